@@ -1,0 +1,1 @@
+"""ontocause: causal questions put to an RDF knowledge base."""

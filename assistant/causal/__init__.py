@@ -1,0 +1,1 @@
+"""From a graph to verdicts, effects and the next best question."""

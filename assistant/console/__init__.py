@@ -1,0 +1,1 @@
+"""The plain and JSON front ends."""

@@ -1,0 +1,1 @@
+"""Runs jobs; records, undoes, resumes and replays."""

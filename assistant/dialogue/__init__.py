@@ -1,0 +1,1 @@
+"""The state machine. It does no input or output."""

@@ -1,0 +1,1 @@
+"""Generated knowledge bases with a known truth."""

@@ -1,0 +1,1 @@
+"""Reports, models, graphs and tables as files."""

@@ -1,0 +1,1 @@
+"""From RDF to attributes and a table."""

@@ -1,0 +1,1 @@
+"""Files and endpoints, behind the Store interface."""

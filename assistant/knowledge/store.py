@@ -1,0 +1,69 @@
+"""The narrow interface between a source of triples and the walker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from assistant.model.source import Fingerprint
+
+Codes = NDArray[np.int32]
+"""Terms, each as a number from 0 that means something only to its store."""
+
+
+class Triples(NamedTuple):
+    """Distinct triples, as three columns, in no particular order."""
+
+    subjects: Codes
+    predicates: Codes
+    objects: Codes
+
+
+class Store(Protocol):
+    """Each call may cost a round trip to a server, so ask for many nodes at once."""
+
+    @property
+    def unit_limit(self) -> int | None:
+        """The most units worth fetching from a remote store; None for one in memory."""
+
+    def code(self, iri: str) -> int | None:
+        """None if the store is known not to hold the IRI."""
+
+    def spell(self, terms: Codes) -> pa.Array:
+        """Terms as N-Triples spells them: <iri>, _:label, "text", "text"@en, "1"^^<iri>."""
+
+    def is_literal(self, terms: Codes) -> NDArray[np.bool_]: ...
+
+    def predicate_counts(self) -> dict[int, int]:
+        """How many triples each predicate has."""
+
+    def object_counts(self, predicate: int) -> dict[int, int]:
+        """How many triples of one predicate each object has: the sizes of classes."""
+
+    def subjects(self, predicate: int, value: int | None = None, limit: int | None = None) -> Codes:
+        """Distinct subjects. Past `limit`, a sample that depends only on the triples."""
+
+    def outgoing(self, nodes: Codes, predicates: Sequence[int] | None = None) -> Triples: ...
+
+    def incoming(self, nodes: Codes, predicates: Sequence[int] | None = None) -> Triples: ...
+
+    def incoming_counts(self, nodes: Codes) -> dict[int, int]:
+        """How many triples `incoming` would give for each predicate, to avoid fetching a hub."""
+
+    def having(self, predicates: Sequence[int]) -> Triples:
+        """Every triple of these predicates. Meant for the small ones of the schema."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    store: Store
+    fingerprints: tuple[Fingerprint, ...]
+    """One for each source, in the order given."""
+    files: tuple[Path, ...] = ()
+    """Every file that was read; an export never overwrites one."""
+    findings: tuple[Path, ...] = ()
+    """The files among them that are exported findings. Their triples are not in the store."""

@@ -1,0 +1,1 @@
+"""From text to acts, and from names to entities."""

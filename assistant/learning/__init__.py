@@ -1,0 +1,1 @@
+"""From a table and constraints to a graph."""

@@ -1,0 +1,56 @@
+"""A learned graph, and how well it stands up to resampling."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from assistant.model.constraints import Arc, Basis
+
+
+@dataclass(frozen=True)
+class Edge:
+    cause: str
+    effect: str
+    basis: Basis
+    cases: int = 0
+    """The independent cases that stand behind it."""
+    strength: float = 0.0
+    """How much the score would lose without it. At most 0 for one that only the expert wants."""
+    witnesses: tuple[Arc, ...] = ()
+    """For DATA, the other arcs of its collider; for IMPLIED, the arcs that it follows from."""
+
+    @property
+    def arc(self) -> Arc:
+        return self.cause, self.effect
+
+
+@dataclass(frozen=True)
+class EssentialGraph:
+    """The edges always form a DAG. Those whose basis is not firm could point the other way."""
+
+    nodes: tuple[str, ...] = ()
+    edges: tuple[Edge, ...] = ()
+
+    @cached_property
+    def _by_ends(self) -> dict[frozenset[str], Edge]:
+        return {frozenset(edge.arc): edge for edge in self.edges}
+
+    def between(self, one: str, other: str) -> Edge | None:
+        return self._by_ends.get(frozenset((one, other)))
+
+    def parents(self, name: str) -> tuple[str, ...]:
+        return tuple(edge.cause for edge in self.edges if edge.effect == name)
+
+    def children(self, name: str) -> tuple[str, ...]:
+        return tuple(edge.effect for edge in self.edges if edge.cause == name)
+
+
+@dataclass(frozen=True)
+class Resampling:
+    graphs: tuple[EssentialGraph, ...] = ()
+    """What each resample gave."""
+    presence: Mapping[Arc, float] = field(default_factory=dict)
+    """For each edge of the learned graph, how often the link is found again. The data speak
+    here, also for an edge that the expert requires."""
+    direction: Mapping[Arc, float] = field(default_factory=dict)
+    """For each of those edges, how often it is firmly directed that way when it is found."""

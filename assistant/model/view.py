@@ -1,0 +1,64 @@
+"""What a front end shows."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from assistant.model.acts import Act
+from assistant.model.constraints import Arc
+from assistant.model.findings import Verdict
+from assistant.model.graph import EssentialGraph
+from assistant.model.questions import Question
+from assistant.model.replies import Line
+from assistant.model.schema import Schema
+from assistant.model.study import Hypothesis
+from assistant.model.survey import Survey
+
+
+class Stage(IntEnum):
+    """The paper's four steps, and the end."""
+
+    HYPOTHESIS = 1
+    IDENTIFY = 2
+    ENRICH = 3
+    REVIEW = 4
+    VERDICT = 5
+
+
+@dataclass(frozen=True)
+class QuickAnswer:
+    key: str
+    label: str
+    sentence: str
+    """Pressing the key is the same as typing this."""
+
+
+@dataclass(frozen=True)
+class View:
+    stage: Stage = Stage.HYPOTHESIS
+    survey: Survey | None = None
+    hypothesis: Hypothesis | None = None
+    pairs: tuple[Arc, ...] = ()
+    schema: Schema = field(default_factory=Schema)
+    graph: EssentialGraph | None = None
+    question: Question | None = None
+    questions_left: int = 0
+    pending: tuple[str, ...] = ()
+    """Every attribute that awaits the same kind of question, for answering from a list."""
+    verdict: Verdict | None = None
+    """Provisional until the last stage; None until the conversation has settled it."""
+
+
+@dataclass(frozen=True)
+class Understood:
+    act: Act
+    refused: str | None = None
+
+
+@dataclass(frozen=True)
+class Turn:
+    typed: str | None
+    """None for the opening turn."""
+    lines: tuple[Line, ...]
+    understood: tuple[Understood, ...] = ()
+    finished: bool = False
+    """The expert asked to leave."""

@@ -1,0 +1,12 @@
+"""Every sentence that the assistant says."""
+
+import importlib
+import pkgutil
+
+from assistant.wording.speech import printable, sentence, word
+
+__all__ = ["printable", "sentence", "word"]
+
+# Importing a topic's module registers its replies with `speech.phrase`.
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")

@@ -1,0 +1,27 @@
+"""Numbers, counts and lists as people write them."""
+
+from collections.abc import Iterable
+
+
+def listing(items: Iterable[str], conjunction: str = "and", most: int = 12) -> str:
+    names = list(items)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def number(value: float) -> str:
+    """Three significant digits, without an exponent where people would not use one."""
+    if 100 <= abs(value) < 1e15:
+        return f"{value:.0f}" if abs(value) < 10_000 else f"{value:,.0f}"
+    return f"{value + 0.0:.3g}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}"
