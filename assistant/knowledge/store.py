@@ -67,3 +67,9 @@ class Loaded:
     """Every file that was read; an export never overwrites one."""
     findings: tuple[Path, ...] = ()
     """The files among them that are exported findings. Their triples are not in the store."""
+
+
+def tally(terms: Codes) -> dict[int, int]:
+    """How often each term occurs."""
+    found, counts = np.unique(terms, return_counts=True)
+    return dict(zip(found.tolist(), counts.tolist(), strict=True))

@@ -1,1 +1,5 @@
-"""Files and endpoints, behind the Store interface."""
+"""Files, folders and SPARQL endpoints, opened as a store."""
+
+from assistant.knowledge.sources.loading import load
+
+__all__ = ["load"]
