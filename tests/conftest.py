@@ -14,6 +14,7 @@ def private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("ONTOCAUSE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("ONTOCAUSE_DEBUG", "1")
         yield
 
 

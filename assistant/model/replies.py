@@ -17,6 +17,8 @@ class Tone(StrEnum):
     WARNING = "warning"
     VERDICT = "verdict"
     QUESTION = "question"
+    CODE = "code"
+    """Meant to be copied: the plain front end leaves it exactly as it is."""
     FIGURE = "figure"
     """A row of a plot or a table: at most 56 cells wide, and never wrapped."""
 

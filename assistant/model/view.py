@@ -62,3 +62,7 @@ class Turn:
     understood: tuple[Understood, ...] = ()
     finished: bool = False
     """The expert asked to leave."""
+    answers: tuple[Line, ...] = ()
+    """Those of the lines that answer the expert's own questions."""
+    abandoned: bool = False
+    """The work was cancelled or failed, and nothing changed."""

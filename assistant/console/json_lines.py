@@ -1,0 +1,45 @@
+"""The chat for programs: a sentence a line in, an object a line out."""
+
+import json
+import sys
+
+from assistant.console.output import Progress, plain_text
+from assistant.conversation import Conversation
+from assistant.export.summary import JsonObject, study_object
+from assistant.model.view import Turn, Understood
+
+
+def run(conversation: Conversation) -> None:
+    _report(conversation, conversation.start(Progress())[-1])
+    for line in sys.stdin:
+        turn = conversation.say(line, Progress())
+        _report(conversation, turn)
+        if turn.finished:
+            return
+
+
+def _report(conversation: Conversation, turn: Turn) -> None:
+    question = conversation.view.question
+    report = {
+        "understood": [_act(each) for each in turn.understood],
+        "text": "\n".join(map(plain_text, turn.lines)),
+        "question": question and {"kind": question.kind, "names": question.names},
+        "study": study_object(conversation.study(Progress())) if conversation.has_study else None,
+        "transcript": str(conversation.transcript),
+    }
+    print(json.dumps(report), flush=True)
+
+
+def _act(understood: Understood) -> JsonObject:
+    act = understood.act
+    details = {
+        "causes": act.causes,
+        "effects": act.effects,
+        "names": act.names,
+        "class": act.role,
+        "text": act.text,
+        "numbers": act.numbers,
+        "values": act.values,
+        "refused": understood.refused,
+    }
+    return {"act": act.verb} | {key: value for key, value in details.items() if value}

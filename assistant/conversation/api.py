@@ -1,0 +1,162 @@
+"""The Python interface. docs/python.md shows it in use."""
+
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import pandas as pd
+import rdflib
+
+from assistant import export
+from assistant.conversation.desks import RealDesk
+from assistant.conversation.engine import Setup
+from assistant.conversation.live import Conversation
+from assistant.conversation.locations import PYTHON
+from assistant.export.summary import study_object
+from assistant.model import study as model
+from assistant.model.acts import Act
+from assistant.model.constraints import Method
+from assistant.model.errors import InputError
+from assistant.model.questions import Question
+from assistant.model.source import InlineSource
+from assistant.model.talk import Conclusion
+from assistant.model.view import Turn
+from assistant.wording import word
+
+if TYPE_CHECKING:
+    import pyagrum
+
+Source = str | PathLike[str] | rdflib.Graph
+
+
+@dataclass(frozen=True, repr=False)
+class Answer:
+    """What the assistant made of a sentence."""
+
+    text: str
+    understood: tuple[Act, ...]
+    """Empty if the sentence was not understood."""
+    refused: tuple[str, ...]
+    """The reasons, for acts that were understood but not carried out."""
+    question: Question | None
+    """What it now waits to hear."""
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+class Study:
+    """A study as it stood when it was taken. In a notebook it draws its graph."""
+
+    def __init__(self, study: model.Study, desk: RealDesk) -> None:
+        self._study = study
+        self._desk = desk
+
+    @property
+    def verdict(self) -> str | None:
+        return self._study.verdict.value if self._study.verdict else None
+
+    @property
+    def findings(self) -> pd.DataFrame:
+        """A row for each pair, with the columns of its effect size."""
+        rows = [finding | (finding["size"] or {}) for finding in self.to_dict()["findings"]]
+        sizes = ["from", "to", "value", "low", "high", "level"]
+        return pd.DataFrame(rows, columns=["cause", "effect", "verdict", *sizes])
+
+    @property
+    def edges(self) -> pd.DataFrame:
+        figures = ["confidence", "direction_confidence", "cases"]
+        return pd.DataFrame(self.to_dict()["edges"], columns=["from", "to", "basis", *figures])
+
+    @property
+    def attributes(self) -> pd.DataFrame:
+        columns = ["name", "path", "class", "count", "mean", "levels"]
+        return pd.DataFrame(self.to_dict()["attributes"], columns=columns)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each unit, a column for each attribute."""
+        return export.table_frame(self._study)
+
+    @property
+    def model(self) -> "pyagrum.BayesNet":
+        """Keep it in a variable: what pyAgrum returns from a network does not keep it alive."""
+        return export.bayes_net(self._study)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `ontocause ask --json` prints."""
+        return study_object(self._study)
+
+    def export(self, path: str | PathLike[str]) -> None:
+        """The format follows the suffix. Overwrites any file but a source."""
+        self._desk.write(self._study, fspath(path))
+
+    def __repr__(self) -> str:
+        return "\n".join(line.text for line in word(Conclusion(self._study)))
+
+    def _repr_svg_(self) -> str:
+        return export.graph_svg(self._study)
+
+
+class Chat:
+    """A conversation about some sources. Make one with `assistant.open`."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+        self.opening = self._answer(conversation.start()[-1])
+
+    def say(self, sentence: str) -> Answer:
+        """Anything that can be typed in the chat."""
+        turn = self._conversation.say(sentence)
+        if turn.abandoned:
+            raise InputError(self._answer(turn).text)
+        return self._answer(turn)
+
+    def study(self) -> Study:
+        """The study so far, with the default taken for every open question."""
+        return Study(self._conversation.study(), self._conversation.desk)
+
+    def close(self) -> None:
+        self._conversation.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _answer(self, turn: Turn) -> Answer:
+        return Answer(
+            "\n".join(line.text for line in turn.lines),
+            tuple(each.act for each in turn.understood),
+            tuple(each.refused for each in turn.understood if each.refused),
+            self._conversation.view.question,
+        )
+
+
+def open(
+    *sources: Source,
+    method: str = "order",
+    alpha: float | None = None,
+    graph: str | None = None,
+    transcript: str | PathLike[str] | None = None,
+) -> Chat:
+    """Opens files, folders, `example:NAME`, an endpoint's URL or rdflib graphs.
+
+    The options are those of `ontocause chat`. Nothing is recorded unless `transcript` is given.
+    Raises InputError for a source that cannot be used.
+    """
+    setup = Setup([_source(each) for each in sources], Method(method), alpha, graph)
+    path = Path(transcript) if transcript else None
+    return Chat(Conversation(setup, path, record=path is not None))
+
+
+def _source(source: Source) -> str | InlineSource:
+    if not isinstance(source, rdflib.Graph):
+        return fspath(source)
+    triples = source
+    if isinstance(source, rdflib.ConjunctiveGraph):
+        triples = rdflib.Graph()
+        triples.addN((*quad[:3], triples) for quad in source.quads())
+    return InlineSource(f"{PYTHON}graph", triples.serialize(format="nt", encoding="utf-8"))

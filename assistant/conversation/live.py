@@ -1,0 +1,170 @@
+"""A chat as the front ends see it."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from assistant import language
+from assistant.conversation import archive, locations
+from assistant.conversation.desks import RealDesk
+from assistant.conversation.engine import Engine, Setup, worded
+from assistant.conversation.journal import Journal
+from assistant.conversation.reopening import Reopened, recorded_sources, reopen
+from assistant.conversation.transcript import Record, Transcript
+from assistant.dialogue.vocabulary import lexicon_of
+from assistant.model.acts import Act, Verb
+from assistant.model.errors import CancelledError, InputError
+from assistant.model.progress import Monitor, unwatched
+from assistant.model.replies import Line, Tone
+from assistant.model.study import Study
+from assistant.model.talk import Notice, Topic
+from assistant.model.view import Turn, View
+from assistant.wording import printable
+
+_TURNS_SHOWN = 200
+"""How much of a resumed chat is put back on the screen."""
+
+
+class Conversation:
+    """One call at a time, from any thread. Only `view` and `complete` may overlap another."""
+
+    def __init__(self, setup: Setup, transcript: Path | None = None, record: bool = True) -> None:
+        self._setup = setup
+        self._requested = transcript
+        self._record = record
+        self._resuming = False
+        self._offered: Path | None = None
+        self._engine: Engine | None = None
+        self._journal: Journal | None = None
+        self.view = View()
+
+    @classmethod
+    def resuming(cls, transcript: Path | None, sources: Sequence[str] = ()) -> "Conversation":
+        conversation = cls(Setup(sources), transcript)
+        conversation._resuming = True
+        return conversation
+
+    @property
+    def engine(self) -> Engine:
+        if self._engine is None:
+            raise RuntimeError("the conversation has not been started")
+        return self._engine
+
+    @property
+    def transcript(self) -> Path | None:
+        return self._journal.path if self._journal else None
+
+    def start(self, monitor: Monitor = unwatched) -> tuple[Turn, ...]:
+        if not self._resuming:
+            return (self._open(monitor),)
+        sources = [each for each in self._setup.sources if isinstance(each, str)]
+        reopened = reopen(self._requested or archive.latest(), sources, monitor)
+        earlier = [_as_turn(record) for record in reopened.chat.records[-_TURNS_SHOWN:]]
+        return (*earlier, self._take_up(reopened, monitor))
+
+    def say(self, text: str, monitor: Monitor = unwatched) -> Turn:
+        """Returns once the turn is on the disk."""
+        try:
+            return self._say(text, monitor)
+        except CancelledError:
+            notice = Notice(Topic.CANCELLED)
+        except InputError as error:
+            notice = Notice(Topic.FAILED, text=str(error))
+        except Exception as error:
+            if os.environ.get("ONTOCAUSE_DEBUG"):
+                raise
+            notice = Notice(Topic.CRASHED, text=f"{type(error).__name__}: {error}")
+        return Turn(printable(text), worded([notice]), abandoned=True)
+
+    def settle(self, monitor: Monitor = unwatched) -> None:
+        """Fills in the figures that are only displayed, if there is a graph to have them."""
+        if self.engine.state.graph is not None:
+            self.study(monitor)
+
+    def study(self, monitor: Monitor = unwatched) -> Study:
+        """The study as it stands, with the default taken for every open question."""
+        study = self.engine.study(monitor)
+        self.view = self.engine.state.view
+        return study
+
+    @property
+    def has_study(self) -> bool:
+        state = self.engine.state
+        return state.graph is not None or state.layout.found.cannot_check
+
+    def complete(self, text: str) -> tuple[str, ...]:
+        if self._engine is None:
+            return ()
+        state = self._engine.state
+        return language.complete(text, lexicon_of(state.survey, state.threshold), state.question)
+
+    def close(self) -> None:
+        if self._journal:
+            self._journal.close()
+
+    @property
+    def desk(self) -> RealDesk:
+        return RealDesk(self.engine.workshop.files, self.transcript)
+
+    def _open(self, monitor: Monitor) -> Turn:
+        setup = self._setup
+        self._engine = engine = Engine(setup, monitor)
+        opening, notices = engine.opening(), []
+        if self._record:
+            sources = engine.workshop.fingerprints
+            self._offered = archive.unfinished(
+                [locations.resolved(each.location, Path()) for each in sources]
+            )
+            path = self._requested or archive.new_path()
+            chat = Transcript(
+                recorded_sources(engine, path),
+                setup.method,
+                setup.threshold,
+                setup.graph,
+                [opening.record],
+            )
+            self._journal = Journal(chat, path)
+            notices = self._journal.start() + [Notice(Topic.RESUMABLE)] * bool(self._offered)
+        return self._shown(opening.turn, notices)
+
+    def _take_up(self, reopened: Reopened, monitor: Monitor) -> Turn:
+        reopened.engine.catch_up(reopened.chat.records, monitor)
+        recap = reopened.engine.recap(monitor)
+        news = list(reopened.source_news())
+        self.close()
+        self._engine, self._offered = reopened.engine, None
+        self._journal = Journal(reopened.chat, reopened.path)
+        news += self._journal.carry_on(reopened.sources)
+        return self._shown(replace(recap, lines=worded(news) + recap.lines), [])
+
+    def _say(self, text: str, monitor: Monitor) -> Turn:
+        played = self.engine.play(text, self.desk, monitor)
+        notices = self._journal.add(played.record) if self._journal else []
+        for act in played.record.acts:
+            if act.verb is Verb.RESUME and self._offered:
+                resumed = self._take_up(reopen(self._offered, (), monitor), monitor)
+                return replace(played.turn, lines=resumed.lines)
+            notices += self._house_keep(act)
+        return self._shown(played.turn, notices)
+
+    def _house_keep(self, act: Act) -> list[Notice]:
+        if act.verb is Verb.RESUME:
+            return [Notice(Topic.NOTHING_TO_RESUME)]
+        if act.verb is not Verb.SAVE or self._journal is None:
+            return []
+        if not act.text:
+            return [Notice(Topic.SAVED, text=str(self._journal.path))]
+        return list(self._journal.move(Path(os.path.expanduser(act.text))))  # noqa: PTH111
+
+    def _shown(self, turn: Turn, notices: list[Notice]) -> Turn:
+        """Notices about this machine are shown, above the question, but never recorded."""
+        self.view = self.engine.state.view
+        asking = bool(turn.lines) and turn.lines[-1].tone is Tone.QUESTION
+        split = len(turn.lines) - asking
+        return replace(turn, lines=turn.lines[:split] + worded(notices) + turn.lines[split:])
+
+
+def _as_turn(record: Record) -> Turn:
+    typed = None if record.typed is None else printable(record.typed)
+    return Turn(typed, tuple(Line(printable(line), Tone.DETAIL) for line in record.reply))

@@ -1,0 +1,80 @@
+"""Keeps a transcript's file up to date, a whole turn at a time."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from filelock import lock_descriptor
+
+from assistant.conversation.transcript import as_text
+from assistant.model.errors import InputError
+
+
+class Recorder:
+    """What could not be written is kept, and goes out with the next turn that can."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._descriptor: int | None = None
+        self._backlog = b""
+
+    def claim(self, existing: bool = False) -> None:
+        """Opens and locks the file. A new chat never takes one that already has content."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(self.path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
+        locked = lock_descriptor(descriptor, blocking=False)
+        if not locked or (os.fstat(descriptor).st_size and not existing):
+            os.close(descriptor)
+            cause = "already exists" if locked else "is in use by another chat"
+            raise InputError(f"{self.path} {cause}; name another file, or resume it")
+        self._descriptor = descriptor
+
+    def append(self, lines: list[str]) -> None:
+        """Returns once the lines are on the disk; raises OSError if they are not."""
+        self._backlog += as_text(lines).encode("utf-8", "replace")
+        if self._descriptor is None:
+            self.claim()
+        assert self._descriptor is not None
+        size = os.fstat(self._descriptor).st_size
+        try:
+            written = 0
+            while written < len(self._backlog):
+                written += os.write(self._descriptor, self._backlog[written:])
+            os.fsync(self._descriptor)
+        except OSError:
+            with contextlib.suppress(OSError):
+                os.ftruncate(self._descriptor, size)
+            raise
+        self._backlog = b""
+
+    def drop_torn_turn(self, turns: int) -> None:
+        """Cuts the file back to its first `turns` typed turns, and ends it with a whole line."""
+        assert self._descriptor is not None
+        content = self.path.read_bytes()
+        if content.count(b"\n>") > turns:
+            os.ftruncate(self._descriptor, content.rindex(b"\n>"))
+        elif not content.endswith(b"\n"):
+            self._backlog = b"\n"
+
+    def close(self) -> None:
+        if self._descriptor is not None:
+            os.close(self._descriptor)
+            self._descriptor = None
+
+
+def rewrite(path: Path, lines: list[str]) -> None:
+    """Replaces a transcript in one step, unless a chat is writing to it."""
+    holder = Recorder(path.resolve())
+    try:
+        holder.claim(existing=True)
+        with tempfile.TemporaryDirectory(dir=holder.path.parent) as folder:
+            draft = Path(folder, path.name)
+            draft.write_text(as_text(lines), encoding="utf-8", errors="replace")
+            shutil.copymode(holder.path, draft)
+            draft.replace(holder.path)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    finally:
+        holder.close()

@@ -1,0 +1,48 @@
+"""A chat with nobody there to answer: `ask`."""
+
+from collections.abc import Iterator, Sequence
+
+from assistant.conversation.live import Conversation
+from assistant.dialogue import machine
+from assistant.language import spell
+from assistant.model.acts import Act, Verb
+from assistant.model.errors import InputError
+from assistant.model.progress import Monitor
+from assistant.model.replies import Tone
+from assistant.model.view import Turn
+
+
+def run_script(
+    conversation: Conversation, sentences: Sequence[str], monitor: Monitor
+) -> Iterator[Turn]:
+    """Says each sentence, then takes the defaults. Raises InputError for one that is unclear."""
+    for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
+        turn = _said(conversation, sentence, monitor)
+        state = conversation.engine.state
+        exporting = [each for each in turn.understood if each.act.verb is Verb.EXPORT]
+        doubt = state.clarification if exporting or not turn.understood else None
+        if doubt and not state.disputes:
+            if not machine.answers_clarification(state, following):
+                if not doubt.default:
+                    raise _unusable(sentence, turn)
+                turn = _said(conversation, spell(Act(Verb.YES)), monitor)
+        elif not turn.understood or any(each.refused for each in exporting):
+            raise _unusable(sentence, turn)
+        yield turn
+    if not conversation.engine.state.decisions.has_question:
+        _said(conversation, spell(Act(Verb.EXPLORE)), monitor)
+    if conversation.view.question:
+        _said(conversation, spell(Act(Verb.DEFAULTS)), monitor)
+
+
+def _said(conversation: Conversation, sentence: str, monitor: Monitor) -> Turn:
+    turn = conversation.say(sentence, monitor)
+    if turn.abandoned:
+        raise _unusable(sentence, turn)
+    return turn
+
+
+def _unusable(sentence: str, turn: Turn) -> InputError:
+    asked = len(turn.lines) > 1 and turn.lines[-1].tone is Tone.QUESTION
+    reasons = turn.lines[:-1] if asked else turn.lines
+    return InputError(f'"{sentence[:200]}": {" ".join(line.text for line in reasons)}')

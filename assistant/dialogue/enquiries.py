@@ -1,0 +1,132 @@
+"""Questions from the expert. They can come at any point and change nothing."""
+
+from dataclasses import replace
+
+from assistant.dialogue.answers import RefusedError
+from assistant.dialogue.conclude import conclude, gather_evidence, standing_decisions
+from assistant.dialogue.history import map_names
+from assistant.dialogue.jobs import Explain, GiveOverview, Learn, Work, WriteQuery
+from assistant.dialogue.names import attributes_meant, candidates, useful_attributes
+from assistant.dialogue.narration import profile
+from assistant.dialogue.state import State, derive
+from assistant.model import talk
+from assistant.model.acts import Act, Verb
+from assistant.model.questions import Asking
+from assistant.model.replies import Reply
+from assistant.model.talk import Notice, Topic
+
+_MOST_IN_FULL = 3
+"""Past this many attributes, "show" gives a line for each instead of a histogram."""
+
+
+def enquire(act: Act, state: State) -> Work[list[Reply]]:
+    if act.verb is Verb.HELP:
+        return [talk.Help(state.question, state.graph is not None, act.text)]
+    if act.verb in (Verb.SHOW, Verb.QUERY):
+        return (yield from _look(act, state))
+    question = state.step_question
+    about_attributes = question is not None and question.kind is not Asking.JUDGE
+    if act.verb is Verb.WHY and not act.causes and not act.names[1:] and act.text != "absent":
+        names = act.names or (question.names if question and about_attributes else ())
+        outside = names and not set(_meant(names, state)) & set(state.layout.names)
+        if names and (about_attributes or outside):
+            return _why_offered(names, state)
+    return (yield from _reason(_about_the_question(act, state), state))
+
+
+def _about_the_question(act: Act, state: State) -> Act:
+    question = state.step_question
+    if act.mentioned or act.verb not in (Verb.WHY, Verb.EFFECT):
+        return act
+    if question and question.kind is Asking.JUDGE:
+        return replace(act, causes=question.names[:1], effects=question.names[1:])
+    if state.decisions.hypothesis is None:
+        raise RefusedError(Notice(Topic.NO_HYPOTHESIS))
+    return act
+
+
+def _reason(act: Act, state: State) -> Work[list[Reply]]:
+    if not act.mentioned and state.layout.found.cannot_check:
+        return [talk.Conclusion((yield from conclude(state)))]
+    wider = yield from _reaching(act.mentioned, state)
+    for name in act.mentioned:
+        if not useful_attributes(wider.survey, name):
+            raise RefusedError(talk.SetAside(candidates(wider.survey, name)))
+    act = map_names(act, lambda name: useful_attributes(wider.survey, name))
+    borrowed = tuple(name for name in act.mentioned if name not in state.layout.names)
+    replies = yield from Explain(act, (yield from gather_evidence(wider)))
+    return [*([Notice(Topic.BORROWED, borrowed)] if borrowed else []), *replies]
+
+
+def _reaching(names: tuple[str, ...], state: State) -> Work[State]:
+    """The state, or for the sake of one answer a wider one that has these names in its study."""
+    inside = set(state.layout.names)
+    outside = tuple(name for name in names if not inside.intersection(_meant((name,), state)))
+    if not outside:
+        return state
+    wider = yield from derive(state.setting, state.history.after([Act(Verb.INCLUDE, names=names)]))
+    for name in outside:
+        if not attributes_meant(wider.survey, name):
+            raise RefusedError(Notice(Topic.OUT_OF_REACH, (name,), wider.survey.unit.name))
+    return wider
+
+
+def _look(act: Act, state: State) -> Work[list[Reply]]:
+    question = state.step_question
+    names = act.mentioned
+    if not names and act.verb is Verb.QUERY:
+        names = question.names if question else state.recent
+        if not names:
+            raise RefusedError(Notice(Topic.NEEDS_NAMES))
+    if not names:
+        return [(yield from _panel(act.text, state))]
+    if not all(attributes_meant(state.survey, name) for name in names):
+        state = yield from _reaching(names, state)
+    meant = _meant(names, state)
+    replies: list[Reply] = []
+    for name in meant:
+        if act.verb is Verb.QUERY:
+            replies.append(talk.Query((yield from WriteQuery(state.survey, name))))
+        else:
+            replies.append(profile(state.survey, name, in_full=len(meant) <= _MOST_IN_FULL))
+    if act.verb is Verb.SHOW and state.graph and set(meant) & set(state.graph.nodes):
+        replies.append(talk.Links(state.graph, meant))
+    return replies
+
+
+def _panel(topic: str, state: State) -> Work[Reply]:
+    survey = state.survey
+    match topic:
+        case "graph":
+            return talk.Links(state.graph or (yield from Learn(state.problem)))
+        case "classes":
+            return talk.Stack(state.schema)
+        case "decisions":
+            return talk.Decided(standing_decisions(state))
+        case "overview":
+            return (yield from GiveOverview(survey))
+        case "aside":
+            return talk.SetAside(tuple(each for each in survey.attributes if each.set_aside), True)
+        case "verdict" if state.decisions.has_question:
+            return talk.Conclusion((yield from conclude(state)), provisional=bool(state.agenda))
+        case "verdict":
+            return Notice(Topic.NO_HYPOTHESIS)
+    return talk.Inventory(survey, frozenset(state.decisions.excluded))
+
+
+def _why_offered(names: tuple[str, ...], state: State) -> list[Reply]:
+    replies: list[Reply] = []
+    for name in _meant(names, state):
+        replies.append(profile(state.survey, name))
+        if name in state.decisions.excluded:
+            replies.append(Notice(Topic.EXCLUDED, (name,)))
+        elif name in state.layout.found.attributes:
+            replies.append(Notice(Topic.WHY_MATCHED, (name,)))
+        elif name in state.layout.names:
+            replies.append(Notice(Topic.WHY_PROPOSED, (name,)))
+    return replies or [Notice(Topic.OUT_OF_REACH, names, state.survey.unit.name)]
+
+
+def _meant(names: tuple[str, ...], state: State) -> tuple[str, ...]:
+    meant = (each for name in names for each in attributes_meant(state.survey, name))
+    return tuple(dict.fromkeys(meant))

@@ -1,0 +1,125 @@
+"""Step 3 of the paper: the other attributes, and the stack of classes that holds them all."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from assistant.dialogue.decisions import Decisions
+from assistant.dialogue.identify import Identification
+from assistant.dialogue.precedence import closed, yielding
+from assistant.model.constraints import Arc, Constraints
+from assistant.model.schema import Role, Schema, SchemaClass
+
+
+class Place(NamedTuple):
+    """Places sort as the stack does."""
+
+    step: int
+    """Attributes of no step come before all steps if explaining, and after them if not."""
+    is_consequence: bool
+    depth: int = 0
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The study's attributes and their classes, before the data have spoken."""
+
+    decisions: Decisions
+    found: Identification
+    names: tuple[str, ...]
+    constraints: Constraints
+    schema: Schema
+
+    def restacked(self, arcs: Collection[Arc]) -> Schema:
+        """The stack in which no learned arc runs backwards: the data win over assumptions."""
+        return _stack(self.decisions, self.found, self.names, self.constraints, arcs)
+
+    @property
+    def unplaced(self) -> tuple[str, ...]:
+        decisions = self.decisions
+        done = {*self.found.attributes, *decisions.placed, *decisions.firm.placements}
+        return tuple(name for name in self.names if name not in done)
+
+
+def lay_out(decisions: Decisions, found: Identification) -> Layout:
+    names = tuple(name for name in decisions.survey.useful if name not in decisions.excluded)
+    firm = decisions.firm.constraints(names)
+    schema = _stack(decisions, found, names, firm, ())
+    return Layout(decisions, found, names, replace(firm, assumed_rank=schema.position), schema)
+
+
+def _stack(
+    decisions: Decisions,
+    found: Identification,
+    names: tuple[str, ...],
+    constraints: Constraints,
+    learned: Collection[Arc],
+) -> Schema:
+    steps = decisions.survey.steps
+    start = {name: _suggested_place(name, decisions, found) for name in names}
+    level = {*constraints.required, *learned}
+    # A reversal between two classes is met by a move; within one class it must split the two.
+    splits = {
+        arc
+        for arc in decisions.firm.corrections.keys() & constraints.required
+        if start[arc[0]] == start[arc[1]]
+    }
+    later = {*constraints.before, *splits}
+    later |= yielding(found.pairs, level | later) if len(set(found.attributes)) > 1 else set()
+    fixed_roles = {*decisions.firm.placements, *found.cause_attributes}
+    movable = {arc for arc in splits if arc[1] not in fixed_roles}
+    members: dict[Place, list[str]] = {}
+    for name, place in _pushed(start, level, later, movable).items():
+        members.setdefault(place, []).append(name)
+    return Schema(
+        tuple(
+            SchemaClass(
+                Role.CONSEQUENCE if place.is_consequence else Role.EXPLAINING,
+                tuple(members[place]),
+                steps[place.step] if 0 <= place.step < len(steps) else None,
+                place.depth,
+            )
+            for place in sorted(members)
+        )
+    )
+
+
+def _suggested_place(name: str, decisions: Decisions, found: Identification) -> Place:
+    role = decisions.firm.role_of(name)
+    if role is None:
+        if name in found.cause_attributes or name in decisions.unsure_of_place:
+            role = Role.EXPLAINING
+        elif name in found.effect_attributes:
+            role = Role.CONSEQUENCE
+        else:
+            role = decisions.survey.attribute[name].role
+    is_consequence = role is Role.CONSEQUENCE
+    steps, step = decisions.survey.steps, decisions.firm.step_of(name)
+    if step in steps:
+        return Place(steps.index(step), is_consequence)
+    return Place(len(steps) if is_consequence else -1 if steps else 0, is_consequence)
+
+
+def _pushed(
+    start: Mapping[str, Place], level: set[Arc], later: set[Arc], movable: set[Arc]
+) -> dict[str, Place]:
+    """Each attribute at the earliest place, from its own on, that the arcs into it allow.
+
+    The head of a `level` arc may share its tail's class; that of a `later` arc may not. It gets
+    a new class unless the arc is `movable` and the step's consequence class will do.
+    """
+    places = dict(start)
+    for tail, head in _upstream_first(level | later):
+        least = places[tail]
+        if (tail, head) in movable and not least.is_consequence:
+            least = Place(least.step, is_consequence=True)
+        elif (tail, head) in later:
+            least = least._replace(depth=least.depth + 1)
+        places[head] = max(places[head], least)
+    return places
+
+
+def _upstream_first(arcs: Collection[Arc]) -> Iterable[Arc]:
+    ancestors = Counter(head for _, head in closed(arcs))
+    return sorted(arcs, key=lambda arc: (ancestors[arc[0]], arc))

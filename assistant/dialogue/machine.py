@@ -1,0 +1,260 @@
+"""The dialogue: a state and a reading in; jobs out; then a state and replies."""
+
+from dataclasses import dataclass, field, replace
+
+from assistant.dialogue import narration, vetting
+from assistant.dialogue.answers import RefusedError, arbitration, bind, choice, is_short_answer
+from assistant.dialogue.conclude import conclude
+from assistant.dialogue.enquiries import enquire
+from assistant.dialogue.history import DECISIONS, STATEMENTS, History
+from assistant.dialogue.jobs import Export, GiveOverview, Work, WouldOverwrite
+from assistant.dialogue.state import Clarification, Setting, State, advance, derive
+from assistant.dialogue.vocabulary import lexicon_of
+from assistant.language import understand
+from assistant.model import talk
+from assistant.model.acts import EDITS, Act, Reading, Verb
+from assistant.model.errors import InputError
+from assistant.model.replies import Reply
+from assistant.model.talk import Notice, Topic
+from assistant.model.view import Stage
+
+DEFAULT_EXPORT = "ontocause-report.html"
+FILE_EXISTS, EXPORT_FAILED = "exists", "failed"
+
+FOR_THE_HOST = frozenset({Verb.QUIT, Verb.SAVE, Verb.RESUME})
+"""Acts about the chat rather than the study. Whoever runs the dialogue carries them out."""
+
+_CLARIFYING = (Verb.YES, Verb.NO, Verb.UNSURE, Verb.CHOOSE, Verb.DEFAULTS)
+
+
+@dataclass
+class Outcome:
+    state: State
+    replies: list[Reply] = field(default_factory=list)
+    answers: list[Reply] = field(default_factory=list)
+    """The replies that answer the expert's own questions."""
+    heard: list[tuple[Act, Reply | None]] = field(default_factory=list)
+    """Each act as it was said, with the reason if it was refused."""
+    done: list[Act] = field(default_factory=list)
+    """What was carried out, each act naming its subject: the record."""
+    concluded: bool = False
+
+
+def read(state: State, text: str) -> Reading:
+    lexicon = lexicon_of(state.survey, state.threshold)
+    return understand(text, lexicon, state.question, state.recent)
+
+
+def answers_clarification(state: State, text: str) -> bool:
+    acts = read(state, text).acts
+    return bool(acts) and acts[0].verb in _CLARIFYING and acts[0].verb is not Verb.DEFAULTS
+
+
+def restore(setting: Setting, history: History) -> Work[State]:
+    return _with_dispute((yield from advance((yield from derive(setting, history)))))
+
+
+def begin(setting: Setting) -> Work[Outcome]:
+    state = yield from restore(setting, History())
+    replies = [(yield from GiveOverview(state.survey))]
+    if setting.priors:
+        files = tuple(dict.fromkeys(prior.source for prior in setting.priors))
+        replies.append(talk.Inherited(files, len(setting.priors), state.inheritance.unmatched))
+    return Outcome(state, [*replies, *narration.ask(state, with_evidence=True)])
+
+
+def recap(state: State) -> Work[Outcome]:
+    """Where a resumed chat stands."""
+    outcome = Outcome(state, [Notice(Topic.RESUMED)])
+    if lapsed := narration.misfits(state):
+        outcome.replies.append(talk.Unfit(lapsed))
+    yield from _close(outcome, changed=True)
+    return outcome
+
+
+def respond(state: State, reading: Reading) -> Work[Outcome]:
+    turn = _Turn(state)
+    outcome = turn.outcome
+    for act in reading.acts:
+        try:
+            yield from turn.hear(act)
+            outcome.heard.append((act, None))
+        except RefusedError as refusal:
+            outcome.heard.append((act, refusal.reason))
+            outcome.replies.append(talk.Refusal(refusal.reason))
+    if not reading.acts:
+        turn.fail_to_understand(reading)
+    changed = outcome.state.history != state.history
+    if changed:
+        outcome.replies += narration.developments(state, outcome.state)
+    if all(act.verb is not Verb.QUIT for act in reading.acts):
+        yield from _close(outcome, changed)
+    asked = outcome.state.question
+    named = tuple(name for act in reading.acts for name in act.mentioned)
+    recent = asked.names if asked and changed else named or state.recent
+    outcome.state = replace(outcome.state, recent=recent)
+    return outcome
+
+
+def _close(outcome: Outcome, changed: bool) -> Work[None]:
+    """Ends a turn with the next question or, once there is none, the verdict."""
+    state = outcome.state
+    if state.question:
+        outcome.replies += narration.ask(state, with_evidence=changed)
+    elif changed and state.stage is Stage.VERDICT:
+        study = yield from conclude(state)
+        outcome.state, outcome.concluded = replace(state, study=study), True
+        outcome.replies += [
+            talk.Conclusion(study),
+            Notice(Topic.WHAT_NEXT, text=study.verdict or ""),
+        ]
+    elif changed and state.decisions.defaults:
+        outcome.replies.append(Notice(Topic.NO_HYPOTHESIS))
+
+
+def _with_dispute(state: State) -> State:
+    return replace(state, clarification=arbitration(state.disputes[0])) if state.disputes else state
+
+
+class _Turn:
+    """The acts of one line, carried out in order."""
+
+    def __init__(self, state: State) -> None:
+        self.outcome = Outcome(state)
+        self._start = state
+        # Short answers go to the question that the expert saw, never to the one after it.
+        self._seen = state.step_question
+        self._answered = False
+
+    @property
+    def _state(self) -> State:
+        return self.outcome.state
+
+    def hear(self, act: Act) -> Work[None]:
+        pending = self._state.clarification
+        if pending and act.verb in _CLARIFYING:
+            yield from self._clarify(act, pending)
+            if act.verb is not Verb.DEFAULTS:
+                return
+        if act.verb is Verb.CHOOSE and not act.text:
+            raise RefusedError(Notice(Topic.NOTHING_ASKED))
+        yield from self._carry_out(act)
+
+    def fail_to_understand(self, reading: Reading) -> None:
+        state, replies = self._state, self.outcome.replies
+        if reading.options:
+            self._ask(
+                Clarification(
+                    choice(reading.options), reading.options, default=_best_match(reading.options)
+                )
+            )
+        elif reading.unknown:
+            lexicon = lexicon_of(state.survey, state.threshold)
+            replies += [talk.UnknownName(name, lexicon.near(name)) for name in reading.unknown]
+        else:
+            replies.append(Notice(Topic.TOO_LONG if reading.too_long else Topic.NOT_UNDERSTOOD))
+
+    def _carry_out(self, act: Act) -> Work[None]:
+        if act.verb in DECISIONS:
+            yield from self._decide(act)
+        elif act.verb in (Verb.UNDO, Verb.REDO):
+            yield from self._travel(act)
+        elif act.verb is Verb.EXPORT:
+            yield from self._export(act)
+        else:
+            if act.verb not in FOR_THE_HOST:
+                self._tell((yield from enquire(act, self._state)))
+            self.outcome.done.append(act)
+
+    def _tell(self, answers: list[Reply]) -> None:
+        self.outcome.replies += answers
+        self.outcome.answers += answers
+
+    def _ask(self, clarification: Clarification | None) -> None:
+        self.outcome.state = replace(self._state, clarification=clarification)
+
+    def _clarify(self, act: Act, pending: Clarification) -> Work[None]:
+        if act.verb in (Verb.YES, Verb.CHOOSE):
+            number = int(act.numbers[0]) if act.numbers else 1
+            if not 1 <= number <= len(pending.options):
+                raise RefusedError(Notice(Topic.NO_SUCH_OPTION))
+            if act.verb is Verb.YES and pending.options[1:] and not pending.default:
+                raise RefusedError(Notice(Topic.NO_SUCH_OPTION))
+            chosen = pending.options[number - 1]
+        else:
+            chosen = pending.default if act.verb is Verb.DEFAULTS else pending.otherwise
+        self._ask(None)
+        if not chosen and act.verb is not Verb.DEFAULTS:
+            self.outcome.replies.append(Notice(Topic.LEFT_AS_IT_WAS))
+        for each in chosen:
+            yield from self._carry_out(each)
+
+    def _decide(self, act: Act) -> Work[None]:
+        short = is_short_answer(act)
+        if short and self._answered:
+            return
+        bound = bind(act, self._state, self._seen)
+        if isinstance(bound, Clarification):
+            self._ask(bound)
+            return
+        state, done, remarks = self._state, list(self.outcome.done), list[Reply]()
+        for each in bound:
+            old, state = state, (yield from self._after([*done, each]))
+            while withdrawal := vetting.placement_in_the_way(each, old, state):
+                done.append(withdrawal)
+                state = yield from self._after([*done, each])
+            vetting.vet(each, old, state)
+            remarks += vetting.remarks(each, old, state)
+            done.append(each)
+        self.outcome.replies += [talk.Echo(tuple(done[len(self.outcome.done) :])), *remarks]
+        self.outcome.done = done
+        self.outcome.state = _with_dispute((yield from advance(state)))
+        self._answered |= short
+        if act.verb in (Verb.HYPOTHESIS, Verb.EXPLORE):
+            self._look_again()
+
+    def _after(self, acts: list[Act]) -> Work[State]:
+        return derive(self._start.setting, self._start.history.after(acts))
+
+    def _look_again(self) -> None:
+        self._seen, self._answered = self._state.step_question, False
+
+    def _travel(self, act: Act) -> Work[None]:
+        undoing = act.verb is Verb.UNDO
+        state = self._state
+        if undoing and state.clarification and not state.disputes:
+            self._ask(None)
+            self.outcome.replies.append(Notice(Topic.LEFT_AS_IT_WAS))
+            return
+        pile = state.history.done if undoing else state.history.undone
+        if not pile:
+            raise RefusedError(Notice(Topic.NOTHING_TO_UNDO if undoing else Topic.NOTHING_TO_REDO))
+        self.outcome.done.append(act)
+        self.outcome.replies.append(talk.Echo(pile[-1], undone=undoing))
+        history = self._start.history.after(self.outcome.done)
+        self.outcome.state = yield from restore(state.setting, history)
+        self._look_again()
+
+    def _export(self, act: Act) -> Work[None]:
+        """The record says what the file system answered, so that a replay can do without it."""
+        path = act.text or DEFAULT_EXPORT
+        export = Act(Verb.EXPORT, text=path)
+        try:
+            if (yield from WouldOverwrite(path)) and act.values != (FILE_EXISTS,):
+                export = replace(export, values=(FILE_EXISTS,))
+                self._ask(Clarification(talk.Overwrite(path), ((export,),)))
+            else:
+                yield from Export((yield from conclude(self._state)), path)
+                self._tell([Notice(Topic.EXPORTED, text=path)])
+        except InputError as error:
+            export = replace(export, values=(EXPORT_FAILED, str(error)))
+            raise RefusedError(Notice(Topic.FAILED, text=str(error))) from error
+        finally:
+            self.outcome.done.append(export)
+
+
+def _best_match(options: tuple[tuple[Act, ...], ...]) -> tuple[Act, ...]:
+    """The default among readings that differ only in a name. It is never the expert's word."""
+    verbs = {tuple(act.verb for act in option) for option in options}
+    states_something = any(act.verb in STATEMENTS | EDITS for act in options[0])
+    return options[0] if len(verbs) == 1 and options[1:] and not states_something else ()

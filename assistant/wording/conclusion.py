@@ -1,0 +1,102 @@
+"""The verdict on a hypothesis as a whole."""
+
+from collections.abc import Iterator
+
+from assistant.model.constraints import Method
+from assistant.model.findings import Finding, Verdict
+from assistant.model.replies import Line, Tone
+from assistant.model.study import Study
+from assistant.model.talk import Conclusion, Links, Stack, Summary, UnitChosen
+from assistant.model.view import View
+from assistant.wording.labels import VERDICT_NAMES
+from assistant.wording.phrases import counted, listing
+from assistant.wording.speech import phrase, sentence
+
+ASSUMPTIONS = (
+    "the data are typical of what you study",
+    "nothing that matters was left unmeasured",
+    "what you told me is true",
+)
+
+_MEANINGS = {
+    Verdict.SUPPORTED: "The data show a causal path",
+    Verdict.IF_DIRECTION_HOLDS: "There is a link, but nothing firm says which way it runs",
+    Verdict.REVERSED: "The evidence points from the supposed effect to the supposed cause",
+    Verdict.TOO_LITTLE_DATA: "The data are too few to tell",
+    Verdict.NOT_SUPPORTED: "The data show no causal path",
+}
+_MOST_IN_FULL = 2
+
+
+def headline(study: Study) -> str:
+    if study.verdict is None:
+        graph = study.evidence.graph
+        firm = sum(edge.basis.is_firm for edge in graph.edges)
+        return f"Found {counted(len(graph.edges), 'link')}, {firm} with a firm direction."
+    title = f"Verdict: {VERDICT_NAMES[study.verdict]}."
+    if study.verdict is Verdict.CANNOT_CHECK:
+        return title
+    total = len(study.findings)
+    agreeing = sum(each.verdict is study.verdict for each in study.findings)
+    share = f" for {agreeing} of {total} pairs" if total > 1 else ""
+    none_hold = (
+        f" 0 of {total} hold." if total > 1 and study.verdict is not Verdict.SUPPORTED else ""
+    )
+    return f"{title} {_MEANINGS[study.verdict]}{share}.{none_hold}"
+
+
+def progress(view: View) -> str:
+    """The provisional verdict, for a front end that has no panel for it."""
+    return f"Verdict so far: {VERDICT_NAMES[view.verdict]}." if view.verdict else ""
+
+
+@phrase.register
+def _conclusion(reply: Conclusion) -> Iterator[Line]:
+    study = reply.study
+    yield Line(("So far. " if reply.provisional else "") + headline(study), Tone.VERDICT)
+    if study.verdict is Verdict.CANNOT_CHECK:
+        for reason in study.findings[0].remarks:
+            yield from phrase(reason)
+        return
+    if study.verdict is None:
+        yield from phrase(Links(study.evidence.graph))
+    yield from _findings(study.findings)
+    if study.evidence.method is Method.PAPER and study.verdict is Verdict.IF_DIRECTION_HOLDS:
+        yield Line(
+            "The paper's method counts this as confirmed, because it takes the order of classes "
+            "as true.",
+            Tone.DETAIL,
+        )
+    assumed = listing(f"({index}) {each}" for index, each in enumerate(ASSUMPTIONS, 1))
+    yield Line(f"This assumes that {assumed}.", Tone.DETAIL)
+
+
+@phrase.register
+def _summary(reply: Summary) -> Iterator[Line]:
+    study = reply.study
+    yield from phrase(UnitChosen(study.survey))
+    if study.verdict is not Verdict.CANNOT_CHECK:
+        asked = {name for pair in study.evidence.pairs for name in pair}
+        for attribute in (each for each in study.attributes if each.name in asked):
+            for remark in attribute.remarks:
+                yield Line(f"{attribute.name}: {sentence(remark)}", Tone.WARNING)
+        yield from phrase(Stack(study.schema))
+        if study.verdict is not None:
+            yield from phrase(Links(study.evidence.graph))
+    yield Line("")
+    yield from phrase(Conclusion(study))
+
+
+def _findings(findings: tuple[Finding, ...]) -> Iterator[Line]:
+    """The leading findings in full, then a line for each verdict among the rest."""
+    ranked = sorted(findings, key=lambda each: list(Verdict).index(each.verdict))
+    notable = sum(each.verdict is not Verdict.NOT_SUPPORTED for each in ranked)
+    in_full = max(1, min(notable, _MOST_IN_FULL))
+    for finding in ranked[:in_full]:
+        yield from phrase(finding)
+    for verdict in Verdict:
+        pairs = [
+            f"{each.cause} on {each.effect}" for each in ranked[in_full:] if each.verdict is verdict
+        ]
+        if pairs:
+            yield Line(f"{VERDICT_NAMES[verdict].capitalize()}: {listing(pairs, most=8)}.")

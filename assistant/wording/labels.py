@@ -1,0 +1,73 @@
+"""Short names for things, shared by the chat, the panels and the reports."""
+
+from assistant.model.constraints import Basis
+from assistant.model.findings import Verdict
+from assistant.model.graph import Edge
+from assistant.model.questions import Asking, Question
+from assistant.model.schema import SchemaClass
+from assistant.model.view import QuickAnswer, Stage
+
+STAGE_NAMES = {
+    Stage.HYPOTHESIS: "Question",
+    Stage.IDENTIFY: "Attributes",
+    Stage.ENRICH: "Classes",
+    Stage.REVIEW: "Links",
+    Stage.VERDICT: "Verdict",
+}
+
+VERDICT_NAMES = {
+    Verdict.SUPPORTED: "supported",
+    Verdict.IF_DIRECTION_HOLDS: "only if the direction holds",
+    Verdict.REVERSED: "the other way round",
+    Verdict.TOO_LITTLE_DATA: "too little data",
+    Verdict.NOT_SUPPORTED: "not supported",
+    Verdict.CANNOT_CHECK: "cannot be checked",
+}
+
+BASIS_NAMES = {
+    Basis.DATA: "from the data",
+    Basis.TIME: "from time order",
+    Basis.EXPERT: "your word",
+    Basis.IMPLIED: "follows from other arrows",
+    Basis.ASSUMED: "only assumed",
+    Basis.OPEN: "direction open",
+}
+
+_UNSURE = QuickAnswer("d", "don't know", "I don't know")
+_YES, _NO = QuickAnswer("y", "yes", "yes"), QuickAnswer("n", "no", "no")
+_QUICK_ANSWERS = {
+    Asking.CONFIRM: (_YES, _NO, _UNSURE),
+    Asking.PLACE: (
+        _YES,
+        QuickAnswer("e", "explaining", "explaining"),
+        QuickAnswer("c", "consequence", "consequence"),
+        QuickAnswer("x", "drop", "drop it"),
+        _UNSURE,
+    ),
+    Asking.JUDGE: (
+        QuickAnswer("k", "keep", "keep"),
+        QuickAnswer("r", "reverse", "reverse"),
+        QuickAnswer("x", "remove", "remove"),
+        _UNSURE,
+    ),
+    Asking.CLARIFY: (_YES, _NO),
+}
+
+
+def quick_answers(question: Question | None) -> tuple[QuickAnswer, ...]:
+    if question is None:
+        return ()
+    if question.options:
+        digits = map(str, range(1, min(question.options, 9) + 1))
+        return (*(QuickAnswer(digit, f"option {digit}", digit) for digit in digits), _UNSURE)
+    return _QUICK_ANSWERS[question.kind]
+
+
+def class_title(each: SchemaClass) -> str:
+    title = f"{each.role} {each.depth + 1}" if each.depth else str(each.role)
+    return f"{each.step}: {title}" if each.step else title
+
+
+def arrow(edge: Edge) -> str:
+    """An open edge gets no arrowhead, so that it never suggests a direction."""
+    return f"{edge.cause} {'—' if edge.basis is Basis.OPEN else '→'} {edge.effect}"
