@@ -1,0 +1,151 @@
+"""Which directions of a DAG are fixed, by what, and how the others are drawn."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+from assistant.model.constraints import Arc, Basis, Constraints
+
+Collider = tuple[str, str, str]
+"""A cause, the common effect, and another cause that is not linked to the first."""
+
+
+@dataclass(frozen=True)
+class Direction:
+    basis: Basis
+    witnesses: tuple[Arc, ...] = ()
+
+
+def orient(
+    order: tuple[str, ...],
+    arcs: list[Arc],
+    constraints: Constraints,
+    is_shown: Callable[[Collider], bool] = lambda collider: True,
+) -> dict[Arc, Direction]:
+    """The edges of a DAG whose nodes are in causal `order`, as they are to be drawn.
+
+    A collider that the data do not show fixes nothing, and is neither kept nor ruled out.
+    """
+    pattern = _Pattern(order, arcs, constraints)
+    pattern.fix_colliders(is_shown)
+    pattern.close()
+    if constraints.before:
+        pattern.fix_by_order()
+    return pattern.drawn(constraints.assumed_rank)
+
+
+def _known_basis(arc: Arc, constraints: Constraints) -> Basis | None:
+    if arc in constraints.before:
+        return constraints.before[arc]
+    stated = arc in constraints.required or arc[::-1] in constraints.forbidden
+    return Basis.EXPERT if stated or arc[0] in constraints.randomised else None
+
+
+class _Pattern:
+    def __init__(self, order: tuple[str, ...], arcs: list[Arc], constraints: Constraints) -> None:
+        self.order = order
+        self.arcs = arcs
+        self.near: dict[str, list[str]] = {name: [] for name in order}
+        self.parents: dict[str, list[str]] = {name: [] for name in order}
+        self.fixed: dict[Arc, Direction] = {}
+        self.colliders: set[Collider] = set()
+        self.later: dict[str, set[str]] = {name: set() for name in order}
+        for early, late in constraints.before:
+            if early in self.later and late in self.later:
+                self.later[early].add(late)
+        for cause, effect in arcs:
+            self.near[cause].append(effect)
+            self.near[effect].append(cause)
+            self.parents[effect].append(cause)
+            if basis := _known_basis((cause, effect), constraints):
+                self.fixed[cause, effect] = Direction(basis)
+
+    def fix_colliders(self, is_shown: Callable[[Collider], bool]) -> None:
+        known = set(self.fixed)
+        for effect, causes in self.parents.items():
+            for one, other in combinations(causes, 2):
+                if other in self.near[one]:
+                    continue
+                self.colliders |= {(one, effect, other), (other, effect, one)}
+                arcs = (one, effect), (other, effect)
+                if known.issuperset(arcs) or not is_shown((one, effect, other)):
+                    continue
+                for arc, witness in (arcs, arcs[::-1]):
+                    if arc not in known:
+                        seen = self.fixed[arc].witnesses if arc in self.fixed else ()
+                        self.fixed[arc] = Direction(Basis.DATA, (*seen, witness))
+
+    def close(self) -> None:
+        """Applies Meek's rules until they fix nothing more."""
+        size = -1
+        while size != len(self.fixed):
+            size = len(self.fixed)
+            for arc in self.arcs:
+                if arc not in self.fixed and (reasons := next(self._reasons(*arc), None)):
+                    self.fixed[arc] = Direction(Basis.IMPLIED, reasons)
+
+    def _reasons(self, cause: str, effect: str) -> Iterator[tuple[Arc, ...]]:
+        """Sets of fixed arcs with which the reverse would make a cycle or a new collider."""
+        into = [each for each in self.parents[effect] if (each, effect) in self.fixed]
+        for other in self.parents[cause]:
+            if (other, cause) in self.fixed and other not in self.near[effect]:
+                yield ((other, cause),)
+        for middle in into:
+            if (cause, middle) in self.fixed:
+                yield (cause, middle), (middle, effect)
+        for one, other in combinations(into, 2):
+            if self._cannot_meet(one, cause, other):
+                yield (one, effect), (other, effect)
+        for middle in into:
+            for start in self.parents[middle]:
+                if (start, middle) in self.fixed and self._cannot_meet(start, cause, effect):
+                    yield (start, middle), (middle, effect)
+
+    def _cannot_meet(self, one: str, middle: str, other: str) -> bool:
+        """Whether arrows from both into `middle` would be a collider that the DAG lacks."""
+        near = self.near[middle]
+        linked = one in near and other in near and other not in self.near[one]
+        return linked and (one, middle, other) not in self.colliders
+
+    def fix_by_order(self) -> None:
+        """Fixes arcs whose reverse would force a path from a later attribute to an earlier one."""
+        for cause, effect in self.arcs:
+            if (cause, effect) not in self.fixed and not self._extend({}, (effect, cause)):
+                self.fixed[cause, effect] = Direction(Basis.IMPLIED)
+
+    def _extend(self, rank: Mapping[str, int], *also: Arc) -> dict[str, int] | None:
+        """Positions in an order that keeps the fixed arcs and adds no collider, if there is one.
+
+        Takes away one possible last node at a time (Dor and Tarsi, 1992), the highest rank first.
+        """
+        after = {name: set(later) for name, later in self.later.items()}
+        for cause, effect in (*self.fixed, *also):
+            after[cause].add(effect)
+        left = dict.fromkeys(sorted(self.order, key=lambda name: rank.get(name, 0)))
+        places: dict[str, int] = {}
+
+        def may_end(name: str) -> bool:
+            near = (each for each in self.near[name] if each in left)
+            return left.keys().isdisjoint(after[name]) and not any(
+                self._cannot_meet(one, name, other) for one, other in combinations(near, 2)
+            )
+
+        while left:
+            last = next(filter(may_end, reversed(left)), None)
+            if last is None:
+                return None
+            del left[last]
+            places[last] = len(left)
+        return places
+
+    def drawn(self, rank: Mapping[str, int]) -> dict[Arc, Direction]:
+        places = self._extend(rank) if rank else None
+        edges = dict(self.fixed)
+        for cause, effect in self.arcs:
+            if (cause, effect) in self.fixed:
+                continue
+            if places and places[cause] > places[effect]:
+                cause, effect = effect, cause
+            assumed = cause in rank and effect in rank and rank[cause] < rank[effect]
+            edges[cause, effect] = Direction(Basis.ASSUMED if assumed else Basis.OPEN)
+        return edges

@@ -1,0 +1,1 @@
+"""The compiled part of the learner: family scores and the search over orders."""

@@ -1,0 +1,260 @@
+"""Search over orders of the variables, each taking its best parents among those before it."""
+
+import numpy as np
+
+from assistant.learning.kernels.categories import category_evidence
+from assistant.learning.kernels.jit import entry, inner
+from assistant.learning.kernels.layout import (
+    ALLOWED,
+    BARRED,
+    FIRST_ROW,
+    KEY,
+    LEVELS,
+    ORDER,
+    PARENTS,
+    ROWS,
+    SCORE,
+    UNIT,
+    VIEW,
+    Flags,
+    Rules,
+    Sample,
+    Scratch,
+)
+from assistant.learning.kernels.numbers import regression_evidence
+from assistant.model.table import Integers
+
+
+@inner
+def _has(family: Integers, parent: int) -> bool:
+    return bool(family[PARENTS + (parent >> 6)] >> (parent & 63) & 1)
+
+
+@inner
+def _toggle(keys: Integers, family: Integers, parent: int) -> None:
+    family[PARENTS + (parent >> 6)] ^= 1 << (parent & 63)
+    family[KEY] ^= keys[parent]
+
+
+@inner
+def _score(sample: Sample, scratch: Scratch, child: int, family: Integers) -> int:
+    key = family[KEY]
+    entry = sample.memo[key & (len(sample.memo) - 1)]
+    score = entry[1]
+    # An entry that two threads wrote at once fails this check.
+    if entry[0] ^ score == key:
+        return int(score)
+    shapes = sample.shapes
+    parents, size, categories = scratch.integers[: len(shapes)], 0, 0
+    for numbers in range(2):
+        categories = size
+        for parent in range(len(shapes)):
+            if _has(family, parent) and (shapes[parent, LEVELS] == 0) == numbers:
+                parents[size] = parent
+                size += 1
+    evidence, given = -size * sample.knobs[0], categories if shapes[child, LEVELS] else 0
+    if shapes[child, LEVELS]:
+        evidence += category_evidence(
+            sample.codes,
+            shapes,
+            child,
+            parents[:given],
+            shapes[child, FIRST_ROW],
+            shapes[child, ROWS],
+            scratch.integers[len(shapes) :],
+            scratch.reals,
+            sample.knobs,
+        )
+    if size > given:
+        moments = sample.moments[shapes[child, VIEW]]
+        evidence += regression_evidence(
+            moments, shapes, child, parents[:size], given, scratch.reals
+        )
+    score = int(evidence * UNIT)
+    entry[0], entry[1] = key ^ score, score
+    return score
+
+
+@entry
+def score_families(sample: Sample, scratch: Scratch, families: Integers, stop: Flags) -> None:
+    """Fills in the SCORE of each row, whose ORDER names the child."""
+    for row in range(len(families)):
+        if not stop[0]:
+            families[row, SCORE] = _score(sample, scratch, families[row, ORDER], families[row])
+
+
+@inner
+def _refit(
+    sample: Sample, scratch: Scratch, rules: Rules, state: Integers, at: int, new: int
+) -> int:
+    """Grows and shrinks the parents of the variable `at` a position; returns what that gains.
+
+    With a `new` candidate, the rest are only tried if it helps, alone or in another's place.
+    """
+    child = state[at, ORDER]
+    family, keys, arcs = state[child], sample.keys[child], rules.arcs[child]
+    before = family[SCORE]
+    best = before
+    if new >= 0:
+        _toggle(keys, family, new)
+    while True:
+        score = _score(sample, scratch, child, family)
+        best, choice = score, -1
+        for place in range(at):
+            other = state[place, ORDER]
+            if arcs[other] == ALLOWED and other != new and (new < 0 or _has(family, other)):
+                _toggle(keys, family, other)
+                changed = _score(sample, scratch, child, family)
+                _toggle(keys, family, other)
+                if changed > best:
+                    best, choice = changed, other
+        if new >= 0 and best <= before:
+            _toggle(keys, family, new)
+            return 0
+        if choice >= 0:
+            _toggle(keys, family, choice)
+        elif new < 0:
+            family[SCORE] = best
+            return int(best - before)
+        new = -1
+
+
+@inner
+def _random(seed: Integers, bound: int) -> int:
+    seed[0] = seed[0] * 6364136223846793005 + 1442695040888963407
+    return int((seed[0] >> 33 & 0x7FFFFFFF) % bound)
+
+
+@inner
+def _slide(
+    sample: Sample,
+    scratch: Scratch,
+    rules: Rules,
+    state: Integers,
+    at: int,
+    to: int,
+    gains: Integers,
+) -> None:
+    """Moves a variable as far towards a position as it may go, noting the gain at each step."""
+    step = 1 if to > at else -1
+    gain = 0
+    while at != to:
+        left = min(at, at + step)
+        early, late = state[left, ORDER], state[left + 1, ORDER]
+        if rules.precedes[early, late]:
+            return
+        state[left, ORDER], state[left + 1, ORDER] = late, early
+        if _has(state[late], early):
+            _toggle(sample.keys[late], state[late], early)
+            gain += _refit(sample, scratch, rules, state, left, np.int64(-1))
+        if rules.arcs[early, late] != BARRED:
+            gain += _refit(sample, scratch, rules, state, left + 1, late)
+        at += step
+        gains[at] = gain
+
+
+@inner
+def _copy(source: Integers, target: Integers) -> None:
+    for row in range(source.shape[0]):
+        for column in range(source.shape[1]):
+            target[row, column] = source[row, column]
+
+
+@inner
+def _position(state: Integers, variable: int) -> int:
+    at = 0
+    while state[at, ORDER] != variable:
+        at += 1
+    return at
+
+
+@inner
+def _mark_changes(old: Integers, new: Integers, pending: Integers) -> int:
+    """Marks both ends of each arc that came or went; returns the gain in score."""
+    gain = 0
+    for child in range(len(old)):
+        if old[child, KEY] != new[child, KEY]:
+            gain += new[child, SCORE] - old[child, SCORE]
+            pending[child] = 1
+            for parent in range(len(old)):
+                if _has(old[child], parent) != _has(new[child], parent):
+                    pending[parent] = 1
+    return gain
+
+
+@inner
+def _settle(
+    sample: Sample, scratch: Scratch, rules: Rules, states: Integers, notes: Integers, stop: Flags
+) -> None:
+    """Moves each pending variable to its best position, until no move gains anything."""
+    state, trial = states[1], states[2]
+    pending, gains, seed = notes[0], notes[1], notes[2]
+    size = len(state)
+    variable, idle, budget = _random(seed, size), 0, 20 * size
+    while idle < size and budget > 0 and not stop[0]:
+        variable = (variable + 1) % size
+        idle += 1
+        if not pending[variable]:
+            continue
+        at = _position(state, variable)
+        for place in range(size):
+            gains[place] = -1
+        gains[at] = 0
+        for end in range(2):
+            _copy(state, trial)
+            _slide(sample, scratch, rules, trial, at, end * (size - 1), gains)
+        to, ties = at, 0
+        for place in range(size):
+            if gains[place] >= gains[to]:
+                ties = ties + 1 if gains[place] == gains[to] else 1
+                if _random(seed, ties) == 0:
+                    to = place
+        _copy(state, trial)
+        _slide(sample, scratch, rules, state, at, to, gains)
+        _mark_changes(trial, state, pending)
+        pending[variable], idle, budget = 0, 0, budget - 1
+
+
+@entry
+def improve(
+    sample: Sample,
+    scratch: Scratch,
+    rules: Rules,
+    states: Integers,
+    notes: Integers,
+    shakes: int,
+    stop: Flags,
+) -> None:
+    """Improves `states[0]`: settles it, then shakes a few neighbours at a time and settles again."""
+    best, state = states[0], states[1]
+    pending, gains, seed = notes[0], notes[1], notes[2]
+    size = len(best)
+    for at in range(size):
+        _refit(sample, scratch, rules, best, at, np.int64(-1))
+        pending[at] = 1
+    for shake in range(shakes + 1):
+        _copy(best, state)
+        variable = _random(seed, size)
+        for _ in range(2 + _random(seed, 5) if shake else 0):
+            _slide(
+                sample,
+                scratch,
+                rules,
+                state,
+                _position(state, variable),
+                _random(seed, size),
+                gains,
+            )
+            near, found = variable, 0
+            for other in range(size):
+                if _has(best[variable], other) or _has(best[other], variable):
+                    found += 1
+                    if _random(seed, found) == 0:
+                        near = other
+            variable = near
+        _mark_changes(best, state, pending)
+        _settle(sample, scratch, rules, states, notes, stop)
+        if _mark_changes(best, state, gains) >= 0:
+            _copy(state, best)
+        if stop[0]:
+            return
