@@ -1,0 +1,76 @@
+"""The command palette: things to say, found by typing a few of their letters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from textual.command import (
+    CommandInput,
+    CommandPalette,
+    DiscoveryHit,
+    Hit,
+    Hits,
+    Provider,
+    SearchIcon,
+)
+from textual.content import Content
+
+from assistant.language import spell
+from assistant.model.acts import Act, Verb
+from assistant.model.view import View
+from assistant.wording import printable, screen
+
+_TOPICS = ("verdict", "graph", "classes", "attributes", "decisions", "aside", "overview")
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    run: Callable[[], object]
+
+
+class Palette(CommandPalette):
+    def __init__(self, commands: Sequence[Command]) -> None:
+        # Textual makes its own providers, from classes.
+        class Commands(Provider):
+            async def discover(self) -> Hits:
+                for each in commands:
+                    yield DiscoveryHit(Content(each.name), each.run, each.name)
+
+            async def search(self, query: str) -> Hits:
+                words = query.casefold().split()
+                for place, each in enumerate(commands):
+                    if all(word in each.name.casefold() for word in words):
+                        yield Hit(1 / (1 + place), Content(each.name), each.run, each.name)
+
+        super().__init__([Commands], placeholder=screen.SEARCH_HINT)
+
+    def on_mount(self) -> None:
+        self.query_one(SearchIcon).icon = "›"
+        self.query_one(CommandInput).cursor_blink = False
+
+
+def sentences(view: View, send: Callable[[str], None]) -> Iterator[Command]:
+    """Each is listed as it would be typed, so the palette also teaches what can be said."""
+    for sentence in map(spell, _acts(view)):
+        yield Command(printable(sentence), partial(send, sentence))
+
+
+def _acts(view: View) -> Iterator[Act]:
+    if view.question:
+        yield from (Act(Verb.DEFAULTS), Act(Verb.ASK_LESS))
+    if view.graph:
+        yield from (
+            Act(Verb.WHY),
+            Act(Verb.WHY, text="sure"),
+            Act(Verb.EFFECT),
+            Act(Verb.EXPERIMENT),
+        )
+        yield from (Act(Verb.EXPORT, text=file) for file in screen.EXPORT_FILES)
+    yield from (Act(Verb.EXPLORE), Act(Verb.UNDO), Act(Verb.REDO), Act(Verb.HELP))
+    yield from (Act(Verb.SHOW, text=topic) for topic in _TOPICS)
+    yield Act(Verb.QUIT)
+    for name in view.survey.useful if view.survey else ():
+        yield Act(Verb.SHOW, names=(name,))
+    for name in view.graph.nodes if view.graph else ():
+        yield from (Act(Verb.CAUSES_OF, names=(name,)), Act(Verb.EFFECTS_OF, names=(name,)))

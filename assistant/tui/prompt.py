@@ -1,0 +1,138 @@
+"""The line that the expert types on. It keeps the focus, so that typing always works."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol, Self
+
+from rich.cells import cell_len
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Region
+from textual.message import Message
+from textual.widgets import Input
+
+from assistant.tui.fitting import shared_start
+from assistant.wording import printable
+
+# Ctrl+J is how Enter arrives when it was pressed before the screen was up.
+_ENTER = ("enter", "ctrl+j")
+_EDITING = {each.key: each.action for each in Binding.make_bindings(Input.BINDINGS)}
+
+
+class Listener(Protocol):
+    def take_key(self, key: str) -> bool:
+        """Acts on a key that is a shortcut at this moment, and says whether it was one."""
+
+    def send(self, *sentences: str) -> None: ...
+
+
+class Prompt(Input):
+    """Every key is dealt with as it arrives.
+
+    Textual runs bindings later than it inserts characters, so on a slow link, where keys come in
+    bursts, Enter or Backspace would otherwise be overtaken by the letters that follow it.
+    """
+
+    class Offered(Message):
+        """The completions that Tab is going through have changed."""
+
+    def __init__(self, listener: Listener, complete: Callable[[str], Sequence[str]]) -> None:
+        self._painted = ("", "", 0, 0)
+        super().__init__(compact=True, select_on_focus=False)
+        self.set_reactive(Input.cursor_blink, False)
+        self.history: list[str] = []
+        self.completions: Sequence[str] = ()
+        self._listener = listener
+        self._complete = complete
+        self._steps_back = 0
+        self._draft = ""
+
+    def fill(self, text: str) -> None:
+        self.value = text
+        self.cursor_position = len(text)
+
+    async def on_key(self, event: events.Key) -> None:
+        if event.key not in ("tab", "shift+tab"):
+            self._offer(())
+        if not self._listener.take_key(event.key) and not await self._edit(event.key):
+            return
+        event.stop()
+        event.prevent_default()
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Sends each whole line, and leaves an unfinished last one to be edited."""
+        event.stop()
+        event.prevent_default()
+        for line in event.text.splitlines(keepends=True):
+            text = line.splitlines()[0]
+            self.replace(printable(text), *self.selection)
+            if text != line:
+                self._submit()
+
+    async def _edit(self, key: str) -> bool:
+        if key in _ENTER:
+            self._submit()
+        elif key in ("up", "down"):
+            self._recall(1 if key == "up" else -1)
+        elif key in ("tab", "shift+tab"):
+            self._cycle(1 if key == "tab" else -1)
+        else:
+            return key in _EDITING and await self.app.run_action(_EDITING[key], self)
+        return True
+
+    def _submit(self) -> None:
+        text = self.value.strip()
+        self.fill("")
+        self._steps_back = 0
+        if text:
+            if self.history[-1:] != [text]:
+                self.history.append(text)
+            self._listener.send(text)
+
+    def _recall(self, step: int) -> None:
+        if not self._steps_back:
+            self._draft = self.value
+        self._steps_back = min(max(self._steps_back + step, 0), len(self.history))
+        self.fill(self.history[-self._steps_back] if self._steps_back else self._draft)
+
+    def _cycle(self, step: int) -> None:
+        """Completes as far as is certain; once nothing is, goes through the choices."""
+        choices = self.completions or self._complete(self.value)
+        if not choices:
+            return
+        shared = shared_start(choices)
+        if self.completions and self.value in choices:
+            self.fill(choices[(choices.index(self.value) + step) % len(choices)])
+        else:
+            self.fill(shared if len(shared) > len(self.value) else choices[0])
+        self._offer(choices if len(choices) > 1 else ())
+
+    def _offer(self, completions: Sequence[str]) -> None:
+        if completions or self.completions:
+            self.completions = completions
+            self.post_message(self.Offered())
+
+    def watch_value(self, value: str) -> None:
+        """Shows the likeliest completion in faint type. A Suggester would draw the line twice."""
+        choices = self._complete(value) if value.strip() else ()
+        typed = value.casefold()
+        longer = (each for each in choices if each[: len(value)].casefold() == typed)
+        self._suggestion = value + printable(next(longer, "")[len(value) :])
+
+    def refresh(
+        self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False
+    ) -> Self:
+        """Repaints only the cells that changed: a whole line costs a wide terminal 300 bytes."""
+        if repaint and not regions and self.is_mounted:
+            regions = (self._changed(),)
+        return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
+
+    def _changed(self) -> Region:
+        old_text, old_value, old_cursor, old_scroll = self._painted
+        text = (self._suggestion or self.value) if self.value else self.placeholder
+        cursor = min(self.selection)
+        self._painted = text, self.value, cursor, self.scroll_offset.x
+        if self.scroll_offset.x or old_scroll:
+            return self.size.region
+        same = min(len(shared_start([old_value, self.value])), cursor, old_cursor)
+        start = cell_len(self.value[:same])
+        return Region(start, 0, max(cell_len(text), cell_len(old_text)) + 1 - start, 1)
