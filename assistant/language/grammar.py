@@ -1,0 +1,110 @@
+"""Loads the lark files of grammar/, through a cache, and steps through the parser that they make."""
+
+import contextlib
+import hashlib
+import io
+import os
+import pickle
+import tempfile
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import lark
+from lark import Lark, Token, UnexpectedToken
+from lark.parsers.lalr_interactive_parser import InteractiveParser
+from platformdirs import user_cache_path
+
+from assistant.language.vocabulary import Vocabulary, compile_vocabulary
+
+_HERE = Path(__file__).resolve().parent
+# A wheel has the folder inside the package; a checkout has it at the top.
+FOLDER = next(folder for base in _HERE.parents[:2] if (folder := base / "grammar").is_dir())
+
+
+class State:
+    """The parser part-way through a clause. The same stack is always the same State."""
+
+    def __init__(self, parser: InteractiveParser, known: dict[tuple[int, ...], "State"]) -> None:
+        self._parser = parser
+        self._known = known
+        self._next: dict[str, State | None] = {}
+        self.expected = frozenset(parser.choices())
+
+    def after(self, terminal: str) -> "State | None":
+        if terminal not in self._next:
+            self._next[terminal] = self._feed(terminal)
+        return self._next[terminal]
+
+    def _feed(self, terminal: str) -> "State | None":
+        parser = self._parser.copy(deepcopy_values=False)
+        try:
+            parser.feed_token(Token(terminal, ""))
+        except UnexpectedToken:
+            return None
+        stack = tuple(parser.parser_state.state_stack)
+        return self._known.get(stack) or self._known.setdefault(stack, State(parser, self._known))
+
+    @cached_property
+    def rule(self) -> str | None:
+        """The rule that the clause would be if it ended here."""
+        if "$END" not in self.expected:
+            return None
+        try:
+            return str(self._parser.copy(deepcopy_values=False).feed_token(Token("$END", "")).data)
+        except UnexpectedToken:
+            return None
+
+
+@dataclass(frozen=True)
+class Grammar:
+    vocabulary: Vocabulary
+    start: State
+
+
+@cache
+def grammar() -> Grammar:
+    vocabulary, tables = _cached()
+    parser = Lark.load(io.BytesIO(tables))
+    return Grammar(vocabulary, State(parser.parse_interactive(""), {}))
+
+
+def compile_rules(vocabulary: Vocabulary) -> Lark:
+    rules = "\n".join(_read(path) for path in sorted(FOLDER.glob("*.lark")))
+    declared = f"%declare {' '.join(vocabulary.prices)}\n"
+    return Lark(declared + rules, parser="lalr", lexer="basic")
+
+
+def _compile() -> tuple[Vocabulary, bytes]:
+    spelling = FOLDER / "words" / "spelling.lark"
+    words = [_read(path) for path in sorted(FOLDER.glob("words/*.lark")) if path != spelling]
+    vocabulary = compile_vocabulary(_read(spelling), "\n".join(words))
+    tables = io.BytesIO()
+    compile_rules(vocabulary).save(tables)
+    return vocabulary, tables.getvalue()
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
+
+
+def _cached() -> tuple[Vocabulary, bytes]:
+    """Compiling takes a second, so the result is kept wherever a file can be written."""
+    sources = [*sorted(FOLDER.rglob("*.lark")), _HERE / "vocabulary.py", _HERE / "words.py"]
+    digest = hashlib.sha256(lark.__version__.encode() + b"".join(map(Path.read_bytes, sources)))
+    folder = Path(os.environ.get("ONTOCAUSE_CACHE") or user_cache_path("ontocause"))
+    path = folder / "grammar.pickle"
+    with (
+        contextlib.suppress(Exception),
+        path.open("rb") as file,
+    ):  # a damaged pickle raises anything
+        if file.read(digest.digest_size) == digest.digest():
+            kept: tuple[Vocabulary, bytes] = pickle.load(file)
+            return kept
+    compiled = _compile()
+    with contextlib.suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=folder, suffix=".tmp", delete=False) as draft:
+            draft.write(digest.digest() + pickle.dumps(compiled))
+        Path(draft.name).replace(path)
+    return compiled

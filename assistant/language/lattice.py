@@ -1,0 +1,106 @@
+"""Turns a line into tokens: phrases of the grammar, names, and free text, overlapping freely."""
+
+from collections.abc import Iterator
+
+from assistant.language.free_text import free_tokens
+from assistant.language.lexicon import Lexicon
+from assistant.language.names import name_tokens
+from assistant.language.tokens import NAME_KINDS, Lattice, Piece, Token
+from assistant.language.vocabulary import Vocabulary
+from assistant.language.words import Word, split
+
+STRANGE_WORD = 2.0
+NAME_PRICE = 5.0
+_NUMBER_PRICE = 3.0
+_SLIP = 0.4
+_TORN = 0.35  # reading only part of a longer phrase or name
+_IN_BRACKETS = 0.1
+_MOST_SLIPS = 40
+
+
+def scan(line: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Lattice:
+    words = split(line, vocabulary.short_forms)
+    names = name_tokens(line, words, lexicon, vocabulary)
+    phrases = list(_phrases(words, names, vocabulary))
+    pieces = _pieces(words, names, phrases, lexicon, vocabulary)
+    found = [_priced(token, pieces) for token in names + phrases]
+    tokens: list[list[Token]] = [[] for _ in words]
+    for token in [*found, *free_tokens(line, words, pieces, lexicon)]:
+        tokens[token.start].append(token)
+    return Lattice(words, pieces, tokens)
+
+
+def _phrases(words: list[Word], names: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
+    named = {at for name in names if name.cost <= 0 for at in range(name.start, name.end)}
+    strange = [
+        at
+        for at, word in enumerate(words)
+        if word.text.isalpha() and word.text not in vocabulary.words and at not in named
+    ]
+    mended = {at: word for at in strange[:_MOST_SLIPS] if (word := vocabulary.mend(words[at].text))}
+    texts = [mended.get(at, word.text) for at, word in enumerate(words)]
+    for start in range(len(words)):
+        for end, kinds in vocabulary.find(texts, start):
+            slips = sum(at in mended for at in range(start, end))
+            if "PRONOUN" in kinds:
+                yield Token(start, end, NAME_KINDS[:3], 0.6)
+            yield Token(start, end, kinds, _SLIP * slips)
+
+
+def _pieces(
+    words: list[Word],
+    names: list[Token],
+    phrases: list[Token],
+    lexicon: Lexicon,
+    vocabulary: Vocabulary,
+) -> list[Piece]:
+    """The longest stretches win, then the best spelt, then names."""
+    offers = [(name, _name_price(name, lexicon), name.values) for name in names]
+    for phrase in phrases:
+        if phrase.kinds[0] not in NAME_KINDS:
+            price = min(vocabulary.prices[kind] for kind in phrase.kinds)
+            offers.append((phrase, max(price, 1) if phrase.cost else price, ()))
+    offers.sort(key=lambda offer: (offer[0].start - offer[0].end, max(offer[0].cost, 0)))
+    pieces: list[Piece | None] = [None] * len(words)
+    for token, worth, values in offers:
+        if not any(pieces[token.start : token.end]):
+            piece = Piece(token.start, token.end, worth, token.kinds, values)
+            pieces[token.start : token.end] = [piece] * (token.end - token.start)
+    return [_discounted(piece or _strange(words, at), words) for at, piece in enumerate(pieces)]
+
+
+def _name_price(name: Token, lexicon: Lexicon) -> float:
+    """An ontology has a class for many an everyday word, so only names with data count."""
+    if not name.known:
+        return STRANGE_WORD
+    return NAME_PRICE if lexicon.standing(name.values[0]) else STRANGE_WORD
+
+
+def _strange(words: list[Word], at: int) -> Piece:
+    word = words[at]
+    if word.number:
+        return Piece(at, at + 1, _NUMBER_PRICE)
+    measure = at > 0 and words[at - 1].number
+    adverb = len(word.text) > 5 and word.text.endswith("ly")
+    return Piece(at, at + 1, 0.5 if measure or adverb else STRANGE_WORD)
+
+
+def _discounted(piece: Piece, words: list[Word]) -> Piece:
+    if words[piece.start].bracketed and "NOT" not in piece.kinds:
+        return piece._replace(price=piece.price * _IN_BRACKETS)
+    return piece
+
+
+def _priced(token: Token, pieces: list[Piece]) -> Token:
+    first, last = pieces[token.start], pieces[token.end - 1]
+    cost = token.cost
+    if first.start < token.start or last.end > token.end:
+        cost += _TORN
+    if token.values and token.cost > 0 and _beside_strange_word(token, pieces):
+        cost += STRANGE_WORD  # "room temperature" is not "oven temperature"
+    return token._replace(cost=cost)
+
+
+def _beside_strange_word(token: Token, pieces: list[Piece]) -> bool:
+    beside = pieces[max(token.start - 1, 0) : token.start] + pieces[token.end : token.end + 1]
+    return any(not piece.kinds and piece.price >= STRANGE_WORD for piece in beside)

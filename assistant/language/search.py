@@ -1,0 +1,120 @@
+"""Finds the cheapest way to read a line as clauses of the grammar and remarks between them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from assistant.language.grammar import State
+from assistant.language.tokens import Lattice, Piece, Token
+
+BREAKS = frozenset(["STOP", "PAUSE", "BECAUSE"])
+_BEAM = 9.0
+_SHRED = 1.5  # for each word left over from a phrase or a name that is read in part
+_CLAUSE = 0.15
+_REWARD = 0.1  # for each word taken, so that "okay" is an answer when there is nothing else
+
+
+class Taken(NamedTuple):
+    terminal: str
+    token: Token
+
+
+@dataclass(frozen=True)
+class Clause:
+    rule: str | None
+    """None for a remark that fits no rule."""
+    start: int
+    end: int
+    taken: tuple[Taken, ...]
+    passed: tuple[Piece, ...]
+
+    def tokens(self, *terminals: str) -> list[Token]:
+        return [token for terminal, token in self.taken if terminal in terminals]
+
+    def has(self, *terminals: str) -> bool:
+        return any(terminal in terminals for terminal, _ in self.taken)
+
+
+class _Closed(NamedTuple):
+    rule: str | None
+    end: int
+
+
+# A path is its cost and its last step, linked to the steps before.
+_Trail = tuple[Taken | _Closed, "_Trail"] | None
+_Paths = dict[State | None, tuple[float, _Trail]]
+
+
+def clauses(lattice: Lattice, start: State, remark_share: float) -> list[Clause]:
+    """A word passed over in a remark costs `remark_share` of what it would in a clause.
+
+    Paths that leave the parser in the same state are merged, so the work is linear in the words.
+    The state None is a remark.
+    """
+    count = len(lattice.words)
+    chart: list[_Paths] = [{} for _ in range(count + 1)]
+    chart[0] = {start: (0.0, None), None: (0.0, None)}
+    for at, piece in enumerate(lattice.pieces):
+        paths = _pruned(chart[at])
+        if piece.start == at and not BREAKS.isdisjoint(piece.kinds):
+            closed = _close(paths, at)
+            _offer(chart[piece.end], None, *closed)
+            _offer(chart[piece.end], start, *closed)
+        passes = [(piece.end, piece.price)] if piece.start == at else []
+        if piece.end - piece.start > 1:
+            passes.append((at + 1, piece.price / (piece.end - piece.start) + _SHRED))
+        for state, (cost, trail) in paths.items():
+            for end, price in passes:
+                _offer(chart[end], state, cost + price * (1 if state else remark_share), trail)
+            if state:
+                _take(chart, lattice.tokens[at], state, cost, trail)
+    return _unwind(_close(chart[count], count)[1], lattice)
+
+
+def _pruned(paths: _Paths) -> _Paths:
+    limit = min((cost for cost, _ in paths.values()), default=0) + _BEAM
+    return {state: path for state, path in paths.items() if path[0] <= limit or state is None}
+
+
+def _offer(paths: _Paths, state: State | None, cost: float, trail: _Trail) -> None:
+    if state not in paths or cost < paths[state][0] - 1e-9:
+        paths[state] = (cost, trail)
+
+
+def _take(
+    chart: list[_Paths], tokens: list[Token], state: State, cost: float, trail: _Trail
+) -> None:
+    for token in tokens:
+        for terminal in token.kinds:
+            if terminal in state.expected and (after := state.after(terminal)):
+                total = cost + token.cost - _REWARD * (token.end - token.start)
+                _offer(chart[token.end], after, total, (Taken(terminal, token), trail))
+
+
+def _close(paths: _Paths, end: int) -> tuple[float, _Trail]:
+    endings = [
+        (cost + (_CLAUSE / 2 if state else 0), state.rule if state else None, trail)
+        for state, (cost, trail) in paths.items()
+        if state is None or state.rule
+    ]
+    cost, rule, trail = min(endings, key=lambda ending: round(ending[0], 6))
+    return cost + _CLAUSE / 2 + _REWARD, (_Closed(rule, end), trail)
+
+
+def _unwind(trail: _Trail, lattice: Lattice) -> list[Clause]:
+    steps = []
+    while trail:
+        step, trail = trail
+        steps.append(step)
+    found, start = [], 0
+    taken: list[Taken] = []
+    for step in reversed(steps):
+        if isinstance(step, Taken):
+            taken.append(step)
+            continue
+        used = {at for _, token in taken for at in range(token.start, token.end)}
+        passed = {lattice.pieces[at]: None for at in range(start, step.end) if at not in used}
+        if step.end > start:
+            found.append(Clause(step.rule, start, step.end, tuple(taken), tuple(passed)))
+        start = lattice.pieces[step.end].end if step.end < len(lattice.pieces) else step.end
+        taken = []
+    return found

@@ -1,0 +1,40 @@
+"""What each stretch of a line could be, and what it costs to read it so or to pass it over."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from assistant.language.words import Word
+
+NAME_KINDS = ("CAUSE", "EFFECT", "NAME", "BYSTANDER", "MENTIONED")
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    kinds: tuple[str, ...]
+    """The terminals that it can serve as."""
+    cost: float = 0.0
+    values: tuple[str, ...] = ()
+    """For a name, the entities that it may mean, the best first. For free text, the text."""
+    known: bool = True
+    """False for a name that matches nothing."""
+
+
+class Piece(NamedTuple):
+    """A stretch of the line in its plainest reading, the one that passing over it gives up."""
+
+    start: int
+    end: int
+    price: float
+    kinds: tuple[str, ...] = ()
+    """None for a word that is neither a name nor a word of the language."""
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lattice:
+    words: list[Word]
+    pieces: list[Piece]
+    """For each word, the piece that it is part of."""
+    tokens: list[list[Token]]
+    """For each word, the tokens that start there."""

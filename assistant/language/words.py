@@ -1,0 +1,108 @@
+"""Cuts a line, a label or a phrase of the grammar into comparable words."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+_PIECE = re.compile(
+    r"""
+      (?P<quoted> "(?:[^"\\]|\\.)*" | “[^“”]*” | «[^«»]*» | `[^`]*`
+                | (?<!\w)['‘][^'‘’]+['’](?!\w) )
+    | (?P<arrow> [-=–—]+> | [→⇒⟶➔] )
+    | (?P<back_arrow> <[-–—]+ | [←⇐⟵] )
+    | (?P<number> \d{4}-\d\d-\d\d
+                | (?:(?<![\w)-])-)? (?: \d{1,3}(?:,\d{3})+(?!\d) | \d+,\d(?![\d,]) | 0,\d+
+                                      | (?:\d*\.)?\d+ ) (?:e[-+]?\d+)? (?!st\b|nd\b|rd\b|th\b) )
+    | (?P<word> [^\W_](?:[^\W_]|[\u0300-\u036f]|['’](?=[^\W\d_]))* (?:[+#]+(?!\w))? )
+    | (?P<dash> (?<!\S)[-–]+(?!\S) | — | -- | \.{2,}(?!/) | … )
+    | (?P<mark> [<>!=]= | [.!?]+(?![\w/.]) | [,;:/&+<>=≤≥≠👍👎] | \n )
+    | (?P<bracket> [()\[\]] )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_SYMBOLS = {"arrow": "->", "back_arrow": "<-", "dash": "-"}
+_APOSTROPHES = str.maketrans("", "", "'’")
+_SEAM = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z]{3})(?=\d)")
+
+
+class Word(NamedTuple):
+    text: str
+    """As the grammar knows it: folded, and with short forms written out."""
+    key: str
+    """As a name would have it. Empty for the second half of a short form."""
+    start: int
+    end: int
+    quoted: str | None = None
+    number: bool = False
+    bracketed: bool = False
+
+
+def fold(text: str) -> str:
+    """Without case, accents or apostrophes."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text)
+        text = "".join(each for each in letters if not unicodedata.combining(each))
+    return text.casefold().translate(_APOSTROPHES)
+
+
+def split(line: str, short_forms: Mapping[str, tuple[str, ...]]) -> list[Word]:
+    return list(_words(line, short_forms))
+
+
+def _words(line: str, short_forms: Mapping[str, tuple[str, ...]]) -> Iterator[Word]:
+    bracketed = False
+    for piece in _PIECE.finditer(line):
+        kind, typed, (start, end) = piece.lastgroup, piece[0], piece.span()
+        if kind == "bracket":
+            bracketed = typed in "(["
+        elif kind == "quoted":
+            yield Word("", "", start, end, _unquote(typed), bracketed=bracketed)
+        else:
+            key = _key(kind or "", typed)
+            first, *rest = short_forms.get(key, (key,))
+            yield Word(first, key, start, end, None, kind == "number", bracketed)
+            yield from (Word(text, "", start, end, bracketed=bracketed) for text in rest)
+
+
+def _key(kind: str, typed: str) -> str:
+    if kind == "mark" and typed.strip(".!?\n") == "":
+        return "?" if "?" in typed else "."
+    return _SYMBOLS.get(kind) or fold(typed)
+
+
+def label_words(label: str) -> tuple[str, ...]:
+    """The words of a name, with "loafVolume" and "rate2019" taken apart."""
+    return keys(_SEAM.sub(" ", label))
+
+
+def keys(text: str) -> tuple[str, ...]:
+    if text.isascii() and text.replace(" ", "").isalpha():
+        return tuple(text.lower().split())
+    pieces = _PIECE.finditer(text.replace('"', " "))
+    return tuple(
+        _key(piece.lastgroup or "", piece[0]) for piece in pieces if piece.lastgroup != "bracket"
+    )
+
+
+def quote(text: str) -> str:
+    """In double quotes, on one line, with nothing in it that a terminal would act on."""
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in quoted)
+
+
+def _unquote(typed: str) -> str:
+    try:
+        return str(json.loads(typed, strict=False))
+    except ValueError:
+        return typed[1:-1]
+
+
+def number(typed: str) -> float | None:
+    """Reads "1,000" as a thousand and "0,5" as a half. A date is no number."""
+    thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", typed)
+    try:
+        return float(typed.replace(",", "" if thousands else "."))
+    except ValueError:
+        return None

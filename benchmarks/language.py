@@ -1,0 +1,142 @@
+"""How often free sentences are understood, how often they are misread, and how fast.
+
+    python -m benchmarks.language [DATA_FOLDER] [--failures BATCH]
+
+A batch in sentences/ has sections headed "[domain stage]" and lines of "sentence => label".
+A label is an act, "causes > effects" or names parted by ";", and "field=value" after a "@".
+"+" joins the acts of one line, and "|" parts readings that are equally right.
+"""
+
+import argparse
+import json
+import statistics
+import time
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from assistant.language import Lexicon, understand
+from assistant.model.acts import Act
+from assistant.model.questions import Asking, Question
+from assistant.model.survey import Attribute, Entity, Survey, Unit
+from assistant.model.table import Kind, Table
+
+SENTENCES = Path(__file__).parent / "sentences"
+DOMAINS = tomllib.loads((SENTENCES / "domains.toml").read_text(encoding="utf-8"))
+
+
+@dataclass(frozen=True)
+class Example:
+    domain: str
+    stage: str
+    text: str
+    label: str
+
+
+def survey_of(names: Iterable[str]) -> Survey:
+    attributes = tuple(Attribute(name, name, name, Kind.NUMBER, 100) for name in names)
+    entities = tuple(Entity(each.name, (), (each.name,)) for each in attributes)
+    return Survey(Unit("Batch", 100), attributes, entities, Table((), 100))
+
+
+@cache
+def _lexicon(domain: str) -> Lexicon:
+    return Lexicon(survey_of(DOMAINS[domain]))
+
+
+def batch(path: Path) -> Iterator[Example]:
+    for line in path.read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            domain, stage = line.strip("[]").split()
+        elif line and not line.startswith("#"):
+            text, _, label = line.rpartition(" => ")
+            yield Example(domain, stage, text, label)
+
+
+def utterances(path: Path) -> Iterator[Example]:
+    """Examples given as JSON lines, about the bakery."""
+    for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+        causes, effects, names = ("; ".join(row.get(k, ())) for k in ("causes", "effects", "names"))
+        about = f"{causes} > {effects}" if causes else names
+        role = f" @role={row['class']}" if "class" in row else ""
+        yield Example("bakery", row["stage"], row["text"], f"{row['intent']} {about}{role}")
+
+
+def read(example: Example) -> tuple[Act, ...]:
+    names = tuple(DOMAINS[example.domain])
+    asked = names[:2] if example.stage == "judge" else names[2:3]
+    question = None if example.stage == "open" else Question(Asking(example.stage), asked)
+    return understand(example.text, _lexicon(example.domain), question).acts
+
+
+def outcome(example: Example, acts: tuple[Act, ...]) -> str:
+    """A line is declined if it yields no act though it meant one: the assistant then asks."""
+    if any(_fits(label.strip(), acts) for label in example.label.split(" | ")):
+        return "right"
+    return "misread" if acts else "declined"
+
+
+def _fits(label: str, acts: tuple[Act, ...]) -> bool:
+    if label == "multiple":
+        return len(acts) > 1
+    parts = [] if label == "none" else label.split(" + ")
+    return len(parts) == len(acts) and all(map(_is, parts, acts))
+
+
+def _is(label: str, act: Act) -> bool:
+    head, *fields = label.split(" @")
+    verb, _, about = head.partition(" ")
+    sides = [{name.strip() for name in side.split(";")} - {""} for side in about.split(" > ")]
+    named = [set(act.causes), set(act.effects)] if len(sides) == 2 else [set(act.mentioned)]
+    wanted = dict(field.split("=", 1) for field in fields)
+    found = {"role": act.role, "text": act.text, "values": ";".join(act.values)}
+    found["numbers"] = ";".join(f"{each:g}" for each in act.numbers)
+    return act.verb == verb and sides == named and wanted.items() <= found.items()
+
+
+def _row(name: str, examples: list[Example]) -> str:
+    outcomes: Counter[str] = Counter()
+    times = []
+    for example in examples:
+        began = time.process_time()
+        acts = read(example)
+        times.append(1000 * (time.process_time() - began))
+        outcomes[outcome(example, acts)] += 1
+    shares = [f"{outcomes[each] / len(examples):.1%}" for each in ("right", "declined", "misread")]
+    speed = f"{statistics.median(times):.1f} | {max(times):.1f}"
+    return f"| {name} | {len(examples)} | {' | '.join(shares)} | {speed} |"
+
+
+def _list_failures(examples: list[Example]) -> None:
+    for example in examples:
+        acts = read(example)
+        if (result := outcome(example, acts)) != "right":
+            found = [[value for value in vars(act).values() if value] for act in acts]
+            print(f"{result} [{example.stage}] {example.text} => {example.label}")
+            if found:
+                print("    read as", json.dumps(found, ensure_ascii=False))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Measures how well sentences are understood.")
+    parser.add_argument("data", nargs="?", type=Path, help="a folder with utterances.jsonl")
+    parser.add_argument("--failures", metavar="BATCH", nargs="+", help="list what these get wrong")
+    arguments = parser.parse_args()
+    batches = {path.stem: list(batch(path)) for path in sorted(SENTENCES.glob("*.txt"))}
+    if arguments.data:
+        batches["utterances"] = list(utterances(arguments.data / "utterances.jsonl"))
+    if arguments.failures:
+        _list_failures([example for name in arguments.failures for example in batches[name]])
+        return
+    understand("help", Lexicon(None))
+    print("| Batch | Sentences | Right | Declined | Misread | Median ms | Slowest ms |")
+    print("|---|---|---|---|---|---|---|")
+    for name, examples in batches.items():
+        print(_row(name, examples))
+
+
+if __name__ == "__main__":
+    main()
