@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from assistant.model.progress import Monitor
 from assistant.model.source import Fingerprint
 
 Codes = NDArray[np.int32]
@@ -22,6 +23,9 @@ class Triples(NamedTuple):
     predicates: Codes
     objects: Codes
 
+    def pick(self, rows: Codes | NDArray[np.bool_] | slice) -> "Triples":
+        return Triples(*(column[rows] for column in self))
+
 
 class Store(Protocol):
     """Each call may cost a round trip to a server, so ask for many nodes at once."""
@@ -29,6 +33,9 @@ class Store(Protocol):
     @property
     def unit_limit(self) -> int | None:
         """The most units worth fetching from a remote store; None for one in memory."""
+
+    def report_to(self, monitor: Monitor) -> None:
+        """Names the monitor to call while waiting for a server, so that a job can be cancelled."""
 
     def code(self, iri: str) -> int | None:
         """None if the store is known not to hold the IRI."""
@@ -73,3 +80,14 @@ def tally(terms: Codes) -> dict[int, int]:
     """How often each term occurs."""
     found, counts = np.unique(terms, return_counts=True)
     return dict(zip(found.tolist(), counts.tolist(), strict=True))
+
+
+def distinct(terms: Codes) -> Codes:
+    """Each once, in ascending order. For whole numbers, sorting beats `np.unique` by far."""
+    ordered = np.sort(np.asarray(terms, np.int32))
+    return ordered[np.diff(ordered, prepend=np.int32(-1)) != 0]
+
+
+def concatenate(parts: Sequence[Triples]) -> Triples:
+    nothing = Triples(*np.empty((3, 0), np.int32))
+    return Triples(*(np.concatenate(columns) for columns in zip(nothing, *parts, strict=True)))

@@ -1,17 +1,12 @@
 """Opens the sources that the expert named."""
 
-import gzip
 import hashlib
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-from pyoxigraph import RdfFormat, parse, serialize
-
-from assistant.knowledge.sources.memory import MemoryStore
-from assistant.knowledge.store import Loaded, Triples
+from assistant.knowledge.sources.documents import RDF_SUFFIXES, Document, FileError, find_documents
+from assistant.knowledge.sources.files import read_documents
+from assistant.knowledge.sources.syntax import belongs_to_graph, recognise
+from assistant.knowledge.store import Loaded, Store
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.source import Fingerprint, InlineSource
@@ -20,34 +15,59 @@ from assistant.model.source import Fingerprint, InlineSource
 def load(
     sources: Sequence[str | InlineSource], monitor: Monitor = unwatched, graph: str | None = None
 ) -> Loaded:
-    texts, fingerprints, files = [], [], []
-    for source in sources:
-        if isinstance(source, InlineSource):
-            name, contents = source.name, [(source.name, source.turtle)]
-        else:
-            path = Path(source)
-            if not path.exists():
-                raise InputError(f"{source}: there is no such file or folder.")
-            paths = sorted(path.iterdir()) if path.is_dir() else [path]
-            files += paths
-            name, contents = source, [(each.name, each.read_bytes()) for each in paths]
-        digest = hashlib.sha256(b"".join(data for _, data in contents)).hexdigest()
-        fingerprints.append(Fingerprint(name, digest))
-        for file, data in contents:
-            monitor(f"Reading {file}")
-            data = gzip.decompress(data) if file.endswith(".gz") else data
-            syntax = RdfFormat.RDF_XML if data.startswith(b"<?xml") else RdfFormat.TURTLE
-            try:
-                quads = parse(
-                    data, syntax, base_iri="file:///", rename_blank_nodes=True, lenient=True
-                )
-                texts.append(serialize(quads, format=RdfFormat.N_TRIPLES))
-            except SyntaxError as error:
-                raise InputError(f"{file}: {error}") from error
-    lines = pc.split_pattern(pa.array([b"".join(texts)], pa.large_string()), " .\n").flatten()[:-1]
-    coded = pc.split_pattern(lines, " ", max_splits=2).flatten().dictionary_encode()
-    rows = np.asarray(coded.indices).reshape(-1, 3)
-    rows = rows[np.lexsort(rows.T[::-1])]
-    rows = rows[np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)]]
-    store = MemoryStore(coded.dictionary, Triples(*rows.T.copy()))
-    return Loaded(store, tuple(fingerprints), tuple(files))
+    """Joins files, folders and at most one SPARQL endpoint into one store.
+
+    `graph` picks a named graph of the endpoint or, without one, of the files that have graphs.
+    """
+    found = {source: _documents(source, monitor) for source in sources}
+    documents = _once_each(each for group in found.values() for each in group)
+    local, findings = read_documents(documents, graph, monitor)
+    fingerprints = {source: _fingerprint(source, group) for source, group in found.items()}
+    store: Store = local
+    if not store.predicate_counts():
+        names = ", ".join(each.location for each in fingerprints.values())
+        raise _nothing_to_study(names, graph, bool(findings))
+    return Loaded(
+        store,
+        tuple(fingerprints[source] for source in sources),
+        tuple(each.path for each in documents if each.path),
+        tuple(path for position in findings if (path := documents[position].path)),
+    )
+
+
+def _documents(source: str | InlineSource, monitor: Monitor) -> list[Document]:
+    if isinstance(source, InlineSource):
+        documents = [Document(source.name, None, source.turtle)]
+    else:
+        documents = [
+            each for each in find_documents(source) if each.name == source or belongs_to_graph(each)
+        ]
+        if not documents:
+            raise FileError(source, f"the folder holds no RDF files ({', '.join(RDF_SUFFIXES)})")
+    for document in documents:
+        recognise(document)  # so that a huge file of another kind is refused at once
+        document.take_digest(monitor)
+    return documents
+
+
+def _once_each(documents: Iterable[Document]) -> list[Document]:
+    """Reading a file twice would double the cases that are blank nodes."""
+    return list({each.path.resolve() if each.path else each: each for each in documents}.values())
+
+
+def _fingerprint(source: str | InlineSource, documents: Sequence[Document]) -> Fingerprint:
+    location = source.name if isinstance(source, InlineSource) else source
+    digests = sorted(each.digest for each in documents)
+    if len(digests) == 1:
+        return Fingerprint(location, digests[0])
+    return Fingerprint(location, hashlib.sha256(" ".join(digests).encode()).hexdigest())
+
+
+def _nothing_to_study(names: str, graph: str | None, has_findings: bool) -> InputError:
+    if not names:
+        return InputError("Name a file, a folder or a SPARQL endpoint to open.")
+    if graph:
+        return FileError(names, f"there are no triples in a graph named {graph}")
+    if has_findings:
+        return FileError(names, "these are exported findings. Name the data as well")
+    return FileError(names, "it holds no triples")

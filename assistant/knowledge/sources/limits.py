@@ -1,0 +1,21 @@
+"""What a source may hold. Past any of these, it is refused."""
+
+MAX_TRIPLES = 100_000_000
+MAX_TEXT_BYTES = 16 * 10**9
+"""Of one file, once it is unpacked."""
+MAX_GROWTH = 200
+"""How many times larger a file may get when unpacked, and again when its names are spelt out."""
+FREE_GROWTH_BYTES = 50 * 10**6
+"""Up to this size, growth is not limited."""
+MAX_JSON_DEPTH = 100
+MAX_XML_DEPTH = 1_000
+MAX_ENTITY_LENGTH = 10_000
+MAX_ENTITY_DEPTH = 10
+MAX_ANSWER_BYTES = 500 * 10**6
+"""Of one answer from an endpoint."""
+MAX_ROWS = 5_000_000
+"""Of one query to an endpoint, over all its pages."""
+
+
+def outgrown(size: int, original: int) -> bool:
+    return size > max(FREE_GROWTH_BYTES, MAX_GROWTH * original)

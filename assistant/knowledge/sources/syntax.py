@@ -1,0 +1,99 @@
+"""Tells the RDF syntaxes apart, and from the files that people mistake for RDF."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+
+import numpy as np
+
+from assistant.knowledge.sources import limits
+from assistant.knowledge.sources.documents import SHARED_SUFFIXES, Document, FileError
+from assistant.knowledge.sources.text import head
+
+
+class Syntax(StrEnum):
+    """Each value is the usual suffix."""
+
+    TURTLE = "ttl"
+    """N-Triples too: it is a subset, and many files that claim it are in fact Turtle."""
+    TRIG = "trig"
+    N_QUADS = "nq"
+    RDF_XML = "rdf"
+    JSON_LD = "jsonld"
+
+
+SAVE_AS_RDF = "Open it in Protégé, choose File > Save as, and pick Turtle or RDF/XML"
+UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SPREADSHEETS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
+_SPREADSHEET = "it is a spreadsheet, not RDF. Convert it first, for example with OpenRefine"
+_BY_SUFFIX = {".trig": Syntax.TRIG, ".nq": Syntax.N_QUADS, ".nquads": Syntax.N_QUADS}
+_XML = re.compile(r"<(\?xml|!--|!DOCTYPE|[\w:.-]+\s+[\w:.-]+\s*=\s*[\"'])")
+_JSON = re.compile(r"(\[\s*)*\{\s*[\"}]|\[\s*\]\s*$|\[\s*\[")
+_MISTAKES = (
+    (r"PK\x03\x04.*(xl/|spreadsheet)|\ufffd\ufffd\x11\ufffd", _SPREADSHEET),
+    (r"PK\x03\x04", "it is a zip archive. Unpack it and give me the folder"),
+    (r".{257}ustar", "it is a tar archive. Unpack it and give me the folder"),
+    (r".{0,1000}\x00", "it is a binary file, not RDF"),
+    (r"(?i:<!doctype html|<html)", "it is a web page, not RDF. Download the raw file instead"),
+    (r"version https://git-lfs", "it is a Git LFS pointer. Fetch the data with 'git lfs pull'"),
+    (r"(Prefix|Ontology)\s*\(", f"it is in OWL functional syntax, not RDF. {SAVE_AS_RDF}"),
+    (r"(Prefix|Ontology): ", f"it is in Manchester syntax, not RDF. {SAVE_AS_RDF}"),
+    (r"format-version: ", f"it is in OBO format, not RDF. {SAVE_AS_RDF}"),
+)
+
+
+def recognise(document: Document) -> Syntax:
+    """Goes by the content first, since a file called .owl can hold anything."""
+    start = head(document)
+    text = _opening(start)
+    if document.suffix in _SPREADSHEETS:
+        raise FileError(document.name, _SPREADSHEET)
+    if not text and len(start) < 1 << 16:
+        raise FileError(document.name, "the file is empty")
+    for pattern, cause in _MISTAKES:
+        if re.match(pattern, text, re.DOTALL):
+            raise FileError(document.name, cause)
+    if _XML.match(text):
+        return Syntax.RDF_XML
+    if start.startswith(UTF_16_MARKS):
+        raise FileError(document.name, "it is saved as UTF-16. Save it as UTF-8")
+    if _JSON.match(text) or document.suffix in (".json", ".jsonld"):
+        return Syntax.JSON_LD
+    return _BY_SUFFIX.get(document.suffix, Syntax.TURTLE)
+
+
+def belongs_to_graph(document: Document) -> bool:
+    """False for the XML and JSON files of other programs that lie in a folder of RDF."""
+    if document.suffix not in SHARED_SUFFIXES:
+        return True
+    marks = r'xmlns[:\w]*\s*=\s*["\'](&rdf;|[^"\']*22-rdf-syntax-ns#)|"@(context|id|graph)"'
+    return re.search(marks, _opening(head(document))) is not None
+
+
+def shallow_json(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Passes JSON on unless it is nested too deeply: the parser's cost grows with depth squared."""
+    depth, quoted, escape = 0, 0, b""
+    for block in blocks:
+        plain = (escape + block).replace(b"\\\\", b"").replace(b'\\"', b"")
+        escape = b"\\" if plain.endswith(b"\\") else b""
+        signs = np.frombuffer(b" " + plain.translate(None, _NOT_STRUCTURE), np.uint8)
+        in_string = (quoted + np.cumsum(signs == ord('"'))) % 2
+        steps = np.isin(signs, list(b"[{")).astype(int) - np.isin(signs, list(b"]}"))
+        depths = depth + np.cumsum(steps * (1 - in_string))
+        if depths.max() > limits.MAX_JSON_DEPTH:
+            raise too_deep(name, limits.MAX_JSON_DEPTH)
+        depth, quoted = depths[-1], in_string[-1]
+        yield block
+
+
+_NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+
+
+def too_deep(name: str, limit: int, line: int | None = None) -> FileError:
+    return FileError(name, f"it is nested more than {limit:,} deep, which is the limit", line)
+
+
+def _opening(start: bytes) -> str:
+    encoding = "utf-16" if start.startswith(UTF_16_MARKS) else "utf-8-sig"
+    return start.decode(encoding, errors="replace").lstrip()
