@@ -1,6 +1,7 @@
 """The conversation so far."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from rich.cells import cell_len
 from rich.style import Style
@@ -11,8 +12,9 @@ from textual.strip import Strip
 
 from assistant.model.replies import Line, Tone
 from assistant.tui import theme
+from assistant.tui.keys import Shortcut
 from assistant.tui.rows import Rows
-from assistant.wording import printable
+from assistant.wording import printable, screen
 from assistant.wording.glyphs import to_ascii
 
 SCROLLBACK = 4000
@@ -62,15 +64,22 @@ class Chat(Rows):
         )
         self._place()
 
-    @property
-    def unseen(self) -> tuple[int, int]:
-        """How many rows of the latest turn are above the screen, and how many rows are below."""
-        top = self.scroll_offset.y
-        above = top - (len(self._wrapped) - self._turn_rows)
-        return max(above, 0), max(len(self._wrapped) - top - self.size.height, 0)
+    def page_keys(self) -> tuple[Shortcut, Shortcut]:
+        page = max(self.size.height - 2, 1)
+        return (
+            Shortcut("pageup", "", lambda: self.scroll_to_row(self.scroll_offset.y - page)),
+            Shortcut("pagedown", "", lambda: self.scroll_to_row(self.scroll_offset.y + page)),
+        )
 
-    def turn_page(self, direction: int) -> None:
-        self.scroll_to_row(self.scroll_offset.y + direction * max(self.size.height - 2, 1))
+    def key_to_unseen(self) -> Shortcut | None:
+        """The key that leads to the rows below the screen, or to the start of the latest turn."""
+        up, down = self.page_keys()
+        to_end = len(self._wrapped) - self.scroll_offset.y
+        if to_end > self.size.height:
+            return replace(down, label=screen.more(to_end - self.size.height))
+        if to_end < self._turn_rows:
+            return replace(up, label=screen.more(self._turn_rows - to_end))
+        return None
 
     def on_resize(self) -> None:
         if self.size.width != self._width and self.size.width:

@@ -16,7 +16,7 @@ from assistant.model.table import Kind
 from assistant.model.view import Stage, View
 from assistant.tui import theme
 from assistant.tui.fitting import padded, shortened
-from assistant.tui.keys import ANSWER_KEYS, Shortcut
+from assistant.tui.keys import Shortcut, answer_keys
 from assistant.tui.pane import Pane
 from assistant.tui.rows import Rows
 from assistant.wording import printable, screen
@@ -79,7 +79,7 @@ class Checklist(Pane):
         self._rows.border_title = screen.list_title(view.stage, len(pending), len(self._attributes))
         self._draw()
 
-    def shortcuts(self) -> list[Shortcut]:
+    def moves(self) -> list[Shortcut]:
         page = self._rows.size.height
         moves = [
             Shortcut("up", screen.MOVE, partial(self._move, -1)),
@@ -99,10 +99,7 @@ class Checklist(Pane):
         ]
 
     def answers(self) -> list[Shortcut]:
-        return [
-            Shortcut(key, choice, partial(self._choose, choice))
-            for key, choice in zip(ANSWER_KEYS, self._choices, strict=False)
-        ]
+        return answer_keys({choice: partial(self._choose, choice) for choice in self._choices})
 
     def on_rows_resized(self) -> None:
         self._draw()

@@ -14,7 +14,7 @@ from assistant.model.graph import Edge
 from assistant.model.view import View
 from assistant.tui.drawing import Layout, Subject
 from assistant.tui.graph_panel import DrawingRows, GraphPanel, subject_of
-from assistant.tui.keys import ANSWER_KEYS, Shortcut
+from assistant.tui.keys import Shortcut, answer_keys
 from assistant.tui.pane import Pane
 from assistant.tui.rows import Rows
 from assistant.wording import printable, screen
@@ -48,7 +48,7 @@ class Explorer(Pane):
         starts = [*(marked.arc if marked else ()), *(pair[0] for pair in view.pairs), *self._names]
         self._select(next(each for each in starts if each in view.schema.position), marked)
 
-    def shortcuts(self) -> list[Shortcut]:
+    def moves(self) -> list[Shortcut]:
         return [
             Shortcut("up", screen.ATTRIBUTE, partial(self._move, -1)),
             Shortcut("down", "", partial(self._move, 1)),
@@ -69,10 +69,7 @@ class Explorer(Pane):
             screen.REMOVE: Act(Verb.REMOVE, names=self._edge.arc),
             screen.WHY: Act(Verb.WHY, cause, effect),
         }
-        return [
-            Shortcut(key, label, partial(self.act, [act]))
-            for key, (label, act) in zip(ANSWER_KEYS, acts.items(), strict=False)
-        ]
+        return answer_keys({label: partial(self.act, [act]) for label, act in acts.items()})
 
     def on_rows_resized(self) -> None:
         self._draw()

@@ -14,16 +14,19 @@ class Heading(Widget):
     ALLOW_SELECT = False
 
     _view = View()
+    _settling = False
 
-    def show(self, view: View) -> None:
-        self._view = view
-        self.refresh()
+    def show(self, view: View, settling: bool) -> None:
+        before = self.render()
+        self._view, self._settling = view, settling
+        if self.render() != before:
+            self.refresh()
 
     def render(self) -> Text:
         view, width = self._view, self.size.width
         left = Text(screen.questions_left(view.questions_left) if view.questions_left else "")
         steps = _steps(view.stage, width - left.cell_len - 1)
-        verdict = _verdict(view)
+        verdict = _verdict(view, self._settling)
         subject = Text(shortened(_subject(view), width - verdict.cell_len - 2))
         rows = _apart(steps, left, width), _apart(subject, verdict, width)
         return Text("\n", no_wrap=True, overflow="crop").join(rows)
@@ -59,10 +62,12 @@ def _subject(view: View) -> str:
     return ""
 
 
-def _verdict(view: View) -> Text:
+def _verdict(view: View, settling: bool) -> Text:
     if not view.hypothesis:
         return Text()
     label = screen.VERDICT if view.stage is Stage.VERDICT else screen.VERDICT_SO_FAR
     if view.verdict is None:
-        return Text(label + screen.NOT_YET, theme.FAINT)
+        return Text(
+            label + (screen.SETTLING if settling and view.graph else screen.NOT_YET), theme.FAINT
+        )
     return Text.assemble(label, (VERDICT_NAMES[view.verdict], theme.verdict_style(view.verdict)))

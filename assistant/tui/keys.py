@@ -1,6 +1,6 @@
 """Keys that do something at this moment, and the rows that name them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
@@ -10,9 +10,6 @@ from textual.widget import Widget
 
 from assistant.tui import theme
 from assistant.wording import printable, screen
-
-ANSWER_KEYS = tuple(f"f{number}" for number in range(2, 10))
-"""A letter or a digit could be the start of a sentence, so the one-key answers are these."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +58,11 @@ class KeyRow(Widget):
 class Footer(KeyRow):
     def show(self, shortcuts: Iterable[Shortcut]) -> None:
         self._paint(*fitting(shortcuts, self.size.width))
+
+
+def answer_keys(answers: Mapping[str, Callable[[], object]]) -> list[Shortcut]:
+    """Function keys from F2 on, since a letter or a digit could be the start of a sentence."""
+    return [Shortcut(f"f{number}", *answer) for number, answer in enumerate(answers.items(), 2)]
 
 
 def legend(shortcut: Shortcut) -> Text:

@@ -26,7 +26,7 @@ class Pane(Widget):
     def open(self, view: View) -> None:
         self.view = view
 
-    def shortcuts(self) -> list[Shortcut]:
+    def moves(self) -> list[Shortcut]:
         """The keys that move about in it."""
         raise NotImplementedError
 

@@ -22,7 +22,7 @@ class Listener(Protocol):
     def take_key(self, key: str) -> bool:
         """Acts on a key that is a shortcut at this moment, and says whether it was one."""
 
-    def send(self, *sentences: str) -> None: ...
+    def send(self, sentence: str) -> None: ...
 
 
 class Prompt(Input):
@@ -32,11 +32,12 @@ class Prompt(Input):
     bursts, Enter or Backspace would otherwise be overtaken by the letters that follow it.
     """
 
+    _reach = 0
+
     class Offered(Message):
         """The completions that Tab is going through have changed."""
 
     def __init__(self, listener: Listener, complete: Callable[[str], Sequence[str]]) -> None:
-        self._painted = ("", "", 0, 0)
         super().__init__(compact=True, select_on_focus=False)
         self.set_reactive(Input.cursor_blink, False)
         self.history: list[str] = []
@@ -121,18 +122,10 @@ class Prompt(Input):
     def refresh(
         self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False
     ) -> Self:
-        """Repaints only the cells that changed: a whole line costs a wide terminal 300 bytes."""
+        """Repaints no further than the text reaches: a wide line of blanks costs bytes too."""
         if repaint and not regions and self.is_mounted:
-            regions = (self._changed(),)
+            text = (self._suggestion or self.value) if self.value else self.placeholder
+            reach = cell_len(text) + 1
+            regions = (Region(0, 0, min(max(reach, self._reach), self.size.width), 1),)
+            self._reach = reach
         return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
-
-    def _changed(self) -> Region:
-        old_text, old_value, old_cursor, old_scroll = self._painted
-        text = (self._suggestion or self.value) if self.value else self.placeholder
-        cursor = min(self.selection)
-        self._painted = text, self.value, cursor, self.scroll_offset.x
-        if self.scroll_offset.x or old_scroll:
-            return self.size.region
-        same = min(len(shared_start([old_value, self.value])), cursor, old_cursor)
-        start = cell_len(self.value[:same])
-        return Region(start, 0, max(cell_len(text), cell_len(old_text)) + 1 - start, 1)

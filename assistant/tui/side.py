@@ -1,6 +1,6 @@
 """The panels beside the chat: the class stack and the graph."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -24,7 +24,7 @@ class Side(Vertical):
     """Until there is a graph the stack has all the room. After that it is summed up above the
     graph, or left to the graph's own class titles where room is short."""
 
-    def __init__(self, act: Callable[[Act], None]) -> None:
+    def __init__(self, act: Callable[[Sequence[Act]], None]) -> None:
         super().__init__()
         self._act = act
         self._view = View()
@@ -53,7 +53,7 @@ class Side(Vertical):
     def on_rows_clicked(self, event: Rows.Clicked) -> None:
         panel = self._graph if event.rows is self._graph else self._stack
         if name := panel.name_at(event.index):
-            self._act(Act(Verb.SHOW, names=(name,)))
+            self._act([Act(Verb.SHOW, names=(name,))])
 
     def _draw(self) -> None:
         view, width = self._view, self._stack.size.width

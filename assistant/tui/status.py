@@ -15,9 +15,9 @@ _BAR_WIDTH = 12
 
 
 class Status(KeyRow):
-    def show_keys(self, left: Sequence[Shortcut], right: Sequence[Shortcut]) -> None:
-        room = self.size.width - 2 - sum(legend(each).cell_len for each in right[-1:])
-        self._rule(fitting(left, room), right[-1:])
+    def show_keys(self, answers: Sequence[Shortcut], page: Shortcut | None) -> None:
+        left = fitting(answers, self.size.width - 2)
+        self._rule(left, fitting([*left, page], self.size.width - 2)[len(left) :] if page else [])
 
     def show_progress(self, progress: Progress, seconds: int, waiting: int) -> None:
         figures = Text(" ")
@@ -31,7 +31,7 @@ class Status(KeyRow):
         queue = Text(f" {screen.waiting(waiting)} " if waiting else "")
         room = self.size.width - 4 - figures.cell_len - queue.cell_len
         self._rule(
-            [Text(f" {shortened((progress.activity or screen.WORKING) + '…', room)}"), figures],
+            [Text(f" {shortened(progress.activity + '…', room)}"), figures],
             [queue],
         )
 

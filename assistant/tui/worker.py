@@ -11,6 +11,7 @@ from textual.message import Message
 
 from assistant.model.errors import CancelledError
 from assistant.model.view import Turn, View
+from assistant.wording import screen
 
 if TYPE_CHECKING:
     from assistant.conversation import Conversation
@@ -49,7 +50,7 @@ class Failed(Message):
 
 @dataclass(frozen=True)
 class Progress:
-    activity: str = ""
+    activity: str = screen.WORKING
     done: float = 0
     total: float = 0
 
@@ -83,11 +84,12 @@ class Worker:
             self._waiting.append(text)
             self._changed.notify()
 
-    def cancel(self) -> list[str]:
-        """Stops the job, and hands back the waiting sentences: they counted on its result."""
+    def cancel(self) -> int:
+        """Stops the job, and drops the sentences that counted on its result. Says how many."""
         with self._changed:
             self._cancelled = True
-            unsent = list(self._waiting)
+            self.progress = Progress(screen.STOPPING)
+            unsent = len(self._waiting)
             self._waiting.clear()
         return unsent
 
@@ -118,7 +120,7 @@ class Worker:
                 # needs the verdict will say why; the chat must not end over them.
                 with suppress(Exception):
                     conversation.settle(self._watch_idly)
-                self._post(Settled(conversation.view))
+            self._post(Settled(conversation.view))
             text = self._next()
             if text is None:
                 return

@@ -7,20 +7,17 @@ from assistant.model.graph import Edge
 from assistant.model.schema import Role, SchemaClass
 from assistant.model.study import Hypothesis
 from assistant.model.survey import Attribute, Survey
-from assistant.model.view import Stage
+from assistant.model.view import Stage, View
 from assistant.wording.labels import BASIS_NAMES, arrow, class_title
 from assistant.wording.phrases import counted, listing, number
 from assistant.wording.speech import sentence
 
 TITLE = "ontocause"
-WORKING = "Working"
-VERDICT, VERDICT_SO_FAR, NOT_YET = "Verdict: ", "Verdict so far: ", "not yet known"
+WORKING, STOPPING = "Working", "Stopping"
+VERDICT, VERDICT_SO_FAR = "Verdict: ", "Verdict so far: "
+NOT_YET, SETTLING = "not yet known", "working it out"
 EVERYTHING = "All causal relations"
 
-ASK_HINT = "Ask a question, such as: Does X cause Y?   Tab completes names."
-ANSWER_HINT = 'Answer, ask "why?", or skip to the verdict: "use the defaults"'
-LIST_HINT = 'Answer, or Ctrl+L for all at once, or "use the defaults"'
-AFTER_HINT = 'Try "why?", another question, or "export to report.html"'
 PANE_HINT = "You can type here too"
 SEARCH_HINT = "What would you like to do?"
 
@@ -39,7 +36,7 @@ MOVE, CHANGE, SAME_FOR_ALL, SEND, SHOW = "Move", "Change", "Same for all", "Send
 ATTRIBUTE, LINK, FOLLOW = "Attribute", "Link", "Follow"
 KEEP, REVERSE, REMOVE, WHY = "keep", "reverse", "remove", "why?"
 
-COMMAND_NAMES = {GRAPH: "explore the graph", LIST: "list the attributes"}
+DOORS = {GRAPH: "explore the graph", LIST: "list the attributes"}
 EXPORT_FILES = ("report.html", "graph.svg", "table.csv", "findings.ttl")
 
 _KEY_NAMES = {"escape": "Esc", "up": "↑↓", "left": "←→", "pageup": "PgUp", "pagedown": "PgDn"}
@@ -47,6 +44,17 @@ _KEY_NAMES = {"escape": "Esc", "up": "↑↓", "left": "←→", "pageup": "PgUp
 
 def key_name(key: str) -> str:
     return _KEY_NAMES.get(key) or key.replace("ctrl+", "^").title()
+
+
+def hint(view: View) -> str:
+    """What the empty prompt suggests."""
+    if view.pending[2:]:
+        return 'Answer, or Ctrl+L for all at once, or "use the defaults"'
+    if view.question:
+        return 'Answer, ask "why?", or skip to the verdict: "use the defaults"'
+    if view.stage is Stage.VERDICT:
+        return 'Try "why?", another question, or "export to report.html"'
+    return "Ask a question, such as: Does X cause Y?   Tab completes names."
 
 
 def survey_title(survey: Survey) -> str:
