@@ -1,1 +1,81 @@
-"""Reports, models, graphs and tables as files."""
+"""Reports, models, graphs and tables as files.
+
+A format that needs a heavy library is imported when it is first used, to keep launches quick.
+"""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.export import essential
+from assistant.export.network import bayes_net, model_bifxml
+from assistant.export.prm import model_o3prm
+from assistant.export.summary import study_object
+from assistant.export.svg import graph_svg
+from assistant.files import write_atomically
+from assistant.model.errors import InputError
+from assistant.model.study import Study
+
+if TYPE_CHECKING:
+    import pandas
+
+__all__ = ["SUFFIXES", "bayes_net", "graph_svg", "report_html", "table_frame", "write"]
+
+SUFFIXES = (
+    *(".html", ".md", ".svg", ".dot", ".o3prm", ".bifxml"),
+    *(".ttl", ".csv", ".json", ".dagitty", ".tetrad"),
+)
+
+
+def write(study: Study, path: Path, transcript: Path | None = None) -> None:
+    """Writes the study in the format that the suffix names, whole or not at all."""
+    write_atomically(path, _render(study, path, transcript).encode())
+
+
+def table_frame(study: Study) -> "pandas.DataFrame":
+    """A row for each unit, indexed by its IRI or key, and a column for each attribute."""
+    from assistant.export.table import unit_frame
+
+    return unit_frame(study)
+
+
+def report_html(study: Study, transcript: Path | None = None) -> str:
+    """The report as one page that needs no network."""
+    from assistant.export.report import set_html
+
+    return set_html(study, transcript)
+
+
+def _render(study: Study, path: Path, transcript: Path | None) -> str:
+    match path.suffix.lower():
+        case ".html":
+            return report_html(study, transcript)
+        case ".md":
+            from assistant.export.report import set_markdown
+
+            return set_markdown(study, transcript)
+        case ".svg":
+            return graph_svg(study) + "\n"
+        case ".dot":
+            return essential.graph_dot(study)
+        case ".o3prm":
+            return model_o3prm(study, path.stem)
+        case ".bifxml":
+            return model_bifxml(study)
+        case ".ttl":
+            from assistant.export.turtle import findings_turtle
+
+            return findings_turtle(study)
+        case ".csv":
+            from assistant.export.table import table_csv
+
+            return table_csv(study)
+        case ".json":
+            return json.dumps(study_object(study), indent=2) + "\n"
+        case ".dagitty":
+            return essential.graph_dagitty(study)
+        case ".tetrad":
+            from assistant.export.tetrad import knowledge_tetrad
+
+            return knowledge_tetrad(study)
+    raise InputError(f"Cannot write {path}: its name must end in one of {' '.join(SUFFIXES)}.")
