@@ -82,12 +82,6 @@ def tally(terms: Codes) -> dict[int, int]:
     return dict(zip(found.tolist(), counts.tolist(), strict=True))
 
 
-def distinct(terms: Codes) -> Codes:
-    """Each once, in ascending order. For whole numbers, sorting beats `np.unique` by far."""
-    ordered = np.sort(np.asarray(terms, np.int32))
-    return ordered[np.diff(ordered, prepend=np.int32(-1)) != 0]
-
-
 def concatenate(parts: Sequence[Triples]) -> Triples:
     nothing = Triples(*np.empty((3, 0), np.int32))
     return Triples(*(np.concatenate(columns) for columns in zip(nothing, *parts, strict=True)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import platformdirs
 
-from assistant.knowledge.sources.arrays import cut_strings
+from assistant.knowledge.sources.arrow import cut_strings
 from assistant.knowledge.sources.memory import MemoryStore
 from assistant.knowledge.store import Triples
 

@@ -7,7 +7,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from assistant.knowledge.sources.arrays import scalar, strings, to_arrow, to_mask, to_numpy
+from assistant.knowledge.arrays import changes, paired
+from assistant.knowledge.sources.arrow import (
+    cut_strings,
+    scalar,
+    strings,
+    to_arrow,
+    to_mask,
+    to_numpy,
+)
 from assistant.knowledge.store import Codes, Triples, concatenate
 
 _WELL_FORMED = r'^(<[^<>\n]*>|_:.*|".*"(@.*|\^\^<[^<>\n]*>)?|<<\(.*\)>>)$'
@@ -26,28 +34,27 @@ class Batch:
 
 
 def encode(n_triples: bytes) -> Batch:
-    """Takes whole lines as pyoxigraph writes them."""
-    lines = pc.split_pattern(strings([n_triples]), " .\n").flatten()[:-1]
+    """Takes whole lines as pyoxigraph writes them. Terms are told by offsets, and not copied."""
+    text = np.frombuffer(n_triples, np.uint8)
+    line_ends = np.flatnonzero(text == ord("\n")) + 1
     # An IRI may hold a space, but never an angle bracket.
-    subjects, rest = _halves(lines, " <")
-    predicates, objects = _halves(rest, "> ")
-    coded = [column.dictionary_encode() for column in (subjects, predicates, objects)]
-    spelt = [column.dictionary for column in coded]
-    spelt[1] = pc.binary_join_element_wise(scalar("<"), spelt[1], scalar(">"), scalar(""))
-    terms = pa.concat_arrays(spelt).dictionary_encode()
+    predicates = _next(text, "<", np.concatenate([[0], line_ends[:-1]]))
+    objects = _next(text, ">", predicates) + 2
+    if (objects >= line_ends).any():
+        raise OpenIriError
+    offsets = np.concatenate([[0], np.column_stack([predicates, objects, line_ends]).ravel()])
+    padded = cut_strings(n_triples, offsets).dictionary_encode()
+    terms = pc.ascii_rtrim(padded.dictionary, " .\n").dictionary_encode()
     if pc.match_substring_regex(terms.dictionary, _WELL_FORMED).false_count:
         raise OpenIriError
-    recodings = np.split(to_numpy(terms.indices), np.cumsum([len(each) for each in spelt[:2]]))
-    columns = (new[to_numpy(old.indices)] for new, old in zip(recodings, coded, strict=True))
-    return Batch(terms.dictionary, Triples(*columns))
+    codes = to_numpy(terms.indices)[to_numpy(padded.indices)]
+    return Batch(terms.dictionary, Triples(*codes.reshape(-1, 3).T.copy()))
 
 
-def _halves(texts: pa.Array, separator: str) -> tuple[pa.Array, pa.Array]:
-    parts = pc.split_pattern(texts, separator, max_splits=1).flatten()
-    if len(parts) != 2 * len(texts):
-        raise OpenIriError
-    firsts = np.arange(0, len(parts), 2)
-    return parts.take(to_arrow(firsts)), parts.take(to_arrow(firsts + 1))
+def _next(text: NDArray[np.uint8], sign: str, starts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Where the sign first stands after each start; the end of the text if nowhere."""
+    places = np.append(np.flatnonzero(text == ord(sign)), len(text))
+    return places[np.searchsorted(places[:-1], starts, side="right")]
 
 
 class Merger:
@@ -109,27 +116,17 @@ def sort_distinct(triples: Triples) -> Triples:
     """Each triple once, sorted by predicate, subject and object."""
     order = sorted_rows(triples.predicates)
     predicates = triples.predicates[order]
-    pairs = _pack(triples.subjects[order], triples.objects[order])
-    del order
-    starts = np.flatnonzero(np.diff(predicates, prepend=np.int32(-1)))
-    for run in np.split(pairs, starts[1:]):
+    pairs = paired(triples.subjects[order], triples.objects[order])
+    starts = changes(predicates)
+    for run in np.split(pairs, np.flatnonzero(starts)):
         run.sort()
-    new = np.ones(len(pairs), np.bool_)
-    np.not_equal(pairs[1:], pairs[:-1], out=new[1:])
-    new[starts] = True
+    new = starts | changes(pairs)
     pairs = pairs[new]
     return Triples((pairs >> 32).astype(np.int32), predicates[new], pairs.astype(np.int32))
 
 
 def sorted_rows(column: Codes) -> Codes:
     """A stable argsort. Sorting plain numbers is several times faster than NumPy's own."""
-    keys = _pack(column, np.arange(len(column), dtype=np.int32))
+    keys = paired(column, np.arange(len(column), dtype=np.int32))
     keys.sort()
     return keys.astype(np.int32)
-
-
-def _pack(high: Codes, low: Codes) -> NDArray[np.int64]:
-    packed = high.astype(np.int64)
-    packed <<= 32
-    packed |= low
-    return packed

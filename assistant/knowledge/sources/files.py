@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assistant.knowledge.sources import cache
-from assistant.knowledge.sources.arrays import scalar
+from assistant.knowledge.sources.arrow import scalar
 from assistant.knowledge.sources.cache import Entry
 from assistant.knowledge.sources.columns import Batch, Merger, rename_blank_nodes, sort_distinct
 from assistant.knowledge.sources.documents import Document, FileError, unpacked

@@ -10,10 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from assistant.knowledge.sources.arrays import scalar, to_arrow, to_mask
+from assistant.knowledge.arrays import distinct, ranges
+from assistant.knowledge.sources.arrow import scalar, to_arrow, to_mask
 from assistant.knowledge.sources.columns import sorted_rows
 from assistant.knowledge.sources.sampling import sample
-from assistant.knowledge.store import Codes, Triples, concatenate, distinct, tally
+from assistant.knowledge.store import Codes, Triples, concatenate, tally
 from assistant.model.progress import Monitor
 
 
@@ -23,15 +24,11 @@ class _Index:
     def __init__(self, column: Codes, term_count: int) -> None:
         self._order = sorted_rows(column)
         self._sizes = np.bincount(column, minlength=term_count).astype(np.int32)
-        self._ends = np.cumsum(self._sizes, dtype=np.int32)
+        self._starts = np.cumsum(self._sizes, dtype=np.int32) - self._sizes
 
     def rows(self, terms: Codes) -> Codes:
         terms = distinct(terms)
-        sizes = self._sizes[terms]
-        places = np.repeat(self._ends[terms] - np.cumsum(sizes), sizes)
-        places += np.arange(len(places))
-        rows: Codes = self._order[places]
-        return rows
+        return self._order[ranges(self._starts[terms], self._sizes[terms])[1]]
 
 
 @dataclass(frozen=True, eq=False)
