@@ -32,6 +32,7 @@ _WITH_NAMES = {
     Verb.UNIT: "one row per {}",
     Verb.CAUSES_OF: "what causes {}?",
     Verb.EFFECTS_OF: "what does {} affect?",
+    Verb.FORGET: "forget what I said about {}",
     Verb.QUERY: "show the query for {}",
 }
 _WITH_ARC = {
@@ -48,7 +49,7 @@ _COMPARISONS = {
     "<": "below", "<=": "at most", ">": "above", ">=": "at least", "=": "is", "!=": "is not",
 }  # fmt: skip
 _ROLES = {Role.EXPLAINING: "explaining", Role.CONSEQUENCE: "consequence"}
-_TOPICS = {"aside": "what was set aside"}
+_TOPICS = {"aside": "the attributes set aside"}
 
 
 def spell(act: Act) -> str:

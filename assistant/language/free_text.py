@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from assistant.language.lexicon import Lexicon, singular
 from assistant.language.tokens import NAME_KINDS, Piece, Token
-from assistant.language.words import Word, fold
+from assistant.language.words import Word, as_typed, fold
 
 _SUFFIX = re.compile(r"\S*?\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]*(?:\s|$))")
 _LONGEST = 8
@@ -24,16 +24,15 @@ def free_tokens(
     yield from _texts(line, words, pieces)
     yield from _files(line, words, pieces)
     yield from _unknown_names(line, words, pieces)
-
-
-def _typed(line: str, words: list[Word], start: int, end: int) -> str:
-    return line[words[start].start : words[end - 1].end]
+    for word, piece in zip(words, pieces, strict=True):
+        if not piece.kinds and piece.price == 2 and word.text.isalpha():
+            yield Token(piece.start, piece.end, ("SOME_VERB",), 1.2)
 
 
 def _values(line: str, words: list[Word], pieces: list[Piece], lexicon: Lexicon) -> Iterator[Token]:
     unit = fold(lexicon.survey.unit.name) if lexicon.survey else None
     for at, word in enumerate(words):
-        typed = _typed(line, words, at, at + 1)
+        typed = as_typed(line, words, at, at + 1)
         if word.quoted is not None:
             yield Token(at, at + 1, ("VALUE", "TEXT", "FILE"), 0.1, (word.quoted,))
         elif word.number:
@@ -64,7 +63,7 @@ def _texts(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]
         while end > start + 1 and "POLITE" in pieces[end - 1].kinds:
             end = pieces[end - 1].start
         if end > start and words[start].quoted is None:
-            yield Token(start, end, ("TEXT",), 0.9, (_typed(line, words, start, end),))
+            yield Token(start, end, ("TEXT",), 0.9, (as_typed(line, words, start, end),))
 
 
 def _files(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]:
@@ -83,6 +82,8 @@ def _files(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]
             if start and not line[gap : gap + 1].isspace():
                 continue
             opened = start > 0 and not _OPENS_TEXT.isdisjoint(pieces[start - 1].kinds)
+            if opened and "EXPORT" in pieces[start - 1].kinds and gap < chunk.start() - 1:
+                continue
             if opened or gap <= chunk.start() <= words[start].start:
                 path = line[gap:stop].strip()
                 cost = 0.05 * path.count(" ") + (0 if opened else 0.6)
@@ -91,7 +92,7 @@ def _files(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]
 
 def _unknown_names(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]:
     """Runs of words around one that nothing accounts for: "moon phase", "step 9"."""
-    strange = [at for at, piece in enumerate(pieces) if not piece.kinds and piece.price >= 1]
+    strange = [at for at, piece in enumerate(pieces) if _is_plain(piece)]
     spans = {
         (start, end)
         for at in strange[: 2 * _LONGEST]
@@ -103,7 +104,11 @@ def _unknown_names(line: str, words: list[Word], pieces: list[Piece]) -> Iterato
         if all(word.number for word in words[start:end]):
             continue
         cost = 2.2 + sum(0.1 + 0.4 * piece.price * _is_phrase(piece) for piece in inner)
-        yield Token(start, end, NAME_KINDS[:3], cost, (_typed(line, words, start, end),), False)
+        yield Token(start, end, NAME_KINDS[:3], cost, (as_typed(line, words, start, end),), False)
+
+
+def _is_plain(piece: Piece) -> bool:
+    return piece.price >= 1 and set(piece.kinds) <= {"ORDINARY"}
 
 
 def _is_phrase(piece: Piece) -> bool:

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from assistant.language.free_text import free_tokens
 from assistant.language.lexicon import Lexicon
 from assistant.language.names import name_tokens
-from assistant.language.tokens import NAME_KINDS, Lattice, Piece, Token
+from assistant.language.tokens import NAME_KINDS, NAME_PRICE, STRANGE_WORD, Lattice, Piece, Token
 from assistant.language.vocabulary import Vocabulary
 from assistant.language.words import Word, split
 
-STRANGE_WORD = 2.0
-NAME_PRICE = 5.0
 _NUMBER_PRICE = 3.0
 _SLIP = 0.4
 _TORN = 0.35  # reading only part of a longer phrase or name
+_SHRED = 1.0
 _IN_BRACKETS = 0.1
 _MOST_SLIPS = 40
 
@@ -22,12 +21,13 @@ def scan(line: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Lattice:
     words = split(line, vocabulary.short_forms)
     names = name_tokens(line, words, lexicon, vocabulary)
     phrases = list(_phrases(words, names, vocabulary))
-    pieces = _pieces(words, names, phrases, lexicon, vocabulary)
+    pieces = _pieces(words, names + phrases, lexicon, vocabulary)
+    shreds = [_shred(at, piece, words, vocabulary) for at, piece in enumerate(pieces)]
     found = [_priced(token, pieces) for token in names + phrases]
     tokens: list[list[Token]] = [[] for _ in words]
     for token in [*found, *free_tokens(line, words, pieces, lexicon)]:
         tokens[token.start].append(token)
-    return Lattice(words, pieces, tokens)
+    return Lattice(words, pieces, shreds, tokens)
 
 
 def _phrases(words: list[Word], names: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
@@ -41,6 +41,8 @@ def _phrases(words: list[Word], names: list[Token], vocabulary: Vocabulary) -> I
     texts = [mended.get(at, word.text) for at, word in enumerate(words)]
     for start in range(len(words)):
         for end, kinds in vocabulary.find(texts, start):
+            if end < len(words) and words[end][:2] == ("not", ""):
+                continue  # half of "don't"
             slips = sum(at in mended for at in range(start, end))
             if "PRONOUN" in kinds:
                 yield Token(start, end, NAME_KINDS[:3], 0.6)
@@ -48,25 +50,32 @@ def _phrases(words: list[Word], names: list[Token], vocabulary: Vocabulary) -> I
 
 
 def _pieces(
-    words: list[Word],
-    names: list[Token],
-    phrases: list[Token],
-    lexicon: Lexicon,
-    vocabulary: Vocabulary,
+    words: list[Word], tokens: list[Token], lexicon: Lexicon, vocabulary: Vocabulary
 ) -> list[Piece]:
     """The longest stretches win, then the best spelt, then names."""
-    offers = [(name, _name_price(name, lexicon), name.values) for name in names]
-    for phrase in phrases:
-        if phrase.kinds[0] not in NAME_KINDS:
-            price = min(vocabulary.prices[kind] for kind in phrase.kinds)
-            offers.append((phrase, max(price, 1) if phrase.cost else price, ()))
-    offers.sort(key=lambda offer: (offer[0].start - offer[0].end, max(offer[0].cost, 0)))
     pieces: list[Piece | None] = [None] * len(words)
-    for token, worth, values in offers:
-        if not any(pieces[token.start : token.end]):
-            piece = Piece(token.start, token.end, worth, token.kinds, values)
+    for token in sorted(tokens, key=lambda each: (each.start - each.end, max(each.cost, 0))):
+        if any(pieces[token.start : token.end]):
+            continue
+        price = _name_price(token, lexicon) if token.values else vocabulary.price(token.kinds)
+        if price is not None:
+            price = max(price, 1) if token.cost else price
+            piece = Piece(token.start, token.end, price, token.kinds, token.values)
             pieces[token.start : token.end] = [piece] * (token.end - token.start)
-    return [_discounted(piece or _strange(words, at), words) for at, piece in enumerate(pieces)]
+    return [
+        _discounted(piece or _strange(words, at, vocabulary), words)
+        for at, piece in enumerate(pieces)
+    ]
+
+
+def _shred(at: int, piece: Piece, words: list[Word], vocabulary: Vocabulary) -> Piece:
+    """One word, left over when the rest of its piece is read."""
+    if piece.end - piece.start == 1:
+        return piece
+    kinds = vocabulary.kinds(words[at].text)
+    price = vocabulary.price(kinds)
+    own = piece.price / 2 if piece.names else 1 if price is None else price
+    return Piece(at, at + 1, own + _SHRED, kinds)
 
 
 def _name_price(name: Token, lexicon: Lexicon) -> float:
@@ -76,10 +85,12 @@ def _name_price(name: Token, lexicon: Lexicon) -> float:
     return NAME_PRICE if lexicon.standing(name.values[0]) else STRANGE_WORD
 
 
-def _strange(words: list[Word], at: int) -> Piece:
+def _strange(words: list[Word], at: int, vocabulary: Vocabulary) -> Piece:
     word = words[at]
     if word.number:
         return Piece(at, at + 1, _NUMBER_PRICE)
+    if kinds := vocabulary.kinds(word.text):
+        return Piece(at, at + 1, 1, kinds)
     measure = at > 0 and words[at - 1].number
     adverb = len(word.text) > 5 and word.text.endswith("ly")
     return Piece(at, at + 1, 0.5 if measure or adverb else STRANGE_WORD)

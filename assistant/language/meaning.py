@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from assistant.language.search import Clause
 from assistant.language.tokens import Lattice, Token
@@ -89,6 +90,19 @@ def meaning(
     )
     finished = _FINISHERS.get(verb, lambda act, *_: act)(act, clause, lattice)
     return finished and Said(clause.rule, finished, clause)
+
+
+def unchained(said: Said, resolve: Callable[[Token], tuple[str, ...]]) -> list[Said]:
+    """ "a, then b, then c" is two acts."""
+    if said.rule != "order" or not said.act.names:
+        return [said]
+    links: list[tuple[str, ...]] = [()]
+    for terminal, token in said.clause.taken:
+        if terminal in ("CAUSE", "EFFECT", "NAME"):
+            links[-1] += resolve(token)
+        elif terminal != "JOIN" and links[-1]:
+            links.append(())
+    return [replace(said, act=Act(Verb.ORDER, *pair)) for pair in pairwise(links)]
 
 
 def _ordinal(word: str) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from assistant.language.lexicon import Lexicon, Match
 from assistant.language.tokens import NAME_KINDS, Token
 from assistant.language.vocabulary import Vocabulary
-from assistant.language.words import Word, fold
+from assistant.language.words import Word, as_typed, fold
 
 _MOST_LOOSE_WORDS = 60
 """Past this many words, a line must spell its names in full."""
@@ -17,8 +17,9 @@ def name_tokens(
     line: str, words: list[Word], lexicon: Lexicon, vocabulary: Vocabulary
 ) -> list[Token]:
     keys = [word.key if word.quoted is None else "\0" for word in words]
-    fixed = [word.text in vocabulary.words for word in words]
+    fixed = [bool(vocabulary.kinds(word.text)) for word in words]
     loose = lexicon.resembled(keys, fixed) if len(words) <= _MOST_LOOSE_WORDS else []
+    loose = [each for each in loose if not _dangles(each, words, vocabulary)]
     exact = [match for start in range(len(keys)) for match in lexicon.spelt_out(keys, start)]
     found: dict[tuple[int, int], Token] = {}
     for match in loose + exact:
@@ -26,7 +27,8 @@ def name_tokens(
         found[match.start, match.end] = min(
             token, found.get((match.start, match.end), token), key=lambda each: each.cost
         )
-    tokens = [*found.values(), *_quoted(words, lexicon)]
+    tokens = [token for token in found.values() if not _is_a_list(token, line, words, lexicon)]
+    tokens += _quoted(words, lexicon)
     tokens += _narrowed(tokens, words, lexicon)
     tokens += _glossed(tokens, words, vocabulary)
     return [_with_kinds(token, lexicon) for token in tokens]
@@ -35,7 +37,7 @@ def name_tokens(
 def _token(
     match: Match, line: str, words: list[Word], fixed: list[bool], lexicon: Lexicon
 ) -> Token:
-    typed = line[words[match.start].start : words[match.end - 1].end]
+    typed = as_typed(line, words, match.start, match.end)
     names = (typed,) if typed in lexicon.entities else match.names
     everyday = all(fixed[match.start : match.end])
     cost = 4 * (1 - match.likeness)
@@ -44,6 +46,18 @@ def _token(
     if not lexicon.standing(names[0]):
         cost += 0.7 if everyday or typed != names[0] else 0.2
     return Token(match.start, match.end, NAME_KINDS, cost, names)
+
+
+def _dangles(match: Match, words: list[Word], vocabulary: Vocabulary) -> bool:
+    """Part of a name neither starts nor ends with "and" or "is"."""
+    ends = (words[match.start], words[match.end - 1])
+    return any(not {"DOES", "IS", "JOIN", "NOT"}.isdisjoint(vocabulary.kinds(w.text)) for w in ends)
+
+
+def _is_a_list(token: Token, line: str, words: list[Word], lexicon: Lexicon) -> bool:
+    """Where salt and pepper are attributes too, "salt and pepper" needs its quotes."""
+    parts = as_typed(line, words, token.start, token.end).replace(" and ", ", ").split(", ")
+    return len(parts) > 1 and all(map(lexicon.standing, parts))
 
 
 def _quoted(words: list[Word], lexicon: Lexicon) -> Iterator[Token]:

@@ -8,8 +8,8 @@ from assistant.language.tokens import Lattice, Piece, Token
 
 BREAKS = frozenset(["STOP", "PAUSE", "BECAUSE"])
 _BEAM = 9.0
-_SHRED = 1.5  # for each word left over from a phrase or a name that is read in part
 _CLAUSE = 0.15
+_RUN_ON = 0.5
 _REWARD = 0.1  # for each word taken, so that "okay" is an answer when there is nothing else
 
 
@@ -27,6 +27,11 @@ class Clause:
     taken: tuple[Taken, ...]
     passed: tuple[Piece, ...]
 
+    @property
+    def opening(self) -> int:
+        """Where the first word that a rule took stands."""
+        return self.taken[0].token.start
+
     def tokens(self, *terminals: str) -> list[Token]:
         return [token for terminal, token in self.taken if terminal in terminals]
 
@@ -37,6 +42,7 @@ class Clause:
 class _Closed(NamedTuple):
     rule: str | None
     end: int
+    resume: int
 
 
 # A path is its cost and its last step, linked to the steps before.
@@ -54,20 +60,34 @@ def clauses(lattice: Lattice, start: State, remark_share: float) -> list[Clause]
     chart: list[_Paths] = [{} for _ in range(count + 1)]
     chart[0] = {start: (0.0, None), None: (0.0, None)}
     for at, piece in enumerate(lattice.pieces):
+        if piece.start == at and _follows_a_reaction(at, lattice):
+            cost, trail = _close(chart[at], at, at)
+            _offer(chart[at], start, cost + _RUN_ON, trail)
         paths = _pruned(chart[at])
         if piece.start == at and not BREAKS.isdisjoint(piece.kinds):
-            closed = _close(paths, at)
+            closed = _close(paths, at, piece.end)
             _offer(chart[piece.end], None, *closed)
             _offer(chart[piece.end], start, *closed)
         passes = [(piece.end, piece.price)] if piece.start == at else []
         if piece.end - piece.start > 1:
-            passes.append((at + 1, piece.price / (piece.end - piece.start) + _SHRED))
+            passes.append((at + 1, lattice.shreds[at].price))
         for state, (cost, trail) in paths.items():
             for end, price in passes:
                 _offer(chart[end], state, cost + price * (1 if state else remark_share), trail)
             if state:
                 _take(chart, lattice.tokens[at], state, cost, trail)
-    return _unwind(_close(chart[count], count)[1], lattice)
+    return _unwind(_close(chart[count], count, count)[1], lattice)
+
+
+def _follows_a_reaction(at: int, lattice: Lattice) -> bool:
+    """The comma of "yes, keep it" is often left out. But "no export" is not "no, export"."""
+    if not 0 < at < 6:
+        return False
+    before, kinds = lattice.pieces[at - 1], lattice.shreds[at].kinds
+    if lattice.words[at - 1].text == "no":
+        return "AFTER_NO" in kinds
+    reacts = not {"YES", "NO", "OKAY"}.isdisjoint(before.kinds) and "FILLER" not in before.kinds
+    return reacts and before.start == at - 1
 
 
 def _pruned(paths: _Paths) -> _Paths:
@@ -90,14 +110,14 @@ def _take(
                 _offer(chart[token.end], after, total, (Taken(terminal, token), trail))
 
 
-def _close(paths: _Paths, end: int) -> tuple[float, _Trail]:
+def _close(paths: _Paths, end: int, resume: int) -> tuple[float, _Trail]:
     endings = [
         (cost + (_CLAUSE / 2 if state else 0), state.rule if state else None, trail)
         for state, (cost, trail) in paths.items()
         if state is None or state.rule
     ]
     cost, rule, trail = min(endings, key=lambda ending: round(ending[0], 6))
-    return cost + _CLAUSE / 2 + _REWARD, (_Closed(rule, end), trail)
+    return cost + _CLAUSE / 2 + _REWARD, (_Closed(rule, end, resume), trail)
 
 
 def _unwind(trail: _Trail, lattice: Lattice) -> list[Clause]:
@@ -112,9 +132,18 @@ def _unwind(trail: _Trail, lattice: Lattice) -> list[Clause]:
             taken.append(step)
             continue
         used = {at for _, token in taken for at in range(token.start, token.end)}
-        passed = {lattice.pieces[at]: None for at in range(start, step.end) if at not in used}
+        passed = {
+            _passed(at, used, lattice): None for at in range(start, step.end) if at not in used
+        }
         if step.end > start:
             found.append(Clause(step.rule, start, step.end, tuple(taken), tuple(passed)))
-        start = lattice.pieces[step.end].end if step.end < len(lattice.pieces) else step.end
-        taken = []
+        start, taken = step.resume, []
     return found
+
+
+def _passed(at: int, used: set[int], lattice: Lattice) -> Piece:
+    piece = lattice.pieces[at]
+    if not used.isdisjoint(range(piece.start, piece.end)):
+        return lattice.shreds[at]
+    apart = sum(shred.price for shred in lattice.shreds[piece.start : piece.end])
+    return piece._replace(price=min(piece.price, apart))

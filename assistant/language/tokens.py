@@ -6,6 +6,8 @@ from typing import NamedTuple
 from assistant.language.words import Word
 
 NAME_KINDS = ("CAUSE", "EFFECT", "NAME", "BYSTANDER", "MENTIONED")
+NAME_PRICE = 5.0
+STRANGE_WORD = 2.0
 
 
 class Token(NamedTuple):
@@ -36,5 +38,10 @@ class Lattice:
     words: list[Word]
     pieces: list[Piece]
     """For each word, the piece that it is part of."""
+    shreds: list[Piece]
+    """Each word on its own, as it is passed over when the rest of its piece is read."""
     tokens: list[list[Token]]
     """For each word, the tokens that start there."""
+
+    def between(self, start: int, end: int) -> list[Piece]:
+        return list(dict.fromkeys(self.pieces[start:end]))

@@ -1,6 +1,6 @@
 """The phrases of grammar/words/, and how to find them in a line."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -52,15 +52,23 @@ class Vocabulary:
             scorer=OSA.distance,
             score_cutoff=2 if len(typed) > 8 else 1,
         )
-        slips = [(far, -self._price(word), word) for word, far, _ in near if _slip(typed, word)]
+        slips = [(far, -self.weight(word), word) for word, far, _ in near if _slip(typed, word)]
         return min(slips)[2] if slips else None
 
-    def _price(self, word: str) -> int:
+    def price(self, kinds: Iterable[str]) -> int | None:
+        """None if the terminals mean nothing outside their rules."""
+        return min(
+            (price for kind in kinds if (price := self.prices.get(kind, -1)) >= 0), default=None
+        )
+
+    def weight(self, word: str) -> int:
         return max((self.prices[kind] for kind in self.kinds(word)), default=0)
 
 
 def _slip(typed: str, word: str) -> bool:
     """Short words lie too close together for any but a swapped, doubled or lost letter."""
+    if typed in (word + "s", word + "d", word + "ed"):
+        return False
     if len(word) > 5 or sorted(typed) == sorted(word):
         return True
     return set(typed) == set(word) or (len(word) == 5 and len(typed) == 4)

@@ -3,7 +3,7 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 _PIECE = re.compile(
@@ -70,6 +70,10 @@ def _key(kind: str, typed: str) -> str:
     if kind == "mark" and typed.strip(".!?\n") == "":
         return "?" if "?" in typed else "."
     return _SYMBOLS.get(kind) or fold(typed)
+
+
+def as_typed(line: str, words: Sequence[Word], start: int, end: int) -> str:
+    return line[words[start].start : words[end - 1].end]
 
 
 def label_words(label: str) -> tuple[str, ...]:

@@ -53,6 +53,8 @@ class Verb(StrEnum):
 
     UNDO = "undo"
     REDO = "redo"
+    FORGET = "forget"  # names: withdraws what the expert said about them
+    RESUME = "resume"
     EXPORT = "export"  # [text: the file]
     SAVE = "save"  # text: another file for the transcript
     QUIT = "quit"

@@ -1,0 +1,101 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from assistant.language import Lexicon, spell, understand
+from assistant.language.grammar import grammar
+from assistant.model.acts import Act, Verb
+from assistant.model.questions import Asking, Question
+from assistant.model.schema import Role
+from benchmarks.language import survey_of
+
+QUESTIONS = [None, *(Question(kind, ("x1", "x2")) for kind in Asking)]
+
+
+def every_act(a, b, c):
+    arc = {"causes": (a,), "effects": (b,)}
+    one, two, three = {"names": (a,)}, {"names": (a, b)}, {"names": (c, a, b)}
+    bare = "explore yes no unsure defaults ask_less ask_all include keep reverse remove confounded"
+    bare += " why effect experiment show help undo redo export resume quit"
+    yield from (Act(Verb(verb)) for verb in bare.split())
+    for verb in "hypothesis order forbid require".split():
+        yield Act(Verb(verb), (a, c), (b,))
+        yield Act(Verb(verb), (a,), (b, c))
+    for verb in "hypothesis order forbid require keep reverse remove why effect".split():
+        yield Act(Verb(verb), **arc)
+    for verb in "exclude include randomised unit why causes_of effects_of show query".split():
+        yield Act(Verb(verb), **one)
+    for verb in "exclude include keep reverse remove confounded unit why show forget".split():
+        yield Act(Verb(verb), **two)
+    yield from (Act(verb, **three) for verb in (Verb.EXCLUDE, Verb.INCLUDE))
+    for role in Role:
+        yield from (Act(Verb.PLACE, role=role, **names) for names in ({}, one, three))
+        yield Act(Verb.PLACE, role=role, text=c, **one)
+    yield Act(Verb.PLACE, text=c, **one)
+    yield Act(Verb.PLACE, numbers=(3,), **two)
+    yield Act(Verb.CHOOSE, numbers=(2,))
+    yield Act(Verb.THRESHOLD, numbers=(0.85,))
+    for text in ("<", "<=", ">", ">=", "=", "!="):
+        yield Act(Verb.FILTER, text=text, values=("-1.5",), **one)
+    yield Act(Verb.FILTER, text=">", values=("1990",))
+    yield Act(Verb.FILTER, text="=", values=(b, "rye"), **one)
+    yield Act(Verb.FILTER, text="between", values=("1", "2019-10-02"), **one)
+    yield from (Act(Verb.MISSING, values=("0", c), **names) for names in ({}, two))
+    yield from (Act(Verb.RETYPE, text=text, **one) for text in ("number", "category"))
+    yield Act(Verb.CUT, numbers=(-4, 1e-7, 60.5, 1e22), **one)
+    yield Act(Verb.RENAME, text=b, **one)
+    for text in "mean median sum min max count mode".split():
+        yield Act(Verb.AGGREGATE, text=text, **one)
+    yield Act(Verb.AGGREGATE, text="has", values=(b,), **one)
+    for text in ("sure", "absent"):
+        yield from (Act(Verb.WHY, text=text, **about) for about in ({}, two, arc))
+    yield from (Act(Verb.EFFECT, values=values, **arc) for values in (("240",), ("rye", c)))
+    yield from (Act(Verb.OPTIMISE, text=text, **one) for text in ("high", "low"))
+    yield Act(Verb.OPTIMISE, values=(b,), **one)
+    for text in "attributes graph classes verdict decisions overview aside".split():
+        yield Act(Verb.SHOW, text=text)
+    yield from (Act(Verb.HELP, text=text) for text in ("this", "collider"))
+    yield from (Act(verb, text=a) for verb in (Verb.EXPORT, Verb.SAVE))
+    yield from (Act(verb, text="a/b-1.html") for verb in (Verb.EXPORT, Verb.SAVE))
+
+
+def lexicon_of(*names):
+    return Lexicon(replace(survey_of(names), steps=names[2:3]))
+
+
+def test_every_verb_is_covered():
+    assert {act.verb for act in every_act("a", "b", "c")} == set(Verb)
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=lambda each: each and each.kind)
+def test_an_act_reads_back_under_any_question(question):
+    names = ("yeast dose", "p1", "mixing")
+    lexicon = lexicon_of(*names)
+    for act in every_act(*names):
+        assert understand(spell(act), lexicon, question).acts == (act,), spell(act)
+
+
+words = st.sampled_from([*sorted(grammar().vocabulary.words), "salt", "2", "p1", "é"])
+plain = st.sampled_from(["salt", "Salt", "salts", "dose", "p1", "p10", "step", "1", "2", "Dióxido"])
+awkward = st.text(min_size=1, max_size=12) | st.lists(words | plain, min_size=1, max_size=3).map(
+    " ".join
+)
+
+
+@settings(max_examples=30)
+@given(st.lists(awkward, min_size=3, max_size=3, unique=True))
+@example(["salt", "pepper", "salt and pepper"])
+@example(["Budget", "budget", "budgets"])
+@example(['say "no"', "a\\b\n", "C#"])
+@example(["cause of death", "not", "mass, dry [kg]"])
+def test_any_name_reads_back(names):
+    lexicon = lexicon_of(*names)
+    for act in every_act(*names):
+        assert understand(spell(act), lexicon).acts == (act,), spell(act)
+
+
+def test_plain_names_are_not_quoted():
+    act = Act(Verb.HYPOTHESIS, ("p1", "Dióxido de Nitrógeno"), ("life expectancy 2018",))
+    assert spell(act) == "Do p1 and Dióxido de Nitrógeno cause life expectancy 2018?"
