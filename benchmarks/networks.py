@@ -1,7 +1,7 @@
 """Networks with a known graph: reading or making one, sampling it, and counting errors."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from graphlib import TopologicalSorter
 from itertools import product
@@ -88,6 +88,15 @@ def essential_graph(
 ) -> EssentialGraph:
     drawn = orient(_causal_order(arcs, names), arcs, constraints or Constraints())
     return EssentialGraph(names, tuple(Edge(*arc, how.basis) for arc, how in drawn.items()))
+
+
+def with_gaps(table: Table, share: float, seed: int = 0) -> Table:
+    random = np.random.default_rng([seed, 1])
+    columns = (
+        replace(each, values=np.where(random.random(table.rows) < share, np.nan, each.values))
+        for each in table.columns
+    )
+    return replace(table, columns=tuple(columns))
 
 
 class Errors(NamedTuple):

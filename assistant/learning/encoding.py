@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from statistics import NormalDist
 
 import numpy as np
+from numpy.typing import NDArray
 
 from assistant.learning.canonical import canonical_order, labels_of, renumber
 from assistant.learning.kernels.layout import MOST_LEVELS, Codes
@@ -12,6 +13,7 @@ from assistant.model.progress import Monitor
 from assistant.model.table import Column, Floats, Integers, Kind, Table
 
 _MOST_RANKS = 8192
+SPARSE = 0.6
 _RARE = 3
 """Levels with fewer cases are pooled."""
 
@@ -24,8 +26,16 @@ class Variable:
     terms: Floats
     """By code. A category has indicators; a number has a straight term, then ever finer bends."""
     owners: Integers | None = None
-    pooled: Integers | None = None
-    """The levels in full, for a category that has too many to keep."""
+    sparse: bool = False
+    """Too often missing for its gaps to be drawn."""
+    gap: int = -1
+    """The code of a gap."""
+    is_grouping: bool = False
+    is_clock: bool = False
+
+    def leading(self, most: int) -> Floats:
+        """A number's first terms, or all of a category's."""
+        return self.terms if self.levels else self.terms[:, :most]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,36 +61,68 @@ class Data:
     def terms(self, variable: int, rows: Integers | slice = slice(None)) -> Floats:
         return self.variables[variable].terms.take(self.codes[variable, rows], axis=0)
 
-    def complete_rows(self, variables: list[int]) -> Integers:
-        return np.flatnonzero((self.codes[variables] >= 0).all(axis=0))
+    def cases(self, *ends: int) -> int:
+        """The instances that have all these values, of the class that has fewest."""
+        known = (self.codes[list(ends)] >= 0).all(axis=0)
+        owners = [each for end in ends if (each := self.variables[end].owners) is not None]
+        counts = (np.count_nonzero(np.bincount(each[known])) for each in owners)
+        return int(min(counts, default=np.count_nonzero(known)))
 
     def take(self, rows: Integers, variables: list[int] | None = None) -> "Data":
-        def cut(labels: Integers | None) -> Integers | None:
-            return None if labels is None else labels[rows]
-
         chosen = list(range(len(self.variables))) if variables is None else variables
         kept = (self.variables[each] for each in chosen)
         return Data(
-            tuple(replace(each, owners=cut(each.owners), pooled=cut(each.pooled)) for each in kept),
-            self.codes[chosen].take(rows, axis=1),
+            tuple(
+                each if each.owners is None else replace(each, owners=each.owners[rows])
+                for each in kept
+            ),
+            np.array([self.codes[each].take(rows) for each in chosen]),
             tuple(members[rows] for members in self.groupings),
             None if self.clock is None else self.clock[rows],
         )
 
 
 def encode(table: Table, monitor: Monitor) -> Data:
+    monitor("Preparing the values")
     names, rows = canonical_order(table)
+    groupings = [_partition(each.members[rows]) for each in table.groupings]
+    clock = None if table.clock is None or np.isnan(table.clock).all() else table.clock[rows]
     codes = np.empty((len(names), table.rows), dtype=np.int16)
     variables = []
     for place, name in enumerate(names):
         monitor("Preparing the values", place, len(names))
-        variable, codes[place] = _encode_column(table[name], rows)
-        variables.append(variable)
-    groupings = sorted(
-        (_partition(each.members[rows]) for each in table.groupings), key=np.ndarray.tobytes
-    )
-    clock = None if table.clock is None else table.clock[rows]
-    return Data(tuple(variables), codes, tuple(groupings), clock)
+        column = table[name]
+        owners = None if column.owners is None else _partition(column.owners[rows])
+        column = replace(column, values=column.values[rows], owners=owners)
+        encoder = _category if column.kind is Kind.CATEGORY else _number
+        variable, codes[place] = encoder(column, groupings)
+        variables.append(
+            replace(
+                variable,
+                sparse=bool(np.mean(codes[place] >= 0) < SPARSE),
+                is_clock=clock is not None and _tells_time(column, clock),
+            )
+        )
+    distinct = {each.tobytes(): each for each in groupings if 0 < each.max() < table.rows - 1}
+    return Data(tuple(variables), codes, tuple(distinct[key] for key in sorted(distinct)), clock)
+
+
+def same_within(values: NDArray[np.integer], members: Integers) -> bool:
+    """Whether each group has one value."""
+    some = np.zeros(members.max(initial=0) + 1, dtype=values.dtype)
+    some[members] = values
+    return bool((some[members] == values).all())
+
+
+def _tells_time(column: Column, clock: Floats) -> bool:
+    """Whether it is the clock in other units, or a coarser reading of it, such as the year."""
+    known = np.isfinite(column.values) & np.isfinite(clock)
+    order = np.argsort(clock[known])
+    steps, ticks = np.diff(column.values[known][order]), np.diff(clock[known][order])
+    if not steps.any() or steps[ticks == 0].any() or steps.min() < 0 < steps.max():
+        return False
+    coarser = 2 * np.count_nonzero(steps) <= np.count_nonzero(ticks)
+    return bool(coarser or abs(np.corrcoef(column.values[known], clock[known])[0, 1]) > 0.99999)
 
 
 def _partition(labels: Integers) -> Integers:
@@ -89,21 +131,40 @@ def _partition(labels: Integers) -> Integers:
     return renumber(np.where(labels < 0, alone, labels))
 
 
-def _encode_column(column: Column, rows: Integers) -> tuple[Variable, Integers]:
-    owners = None if column.owners is None else _partition(column.owners[rows])
-    if owners is not None and owners.max(initial=0) + 1 >= len(owners):
-        owners = None
-    if column.kind is Kind.CATEGORY:
-        labels = renumber(labels_of(column)[rows])
-    else:
-        labels, terms = rank_terms(column.values[rows])
-        if len(terms) > 2:
-            return Variable(column.name, 0, terms, owners), labels
-    counts = np.bincount(labels[labels >= 0], minlength=1)
+def _shared(owners: Integers | None, codes: Integers) -> Integers | None:
+    known = codes >= 0
+    return owners if owners is not None and np.bincount(owners[known]).max(initial=0) > 1 else None
+
+
+def _number(column: Column, groupings: list[Integers]) -> tuple[Variable, Integers]:
+    codes, terms = rank_terms(column.values)
+    if len(terms) > 2:
+        return Variable(column.name, 0, terms, _shared(column.owners, codes)), codes
+    return _category(replace(column, values=np.where(codes < 0, np.nan, codes)), groupings)
+
+
+def _category(column: Column, groupings: list[Integers]) -> tuple[Variable, Integers]:
+    """Pools rare levels. One with too many to keep is added to `groupings` in full."""
+    labels = renumber(labels_of(column))
+    known = labels >= 0
+    counts = np.bincount(labels[known], minlength=1)
     common = len(counts) if len(counts) <= 2 else int((counts >= _RARE).sum())
-    levels = min(len(counts), common + 1, MOST_LEVELS)
-    pooled = _partition(labels) if common > MOST_LEVELS else None
-    variable = Variable(column.name, levels, np.eye(levels)[:, 1:].copy(), owners, pooled)
+    # One code is kept free for the gaps of a sparse variable.
+    levels = min(len(counts), common + 1, MOST_LEVELS - 1)
+    if common >= MOST_LEVELS:
+        groupings.append(_partition(labels))
+
+    def names(members: Integers | None) -> bool:
+        return (
+            members is not None
+            and same_within(labels[known], members[known])
+            and same_within(members[known], labels[known])
+        )
+
+    # The name of a shared entity is a fact about the unit, not about the entity.
+    owners = None if names(column.owners) else _shared(column.owners, labels)
+    terms = np.eye(levels)[:, 1:].copy()
+    variable = Variable(column.name, levels, terms, owners, is_grouping=any(map(names, groupings)))
     return variable, np.minimum(labels, levels - 1)
 
 

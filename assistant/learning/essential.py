@@ -21,6 +21,7 @@ def orient(
     arcs: list[Arc],
     constraints: Constraints,
     is_shown: Callable[[Collider], bool] = lambda collider: True,
+    redraw: bool = True,
 ) -> dict[Arc, Direction]:
     """The edges of a DAG whose nodes are in causal `order`, as they are to be drawn.
 
@@ -31,7 +32,7 @@ def orient(
     pattern.close()
     if constraints.before:
         pattern.fix_by_order()
-    return pattern.drawn(constraints.assumed_rank)
+    return pattern.drawn(constraints.assumed_rank, redraw)
 
 
 def _known_basis(arc: Arc, constraints: Constraints) -> Basis | None:
@@ -138,8 +139,8 @@ class _Pattern:
             places[last] = len(left)
         return places
 
-    def drawn(self, rank: Mapping[str, int]) -> dict[Arc, Direction]:
-        places = self._extend(rank) if rank else None
+    def drawn(self, rank: Mapping[str, int], redraw: bool) -> dict[Arc, Direction]:
+        places = self._extend(rank) if rank and redraw else None
         edges = dict(self.fixed)
         for cause, effect in self.arcs:
             if (cause, effect) in self.fixed:

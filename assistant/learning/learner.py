@@ -1,96 +1,141 @@
 """The learner of one table."""
 
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
+from assistant.learning.audit import Audit
+from assistant.learning.binning import bin_column
+from assistant.learning.canonical import canonical_order
+from assistant.learning.discovery import Discovery, audited, discover
 from assistant.learning.encoding import encode
-from assistant.learning.essential import orient
+from assistant.learning.gaps import completed
+from assistant.learning.kernels.machine import warm_up
 from assistant.learning.knowledge import firm_knowledge
-from assistant.learning.scoring import Scorer, edge_cost
-from assistant.learning.search import Dag, climb, search
+from assistant.learning.paper import hill_climb
+from assistant.learning.resampling import draws, summarise
+from assistant.learning.scoring import Scorer
+from assistant.learning.search import search_again
 from assistant.learning.workers import Job
 from assistant.model.constraints import Constraints, Method
-from assistant.model.graph import Edge, EssentialGraph, Resampling
+from assistant.model.errors import InputError
+from assistant.model.graph import EssentialGraph, Resampling
 from assistant.model.progress import Monitor, unwatched
-from assistant.model.table import Table
+from assistant.model.table import Integers, Table
+
+MOST_ATTRIBUTES = 500
+
+
+class _Engine(Protocol):
+    audit: Audit
+
+    def discover(self, constraints: Constraints, job: Job) -> Discovery: ...
+
+    def rediscover(
+        self, constraints: Constraints, parts: list[Integers], job: Job
+    ) -> list[Discovery]:
+        """On each set of rows."""
 
 
 class Learner:
+    """Keeps the scores of one table between calls. What it has been asked never changes a result."""
+
     def __init__(self, table: Table, method: Method = Method.ORDER) -> None:
         self._table = table
-        self._scorer: Scorer | None = None
-
-    def _prepared(self, monitor: Monitor) -> Scorer:
-        if self._scorer is None:
-            warm_up(monitor)
-            data = encode(self._table, monitor)
-            codes = data.codes.copy()
-            for row in codes:
-                known = row[row >= 0]
-                row[row < 0] = np.random.default_rng(0).choice(
-                    known if len(known) else [0], (row < 0).sum()
-                )
-            self._scorer = Scorer(replace(data, codes=codes), edge_cost(len(codes)), 1 << 19)
-        return self._scorer
+        self._method = method
+        self._engine: _Engine | None = None
 
     def learn(self, constraints: Constraints, monitor: Monitor = unwatched) -> EssentialGraph:
-        scorer = self._prepared(monitor)
-        job = Job(monitor, "Learning the graph")
-        dag = search(scorer, firm_knowledge(scorer.data.names, constraints), job)
-        return self._graph(scorer, dag, constraints, job)
-
-    def _graph(
-        self, scorer: Scorer, dag: Dag, constraints: Constraints, job: Job
-    ) -> EssentialGraph:
-        names = scorer.data.names
-        gains = scorer.gains(dag.parents, dag.parents, job)
-        strengths = {(names[p], names[c]): gains[c, p] for c, p in np.argwhere(dag.parents)}
-        drawn = orient(tuple(names[each] for each in dag.order), list(strengths), constraints)
-        edges = (
-            Edge(
-                *arc,
-                how.basis,
-                int(self._table.complete_rows(arc).sum()),
-                float(strengths.get(arc) or strengths[arc[::-1]]),
-                how.witnesses,
-            )
-            for arc, how in drawn.items()
+        if not self._table.columns:
+            return EssentialGraph()
+        engine = self._prepared(monitor)
+        return self._draw(
+            engine.discover(constraints, Job(monitor, "Learning the graph")), constraints
         )
-        return EssentialGraph(self._table.names, tuple(edges))
 
     def resample(
         self, constraints: Constraints, graph: EssentialGraph, monitor: Monitor = unwatched
     ) -> Resampling:
-        scorer = self._prepared(monitor)
+        if not self._table.columns:
+            return Resampling()
+        engine = self._prepared(monitor)
         job = Job(monitor, "Checking how well the graph holds up")
-        knowledge = firm_knowledge(scorer.data.names, constraints)
-        dag = search(scorer, knowledge, job)
+        graphs = []
+        for each in engine.rediscover(constraints, draws(engine.audit.observed), job):
+            job.check()
+            graphs.append(self._draw(each, constraints))
+        return summarise(graph, graphs)
 
-        def once(seed: int) -> EssentialGraph:
-            rows = np.flatnonzero(np.random.default_rng(seed).permutation(scorer.data.rows) % 3)
-            part = Scorer(scorer.data.take(rows), scorer.cost, 1 << 15)
-            return self._graph(
-                part, climb(part, knowledge, dag, part.size // 2, job, seed)[1], constraints, job
+    def _draw(self, found: Discovery, constraints: Constraints) -> EssentialGraph:
+        return found.essential_graph(self._table.names, constraints, self._method is Method.ORDER)
+
+    def _prepared(self, monitor: Monitor) -> _Engine:
+        if len(self._table.columns) > MOST_ATTRIBUTES:
+            raise InputError(
+                f"A study takes at most {MOST_ATTRIBUTES} attributes, and this one has "
+                f"{len(self._table.columns)}. Leave some out."
             )
-
-        graphs = job.map(once, range(30))
-        found = {
-            e.arc: [x for g in graphs if (x := g.between(*e.arc)) and x.strength > 0]
-            for e in graph.edges
-        }
-        return Resampling(
-            tuple(graphs),
-            {arc: len(each) / len(graphs) for arc, each in found.items()},
-            {
-                arc: sum(x.arc == arc and x.basis.is_firm for x in each) / max(len(each), 1)
-                for arc, each in found.items()
-            },
-        )
+        if not self._table.rows:
+            raise InputError("There are no cases to learn from.")
+        if self._engine is None:
+            warm_up(monitor)
+            observed = encode(self._table, monitor)
+            audit = Audit(observed, completed(observed, Job(monitor, "Allowing for gaps")))
+            self._engine = (
+                _Orders(audit) if self._method is Method.ORDER else _Paper(audit, self._table)
+            )
+        return self._engine
 
 
-def warm_up(monitor: Monitor = unwatched) -> None:
-    """Compiles the kernels, or loads them."""
-    from assistant.learning.compilation import load_kernels
+class _Orders:
+    def __init__(self, audit: Audit) -> None:
+        self.audit = audit
+        self._scorer = Scorer(audit.completed, memo_size=1 << 20)
+        self._last: tuple[Constraints, Discovery] | None = None
 
-    load_kernels(monitor)
+    def discover(self, constraints: Constraints, job: Job) -> Discovery:
+        firm = replace(constraints, assumed_rank={}, confounded=frozenset())
+        if self._last is None or self._last[0] != firm:
+            knowledge = firm_knowledge(self.audit.observed.names, firm)
+            self._last = firm, discover(self._scorer, self.audit, knowledge, job)
+        return self._last[1]
+
+    def rediscover(
+        self, constraints: Constraints, parts: list[Integers], job: Job
+    ) -> list[Discovery]:
+        whole = self.discover(constraints, job)
+        job.done, job.total = 0, len(parts)
+
+        def once(place: int) -> Discovery:
+            audit = self.audit.part(parts[place])
+            scorer = Scorer(audit.completed, memo_size=1 << 15)
+            dag = search_again(scorer, whole.knowledge, whole.dag, job, place)
+            job.done += 1
+            return audited(scorer, audit, whole.knowledge, dag, job)
+
+        return job.map(once, range(len(parts)))
+
+
+class _Paper:
+    """The audit removes no edge here: it only tells which colliders the data show by themselves."""
+
+    def __init__(self, audit: Audit, table: Table) -> None:
+        self.audit = audit
+        names, rows = canonical_order(table)
+        self._codes = np.column_stack([bin_column(table[name]).codes[rows] for name in names])
+
+    def discover(self, constraints: Constraints, job: Job) -> Discovery:
+        return self.rediscover(constraints, [np.arange(len(self._codes))], job)[0]
+
+    def rediscover(
+        self, constraints: Constraints, parts: list[Integers], job: Job
+    ) -> list[Discovery]:
+        names = self.audit.observed.names
+        knowledge = firm_knowledge(names, constraints)
+        ranks = np.array([constraints.assumed_rank.get(name, np.nan) for name in names])
+        found = hill_climb([self._codes[rows] for rows in parts], knowledge, ranks, job)
+        return [
+            Discovery(self.audit.part(rows), knowledge, *each)
+            for rows, each in zip(parts, found, strict=True)
+        ]

@@ -1,8 +1,7 @@
 """The PRM's tables, fitted by pyAgrum on binned values."""
 
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 from pathlib import Path
@@ -67,9 +66,9 @@ def _fit_table(net: Any, sizes: Mapping[str, int], codes: Integers) -> None:
     family = empty_net(sizes)
     for parent in parents:
         family.addArc(parent, child)
-    with agrum_learner(family, list(sizes), codes) as learner:
-        learner.useSmoothingPrior(1 / max(sizes[child], 1))
-        fitted = learner.learnParameters(family.dag())
+    learner = agrum_learner(family, list(sizes), codes)
+    learner.useSmoothingPrior(1 / sizes[child])
+    fitted = learner.learnParameters(family.dag())
     net.cpt(child).fillWith(fitted.cpt(child))
 
 
@@ -83,16 +82,19 @@ def empty_net(sizes: Mapping[str, int]) -> Any:
     return net
 
 
-@contextmanager
-def agrum_learner(template: Any, names: Sequence[str], codes: Integers) -> Iterator[Any]:
+def agrum_learner(template: Any, names: Sequence[str], codes: Integers) -> Any:
     """Given a data frame, pyAgrum would leave a copy of it in the temp folder."""
     import pyagrum
 
-    labels = np.array([f"s{state}" for state in range(codes.max() + 1)], dtype=object)
     with tempfile.TemporaryDirectory(prefix="ontocause-") as folder:
         path = Path(folder) / "codes.csv"
-        lines = map(",".join, [names, *labels[codes].tolist()])
-        path.write_text("\n".join(lines) + "\n", encoding="ascii")
+        write_codes(path, names, codes)
         learner = pyagrum.BNLearner(str(path), template)
     learner.setNumberOfThreads(1)
-    yield learner
+    return learner
+
+
+def write_codes(path: Path, names: Sequence[str], codes: Integers) -> None:
+    labels = np.array([f"s{state}" for state in range(codes.max() + 1)], dtype=object)
+    lines = map(",".join, [names, *labels[codes].tolist()])
+    path.write_text("\n".join(lines) + "\n", encoding="ascii")

@@ -1,7 +1,8 @@
 """Family scores of one table without gaps, kept for as long as it is studied."""
 
 import threading
-from functools import cache
+from copy import copy
+from functools import cache, cached_property
 from math import log
 
 import numpy as np
@@ -9,13 +10,14 @@ import numpy as np
 from assistant.learning.encoding import Data
 from assistant.learning.kernels import layout
 from assistant.learning.kernels.layout import Flags, Sample, Scratch
-from assistant.learning.kernels.search import score_families
+from assistant.learning.kernels.machine import score_families
 from assistant.learning.workers import THREADS, Job
 from assistant.model.table import Floats, Integers
 
+SKETCH_ROWS = 15_000
 _CHUNK = 8192
 KNOBS = np.array(
-    [1.0, 1.0, 0.03, 4.0, 6, 1.5, 0, 0, 4, 1.0, 1.0, 1.0, 8.0, 0.3, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0]
+    [1.0, 1.0, 0.03, 4.0, 6, 1.5, 4, 0, 4, 1.0, 1.0, 1.0, 8.0, 0.3, 0, 2, 3, 2, 4] + [0] * 20
 )
 
 
@@ -30,11 +32,12 @@ def _keys(variables: int) -> Integers:
 
 
 class Scorer:
-    def __init__(self, data: Data, cost: float, memo_size: int = 1 << 10) -> None:
+    def __init__(self, data: Data, among: int = 0, memo_size: int = 16) -> None:
+        """`among` is how many variables the study has, if these are only some of them."""
         self.data = data
-        self.cost = cost
+        self.cost = edge_cost(among or len(data.variables))
         self.size = len(data.variables)
-        self.sample = _sample(data, cost, memo_size)
+        self.sample = _sample(data, self.cost, memo_size)
         self._local = threading.local()
 
     @property
@@ -42,13 +45,27 @@ class Scorer:
         """The calling thread's own. Pages that are never touched cost nothing."""
         if not hasattr(self._local, "scratch"):
             rows, levels = self.data.rows, int(self.sample.shapes[:, layout.LEVELS].max())
-            tables = min(rows, layout.SLOTS) * (2 * levels + 1)
+            tables = min(rows, layout.SLOTS) * (2 * levels + 2)
             self._local.scratch = Scratch(
-                np.zeros(self.size + layout.SLOTS + 2 * rows, dtype=np.int32),
+                np.zeros(
+                    self.size + layout.SLOTS + (layout.MOST_ADDITIVE + 2) * rows, dtype=np.int32
+                ),
                 np.empty(tables + (layout.MOST_TERMS + 1) * layout.MOST_TERMS),
             )
         scratch: Scratch = self._local.scratch
         return scratch
+
+    @cached_property
+    def rough(self) -> "Scorer":
+        """Scores without the slower local models: enough to find the way."""
+        rough = copy(self)
+        rough.sample = self.sample._replace(memo=np.zeros_like(self.sample.memo), thorough=0)
+        return rough
+
+    @cached_property
+    def sketch(self) -> "Scorer":
+        """Scores of the first rows of a long table, which are as good as a random draw."""
+        return Scorer(self.data.take(np.arange(SKETCH_ROWS)), memo_size=len(self.sample.memo))
 
     def pack(self, children: Integers, parents: Flags) -> Integers:
         """Families as rows of a state, not yet scored."""
@@ -112,25 +129,27 @@ def _sample(data: Data, cost: float, memo_size: int) -> Sample:
         _keys(len(terms)),
         np.zeros((memo_size, 2), dtype=np.int64),
         knobs,
+        1,
     )
 
 
 def _views(data: Data) -> tuple[list[Data], list[int]]:
-    """A shared entity's attribute is scored on one row for each entity."""
+    """Each variable is scored on the rows that have its value, one for each shared entity."""
     places: dict[bytes, int] = {}
     views, view_of = [], []
-    for variable in data.variables:
-        owners = variable.owners
-        key = b"" if owners is None else owners.tobytes()
+    for variable, codes in zip(data.variables, data.codes, strict=True):
+        rows = None
+        if variable.sparse or variable.owners is not None:
+            rows = np.flatnonzero(codes != variable.gap)
+            if variable.owners is not None:
+                rows = rows[np.unique(variable.owners[rows], return_index=True)[1]]
+            rows = rows if len(rows) else np.arange(1)
+        key = b"" if rows is None else rows.tobytes()
         if key not in places:
             places[key] = len(views)
-            views.append(data if owners is None else data.take(one_row_each(owners)))
+            views.append(data if rows is None else data.take(rows))
         view_of.append(places[key])
     return views, view_of
-
-
-def one_row_each(owners: Integers) -> Integers:
-    return np.unique(owners, return_index=True)[1]
 
 
 def _moments(data: Data) -> Floats:

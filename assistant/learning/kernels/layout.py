@@ -9,12 +9,17 @@ from assistant.model.table import Floats, Integers
 
 Codes = NDArray[np.int16]
 Flags = NDArray[np.bool_]
+Indices = NDArray[np.int32]
+
+ENTRY = "ontocause_kernels"
 
 MOST_LEVELS = 32
+MOST_ADDITIVE = 10
+"""Parents of one additive model."""
 MOST_TERMS = 256
 """Of one regression."""
 SLOTS = 1 << 18
-"""Parent configurations that are told apart; beyond this, some share a slot."""
+"""Cells of a table that are told apart; beyond this, some share a slot."""
 UNIT = 1 << 20
 """Scores are whole numbers of this part of a nat, so that sums and ties are exact."""
 
@@ -42,12 +47,14 @@ class Sample(NamedTuple):
     memo: Integers
     """Family scores by key. Threads share it without locks, and an entry may be overwritten."""
     knobs: Floats
+    thorough: int
+    """Whether the slower local models are weighed too."""
 
 
 class Scratch(NamedTuple):
     """One thread's working memory."""
 
-    integers: NDArray[np.int32]
+    integers: Indices
     reals: Floats
 
 

@@ -1,8 +1,7 @@
 """The evidence for parents where numbers are involved: a regression with optional curves."""
 
-from math import log, sqrt
+from math import sqrt
 
-from assistant.learning.kernels.jit import inner
 from assistant.learning.kernels.layout import (
     FIRST_TERM,
     LEVELS,
@@ -10,7 +9,9 @@ from assistant.learning.kernels.layout import (
     MOST_TERMS,
     ROWS,
     TERMS,
+    Indices,
 )
+from assistant.learning.kernels.maths import kernel, ln
 from assistant.model.table import Floats, Integers
 
 _TERM_COST = 1.4
@@ -21,7 +22,7 @@ _NEGLIGIBLE = 2e-4
 _RIDGE = 1e-6
 
 
-@inner
+@kernel
 def _append(moments: Floats, term: int, size: int, factor: Floats) -> float:
     """Adds a row to a Cholesky factor; returns the variance that the earlier terms leave."""
     terms, row = factor[MOST_TERMS * MOST_TERMS :], factor[size * MOST_TERMS :]
@@ -39,22 +40,22 @@ def _append(moments: Floats, term: int, size: int, factor: Floats) -> float:
     return left
 
 
-@inner
+@kernel
 def _misfit(
     moments: Floats, first: int, outputs: int, size: int, rows: int, factor: Floats
 ) -> float:
     """Minus the log likelihood of the child's terms, given the `size` terms in the factor."""
-    total = 0.0
+    total, crowding = 0.0, size / max(rows - size - outputs, 1)
     for output in range(outputs):
         left = _append(moments, first + output, size + output, factor)
         # Dividing by the degrees of freedom keeps a crowded small sample from fitting itself.
-        total += log(left) + 0.5 * (size / max(rows - size - outputs, 1)) ** 2
+        total += ln(left) + 0.5 * crowding * crowding
     return 0.5 * rows * total
 
 
-@inner
+@kernel
 def regression_evidence(
-    moments: Floats, shapes: Integers, child: int, parents: Integers, given: int, factor: Floats
+    moments: Floats, shapes: Integers, child: int, parents: Indices, given: int, factor: Floats
 ) -> float:
     """What the parents after the first `given` add to those, less the cost of their terms."""
     rows, first = shapes[child, ROWS], shapes[child, FIRST_TERM]
@@ -71,7 +72,7 @@ def regression_evidence(
             _append(moments, shapes[parent, FIRST_TERM] + term, size, factor)
             size += 1
         if place >= given:
-            cost += 0.5 * log(rows) + _NEGLIGIBLE * rows + _TERM_COST * (terms * outputs - 1)
+            cost += 0.5 * ln(rows) + _NEGLIGIBLE * rows + _TERM_COST * (terms * outputs - 1)
     best = _misfit(moments, first, outputs, size, rows, factor)
     for parent in parents:
         if shapes[parent, LEVELS] or size > MOST_TERMS - 2 * MOST_LEVELS:

@@ -3,16 +3,13 @@
 import numpy as np
 
 from assistant.learning.kernels.categories import category_evidence
-from assistant.learning.kernels.jit import entry, inner
 from assistant.learning.kernels.layout import (
     ALLOWED,
     BARRED,
-    FIRST_ROW,
     KEY,
     LEVELS,
     ORDER,
     PARENTS,
-    ROWS,
     SCORE,
     UNIT,
     VIEW,
@@ -21,22 +18,23 @@ from assistant.learning.kernels.layout import (
     Sample,
     Scratch,
 )
+from assistant.learning.kernels.maths import kernel
 from assistant.learning.kernels.numbers import regression_evidence
 from assistant.model.table import Integers
 
 
-@inner
+@kernel
 def _has(family: Integers, parent: int) -> bool:
     return bool(family[PARENTS + (parent >> 6)] >> (parent & 63) & 1)
 
 
-@inner
+@kernel
 def _toggle(keys: Integers, family: Integers, parent: int) -> None:
     family[PARENTS + (parent >> 6)] ^= 1 << (parent & 63)
     family[KEY] ^= keys[parent]
 
 
-@inner
+@kernel
 def _score(sample: Sample, scratch: Scratch, child: int, family: Integers) -> int:
     key = family[KEY]
     entry = sample.memo[key & (len(sample.memo) - 1)]
@@ -55,15 +53,7 @@ def _score(sample: Sample, scratch: Scratch, child: int, family: Integers) -> in
     evidence, given = -size * sample.knobs[0], categories if shapes[child, LEVELS] else 0
     if shapes[child, LEVELS]:
         evidence += category_evidence(
-            sample.codes,
-            shapes,
-            child,
-            parents[:given],
-            shapes[child, FIRST_ROW],
-            shapes[child, ROWS],
-            scratch.integers[len(shapes) :],
-            scratch.reals,
-            sample.knobs,
+            sample, child, parents[:given], scratch.integers[len(shapes) :], scratch.reals
         )
     if size > given:
         moments = sample.moments[shapes[child, VIEW]]
@@ -75,7 +65,7 @@ def _score(sample: Sample, scratch: Scratch, child: int, family: Integers) -> in
     return score
 
 
-@entry
+@kernel
 def score_families(sample: Sample, scratch: Scratch, families: Integers, stop: Flags) -> None:
     """Fills in the SCORE of each row, whose ORDER names the child."""
     for row in range(len(families)):
@@ -83,7 +73,7 @@ def score_families(sample: Sample, scratch: Scratch, families: Integers, stop: F
             families[row, SCORE] = _score(sample, scratch, families[row, ORDER], families[row])
 
 
-@inner
+@kernel
 def _refit(
     sample: Sample, scratch: Scratch, rules: Rules, state: Integers, at: int, new: int
 ) -> int:
@@ -119,13 +109,13 @@ def _refit(
         new = -1
 
 
-@inner
+@kernel
 def _random(seed: Integers, bound: int) -> int:
     seed[0] = seed[0] * 6364136223846793005 + 1442695040888963407
     return int((seed[0] >> 33 & 0x7FFFFFFF) % bound)
 
 
-@inner
+@kernel
 def _slide(
     sample: Sample,
     scratch: Scratch,
@@ -134,6 +124,7 @@ def _slide(
     at: int,
     to: int,
     gains: Integers,
+    turns: int,
 ) -> None:
     """Moves a variable as far towards a position as it may go, noting the gain at each step."""
     step = 1 if to > at else -1
@@ -141,7 +132,8 @@ def _slide(
     while at != to:
         left = min(at, at + step)
         early, late = state[left, ORDER], state[left + 1, ORDER]
-        if rules.precedes[early, late]:
+        turns -= _has(state[late], early)
+        if rules.precedes[early, late] or turns < 0:
             return
         state[left, ORDER], state[left + 1, ORDER] = late, early
         if _has(state[late], early):
@@ -153,14 +145,14 @@ def _slide(
         gains[at] = gain
 
 
-@inner
+@kernel
 def _copy(source: Integers, target: Integers) -> None:
     for row in range(source.shape[0]):
         for column in range(source.shape[1]):
             target[row, column] = source[row, column]
 
 
-@inner
+@kernel
 def _position(state: Integers, variable: int) -> int:
     at = 0
     while state[at, ORDER] != variable:
@@ -168,7 +160,7 @@ def _position(state: Integers, variable: int) -> int:
     return at
 
 
-@inner
+@kernel
 def _mark_changes(old: Integers, new: Integers, pending: Integers) -> int:
     """Marks both ends of each arc that came or went; returns the gain in score."""
     gain = 0
@@ -182,7 +174,7 @@ def _mark_changes(old: Integers, new: Integers, pending: Integers) -> int:
     return gain
 
 
-@inner
+@kernel
 def _settle(
     sample: Sample, scratch: Scratch, rules: Rules, states: Integers, notes: Integers, stop: Flags
 ) -> None:
@@ -202,7 +194,9 @@ def _settle(
         gains[at] = 0
         for end in range(2):
             _copy(state, trial)
-            _slide(sample, scratch, rules, trial, at, end * (size - 1), gains)
+            _slide(
+                sample, scratch, rules, trial, at, end * (size - 1), gains, int(sample.knobs[16])
+            )
         to, ties = at, 0
         for place in range(size):
             if gains[place] >= gains[to]:
@@ -210,12 +204,13 @@ def _settle(
                 if _random(seed, ties) == 0:
                     to = place
         _copy(state, trial)
-        _slide(sample, scratch, rules, state, at, to, gains)
-        _mark_changes(trial, state, pending)
+        _slide(sample, scratch, rules, state, at, to, gains, size)
+        if gains[to] > 0:
+            _mark_changes(trial, state, pending)
         pending[variable], idle, budget = 0, 0, budget - 1
 
 
-@entry
+@kernel
 def improve(
     sample: Sample,
     scratch: Scratch,
@@ -232,18 +227,24 @@ def improve(
     for at in range(size):
         _refit(sample, scratch, rules, best, at, np.int64(-1))
         pending[at] = 1
+        child = best[at, ORDER]
+        for place in range(at):
+            other = best[place, ORDER]
+            if rules.arcs[child, other] == ALLOWED and not _has(best[child], other):
+                _refit(sample, scratch, rules, best, at, other)
     for shake in range(shakes + 1):
         _copy(best, state)
         variable = _random(seed, size)
-        for _ in range(2 + _random(seed, 5) if shake else 0):
+        for _ in range(1 + _random(seed, int(sample.knobs[18])) if shake else 0):
             _slide(
                 sample,
                 scratch,
                 rules,
                 state,
                 _position(state, variable),
-                _random(seed, size),
+                _random(seed, 2) * (size - 1),
                 gains,
+                1 + _random(seed, int(sample.knobs[17])),
             )
             near, found = variable, 0
             for other in range(size):

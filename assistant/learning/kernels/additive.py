@@ -1,0 +1,116 @@
+"""A multinomial logit with one term for each parent: few parameters for many weak parents."""
+
+import numpy as np
+
+from assistant.learning.kernels.layout import LEVELS, MOST_LEVELS, Indices
+from assistant.learning.kernels.maths import kernel, ln
+from assistant.model.table import Floats, Integers
+
+_BLOCK = MOST_LEVELS * MOST_LEVELS
+
+
+@kernel
+def _decode(shapes: Integers, parents: Indices, found: Indices, configs: int) -> None:
+    """After the configurations' numbers, writes a run of each parent's levels in them."""
+    for place in range(len(parents) - 1, -1, -1):
+        radix, states = np.uint32(shapes[parents[place], LEVELS]), found[(place + 1) * configs :]
+        for config in range(configs):
+            rest = np.uint32(found[config]) // radix
+            states[config], found[config] = found[config] - rest * radix, rest
+
+
+@kernel
+def _gradient(
+    counts: Floats, fitted: Floats, states: Indices, configs: int, levels: int, work: Floats
+) -> None:
+    """Sums residuals and information by the child's level and the parent's."""
+    sizes, inflation = counts[levels * configs :], levels / (levels - 1)
+    for level in range(levels):
+        residual, information = work[level * MOST_LEVELS :], work[_BLOCK + level * MOST_LEVELS :]
+        seen, shares = counts[level * configs :], fitted[level * configs :]
+        for config in range(configs):
+            state, expected = np.uint32(states[config]), sizes[config] * shares[config]
+            residual[state] += seen[config] - expected
+            information[state] += expected * (1.0 - shares[config]) * inflation
+
+
+@kernel
+def _step(effects: Floats, states: int, levels: int, work: Floats, knobs: Floats) -> float:
+    """A Newton step on one parent's effects and their spread; returns their cost (Laplace)."""
+    spread, squares, used, volume = effects[_BLOCK], 0.0, 0.0, 0.0
+    for level in range(levels):
+        at = level * MOST_LEVELS
+        effect, residual, information = effects[at:], work[at:], work[_BLOCK + at :]
+        weights, mean, whole, shrinkage = 0.0, 0.0, 0.0, 1.0
+        for state in range(states):
+            known = information[state] + 1e-9
+            shrink = 1.0 / (1.0 + spread * known)
+            weights += known * shrink
+            mean += (known * effect[state] + residual[state]) * shrink
+            whole += known
+            shrinkage *= shrink
+            used += 1.0 - shrink
+        mean /= weights
+        for state in range(states):
+            pull = residual[state] * spread - effect[state] + mean
+            step = max(-1.5, min(1.5, pull / (1.0 + spread * information[state])))
+            effect[state] += step
+            squares += (effect[state] - mean) * (effect[state] - mean)
+            work[2 * _BLOCK + at + state] = np.exp(step)
+            residual[state], information[state] = 0.0, 0.0
+        used -= 1.0 - weights / whole
+        volume += ln(weights / whole / shrinkage)
+    free = (levels - 1) / levels
+    effects[_BLOCK] = (squares + knobs[10] * knobs[9]) / (used * free + knobs[10])
+    unusual = knobs[10] * (knobs[9] / spread - 1.0 + ln(spread / knobs[9]))
+    return 0.5 * (free * volume + squares / spread + unusual) + knobs[13] * ln(
+        1.0 + used * free / knobs[10]
+    )
+
+
+@kernel
+def _apply(fitted: Floats, states: Indices, configs: int, levels: int, factors: Floats) -> None:
+    totals = fitted[levels * configs :]
+    for config in range(configs):
+        totals[config] = 0.0
+    for level in range(levels):
+        shares, factor = fitted[level * configs :], factors[level * MOST_LEVELS :]
+        for config in range(configs):
+            shares[config] *= factor[np.uint32(states[config])]
+            totals[config] += shares[config]
+    for level in range(levels):
+        shares = fitted[level * configs :]
+        for config in range(configs):
+            shares[config] /= totals[config]
+
+
+@kernel
+def fit_additive(
+    shapes: Integers,
+    parents: Indices,
+    found: Indices,
+    counts: Floats,
+    configs: int,
+    levels: int,
+    fitted: Floats,
+    knobs: Floats,
+) -> float:
+    """Moves `fitted`, laid out as `counts` is, to the logit's; returns the parameters' cost."""
+    work = fitted[(levels + 1) * configs :]
+    effects = work[3 * _BLOCK :]
+    _decode(shapes, parents, found, configs)
+    for cell in range(levels * MOST_LEVELS):
+        work[cell], work[_BLOCK + cell] = 0.0, 0.0
+    cost = 0.0
+    for sweep in range(int(knobs[8])):
+        cost = 0.0
+        for place in range(len(parents)):
+            states, effect = found[(place + 1) * configs :], effects[place * (_BLOCK + 1) :]
+            if sweep == 0:
+                for cell in range(levels * MOST_LEVELS):
+                    effect[cell] = 0.0
+                effect[_BLOCK] = knobs[9]
+            _gradient(counts, fitted, states, configs, levels, work)
+            cost += _step(effect, shapes[parents[place], LEVELS], levels, work, knobs)
+            _apply(fitted, states, configs, levels, work[2 * _BLOCK :])
+    return cost
