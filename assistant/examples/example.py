@@ -9,7 +9,7 @@ from numpy.random import RandomState
 from numpy.typing import NDArray
 
 from assistant.model.constraints import Arc
-from assistant.model.table import Floats, Integers
+from assistant.model.table import Integers
 
 PREFIXES = """\
 @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -31,7 +31,9 @@ class Example:
     """The true causal graph."""
 
 
-def graded(random: RandomState, drive: Floats, cuts: Sequence[float]) -> Integers:
+def graded(
+    random: RandomState, drive: NDArray[np.floating[Any]], cuts: Sequence[float]
+) -> Integers:
     """An ordered category: the band in which the drive falls, once standard noise is added."""
     return np.digitize(drive + random.normal(size=len(drive)), cuts).astype(np.int64)
 

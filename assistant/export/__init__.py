@@ -5,19 +5,16 @@ A format that needs a heavy library is imported when it is first used, to keep l
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from assistant.export import essential
 from assistant.export.network import bayes_net, model_bifxml
 from assistant.export.prm import model_o3prm
 from assistant.export.summary import study_object
 from assistant.export.svg import graph_svg
+from assistant.export.table import table_csv, table_frame
 from assistant.files import write_atomically
 from assistant.model.errors import InputError
 from assistant.model.study import Study
-
-if TYPE_CHECKING:
-    import pandas
 
 __all__ = ["SUFFIXES", "bayes_net", "graph_svg", "report_html", "table_frame", "write"]
 
@@ -30,13 +27,6 @@ SUFFIXES = (
 def write(study: Study, path: Path, transcript: Path | None = None) -> None:
     """Writes the study in the format that the suffix names, whole or not at all."""
     write_atomically(path, _render(study, path, transcript).encode())
-
-
-def table_frame(study: Study) -> "pandas.DataFrame":
-    """A row for each unit, indexed by its IRI or key, and a column for each attribute."""
-    from assistant.export.table import unit_frame
-
-    return unit_frame(study)
 
 
 def report_html(study: Study, transcript: Path | None = None) -> str:
@@ -67,8 +57,6 @@ def _render(study: Study, path: Path, transcript: Path | None) -> str:
 
             return findings_turtle(study)
         case ".csv":
-            from assistant.export.table import table_csv
-
             return table_csv(study)
         case ".json":
             return json.dumps(study_object(study), indent=2) + "\n"

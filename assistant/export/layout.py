@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from itertools import pairwise
-from math import sqrt
+from math import inf, sqrt
 from statistics import fmean
 
 import numpy as np
@@ -25,6 +25,7 @@ _LANE_GAP = 14.0
 _FEWEST_IN_FULL_ROW = 5
 _SORTING_SWEEPS = 8
 _PLACING_SWEEPS = 12
+_STRAIGHTENING_SWEEPS = 3
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ def lay_out(
             above[lower].append(upper)
 
     half = {slot: widths[slot] / 2 if isinstance(slot, str) else 0.0 for slot in row}
-    x = _place(_untangle(rows, above, below), above, below, half)
+    rows = _untangle(rows, above, below)
+    x = _place(rows, above, below, half)
+    _straighten(list(routes.values()), rows, x, half)
     left = min((x[slot] - half[slot] for slot in x), default=0.0)
     right = max((x[slot] + half[slot] for slot in x), default=0.0)
     return Layout(tuple(bands), row, {slot: x[slot] - left for slot in x}, routes, right - left)
@@ -141,6 +144,37 @@ def _packed(slots: list[Slot], half: dict[Slot, float]) -> list[float]:
     """The centres of the slots when they are as close as they may be, the first at 0."""
     centres = [0.0]
     for left, right in pairwise(slots):
-        gap = _BOX_GAP if half[left] or half[right] else _LANE_GAP
-        centres.append(centres[-1] + half[left] + gap + half[right])
+        centres.append(centres[-1] + _clearance(left, right, half))
     return centres
+
+
+def _clearance(left: Slot, right: Slot, half: dict[Slot, float]) -> float:
+    return half[left] + (_BOX_GAP if half[left] or half[right] else _LANE_GAP) + half[right]
+
+
+def _straighten(
+    routes: list[tuple[Slot, ...]],
+    rows: list[list[Slot]],
+    x: dict[Slot, float],
+    half: dict[Slot, float],
+) -> None:
+    """A long edge runs straight down for as many rows as its neighbours leave it room."""
+    lefts = {right: left for slots in rows for left, right in pairwise(slots)}
+    rights = {left: right for right, left in lefts.items()}
+
+    def room(lane: Slot) -> tuple[float, float]:
+        low = x[lefts[lane]] + _clearance(lefts[lane], lane, half) if lane in lefts else -inf
+        high = x[rights[lane]] - _clearance(lane, rights[lane], half) if lane in rights else inf
+        return low, high
+
+    for route in routes * _STRAIGHTENING_SWEEPS:
+        runs: list[tuple[list[Slot], float, float]] = []
+        for lane in route[1:-1]:
+            low, high = room(lane)
+            if runs and max(low, runs[-1][1]) <= min(high, runs[-1][2]):
+                lanes, lowest, highest = runs.pop()
+                runs.append(([*lanes, lane], max(low, lowest), min(high, highest)))
+            else:
+                runs.append(([lane], low, high))
+        for lanes, low, high in runs:
+            x.update(dict.fromkeys(lanes, min(max(fmean(x[each] for each in lanes), low), high)))

@@ -57,7 +57,7 @@ class _Drawing:
         )
         self.box_height = 16 + _LINE * max(map(len, self.lines.values()), default=1)
         # Edges that cross a wide drawing need more room to be told apart.
-        self.gap = max(44, self.layout.width / 14)
+        self.gap = min(max(44, self.layout.width / 16), 120)
         self.titles = [_title_lines(each) for each, _ in self.classes]
         title_width = max(
             (text_width(line, 11) for each in self.titles for line in each), default=0

@@ -5,8 +5,12 @@ from pathlib import Path
 
 import pyoxigraph
 
+from assistant.knowledge.sources.documents import Document
+from assistant.knowledge.sources.syntax import recognise
+from assistant.knowledge.sources.text import blocks
 from assistant.model.acts import Act, Verb
 from assistant.model.errors import InputError
+from assistant.model.progress import unwatched
 from assistant.model.schema import Role
 from assistant.model.study import Prior
 
@@ -26,9 +30,10 @@ class _Findings:
     def __init__(self, path: Path) -> None:
         self._objects: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._members: dict[str, set[str]] = defaultdict(set)
-        turtle = path.read_text(encoding="utf-8-sig")
-        base = path.absolute().as_uri()
-        for triple in pyoxigraph.parse(turtle, pyoxigraph.RdfFormat.TURTLE, base_iri=base):
+        document = Document(str(path), path)
+        syntax = pyoxigraph.RdfFormat.from_extension(recognise(document))
+        content = b"".join(blocks(document, unwatched))
+        for triple in pyoxigraph.parse(content, syntax, base_iri="file:///", lenient=True):
             subject, predicate, value = (
                 getattr(term, "value", "").removeprefix(NAMESPACE) for term in triple.triple
             )
@@ -60,8 +65,6 @@ def read_priors(path: Path) -> tuple[Prior, ...]:
         decisions = findings.members("Decision")
         decisions.sort(key=lambda decision: int(findings.one(decision, "position")))
         return tuple(Prior(_act(findings, decision), str(path)) for decision in decisions)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
     except (SyntaxError, ValueError) as error:
         raise InputError(f"{path}: these findings cannot be read: {error}.") from error
 

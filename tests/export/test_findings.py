@@ -1,3 +1,4 @@
+import gzip
 from dataclasses import replace
 from pathlib import Path
 
@@ -116,6 +117,13 @@ def test_a_file_saved_again_on_windows_is_read_alike(tmp_path):
     path = tmp_path / "findings.ttl"
     path.write_text(FROZEN.read_text("utf-8"), encoding="utf-8-sig", newline="\r\n")
     assert named(read_priors(path), full_study()) == EVERY_KIND
+
+
+@pytest.mark.parametrize(("name", "syntax"), [("a.rdf.gz", "xml"), ("a.jsonld.gz", "json-ld")])
+def test_a_copy_in_another_syntax_is_read_alike(tmp_path, name, syntax):
+    converted = rdflib.Graph().parse(FROZEN).serialize(format=syntax, encoding="utf-8")
+    (tmp_path / name).write_bytes(gzip.compress(converted))
+    assert named(read_priors(tmp_path / name), full_study()) == EVERY_KIND
 
 
 @pytest.mark.parametrize(
