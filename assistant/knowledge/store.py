@@ -73,7 +73,7 @@ class Loaded:
     files: tuple[Path, ...] = ()
     """Every file that was read; an export never overwrites one."""
     findings: tuple[Path, ...] = ()
-    """The files among them that are exported findings. Their triples are not in the store."""
+    """The files among them that hold exported findings. Those triples are not in the store."""
 
 
 def tally(terms: Codes) -> dict[int, int]:

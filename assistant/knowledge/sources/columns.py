@@ -68,7 +68,7 @@ class Merger:
         self._waiting_bytes = 0
 
     def add(self, batch: Batch) -> None:
-        if not len(batch.terms):
+        if not len(batch.triples.subjects):
             return
         self.size += len(batch.triples.subjects)
         self._waiting.append(batch)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from assistant.knowledge.sources import limits
-from assistant.model.errors import InputError
+from assistant.knowledge.sources.errors import SourceError
 from assistant.model.progress import Monitor
 
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz")
@@ -18,12 +18,6 @@ RDF_SUFFIXES = (".ttl", ".nt", ".nq", ".trig", ".rdf", ".owl", ".jsonld")
 OTHER_RDF_SUFFIXES = (".turtle", ".ntriples", ".nquads", ".n3", ".rdfs", ".json-ld", ".owx")
 SHARED_SUFFIXES = (".xml", ".json")
 """Other programs use these too, so in a folder only the content tells."""
-
-
-class FileError(InputError):
-    def __init__(self, name: str, cause: str, line: int | None = None) -> None:
-        place = f"{name}, line {line}" if line else name
-        super().__init__(f"{place}: {cause.rstrip('.')}.")
 
 
 @dataclass(eq=False)
@@ -65,7 +59,7 @@ class Document:
     def check_unchanged(self) -> None:
         """A file that is still being written may be half a file, and its digest would be wrong."""
         if self._stamp != self._current_stamp():
-            raise FileError(self.name, "it changed while I was reading it. Try again")
+            raise SourceError(self.name, "it changed while I was reading it. Try again")
 
     def _current_stamp(self) -> tuple[int, int] | None:
         if not self.path:
@@ -75,8 +69,8 @@ class Document:
         return status.st_size, status.st_mtime_ns
 
 
-def too_large(name: str) -> FileError:
-    return FileError(
+def too_large(name: str) -> SourceError:
+    return SourceError(
         name,
         f"it is past the limit of {limits.MAX_TEXT_BYTES // 10**9} GB or {limits.MAX_TRIPLES:,} "
         "triples. Put it in a triple store and give me the URL of its SPARQL endpoint",
@@ -94,9 +88,11 @@ def find_documents(location: str) -> list[Document]:
         if location and path.is_dir():
             return [Document(str(each), each) for each in sorted(_files_below(path))]
         if not location or not path.exists():
-            raise FileError(location or '""', "there is no such file or folder")
+            raise SourceError(location or '""', "there is no such file or folder")
         if not path.is_file():
-            raise FileError(location, "it is a pipe or a device. Save its content to a file first")
+            raise SourceError(
+                location, "it is a pipe or a device. Save its content to a file first"
+            )
     return [Document(location, path)]
 
 
@@ -118,4 +114,4 @@ def _reporting(name: str) -> Iterator[None]:
         yield
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
-        raise FileError(str(error.filename or name), f"it cannot be read: {cause}") from error
+        raise SourceError(str(error.filename or name), f"it cannot be read: {cause}") from error

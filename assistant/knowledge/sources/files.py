@@ -6,73 +6,94 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from assistant.knowledge.arrays import distinct
 from assistant.knowledge.sources import cache
-from assistant.knowledge.sources.arrow import scalar
+from assistant.knowledge.sources.arrow import scalar, to_arrow, to_mask
 from assistant.knowledge.sources.cache import Entry
 from assistant.knowledge.sources.columns import Batch, Merger, rename_blank_nodes, sort_distinct
-from assistant.knowledge.sources.documents import Document, FileError, unpacked
+from assistant.knowledge.sources.documents import Document, unpacked
+from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.sources.memory import MemoryStore
 from assistant.knowledge.sources.parser import Job
 from assistant.knowledge.sources.reading import Reader
 from assistant.knowledge.sources.syntax import Syntax, recognise
+from assistant.knowledge.store import Codes
 from assistant.model.progress import Monitor
 
-_CACHE_FORMAT = 1
+_CACHE_FORMAT = 2
 """To be raised whenever the same files would be read differently."""
 _ROOT = "file:///"
 _TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 _STUDY = "<https://w3id.org/ontocause#Study>"
+_EXPORTED_NODE = "<urn:ontocause:study:"
 
 
 def read_documents(documents: Sequence[Document], graph: str | None, monitor: Monitor) -> Entry:
     jobs = [
-        Job(document.name, recognise(document), base, graph)
-        for document, base in zip(documents, _bases(documents), strict=True)
+        Job(each.name, syntax := recognise(each), base, graph if syntax.has_graphs else None)
+        for each, base in zip(documents, _bases(documents), strict=True)
     ]
     content = [(each.digest, job.syntax.value) for each, job in zip(documents, jobs, strict=True)]
     # Where a file lies matters only if it has relative IRIs.
     anywhere, here = _key(graph, content), _key(graph, content, [job.base for job in jobs])
     if entry := cache.recall(anywhere) or cache.recall(here):
         return entry
-    entry = _parse(documents, jobs, monitor)
-    if len(entry.store.terms):
+    entry = _parse(documents, jobs, graph, monitor)
+    if len(entry.store.triples.subjects):
         relative = pc.match_substring(entry.store.terms, "<file:").true_count
         cache.keep(here if relative else anywhere, entry)
     pa.default_memory_pool().release_unused()
     return entry
 
 
-def _parse(documents: Sequence[Document], jobs: Sequence[Job], monitor: Monitor) -> Entry:
-    merger, findings = Merger(), []
+def _parse(
+    documents: Sequence[Document], jobs: Sequence[Job], graph: str | None, monitor: Monitor
+) -> Entry:
+    merger, findings, graph_found = Merger(), [], False
     with Reader(monitor) as reader:
         for position, (document, job) in enumerate(zip(documents, jobs, strict=True)):
             batch = reader.read(document, job)
             document.check_unchanged()
-            if _is_findings(batch):
+            _check_holds_data(job, batch)
+            if job.graph and len(batch.terms):
+                graph_found = True
+            if len(studies := _studies(batch)):
                 findings.append(position)
-            elif len(batch.terms):
-                merger.add(rename_blank_nodes(batch, f"f{position - len(findings)}b"))
-            elif not job.graph:
-                raise _no_triples(job)
+                batch = _without_findings(batch, studies)
+            merger.add(rename_blank_nodes(batch, f"n{merger.size}_"))
+    if graph and not graph_found:
+        names = ", ".join(job.name for job in jobs[:3])
+        raise SourceError(names, f"there are no triples in a graph named {graph}")
     monitor("Indexing the graph")
     whole = merger.finish()
     return Entry(MemoryStore(whole.terms, sort_distinct(whole.triples)), tuple(findings))
 
 
-def _no_triples(job: Job) -> FileError:
-    hint = ". JSON is RDF only with a JSON-LD @context that gives each key an IRI"
-    return FileError(job.name, f"it holds no triples{hint if job.syntax is Syntax.JSON_LD else ''}")
+def _check_holds_data(job: Job, batch: Batch) -> None:
+    if job.syntax is Syntax.JSON_LD and len(batch.terms):
+        predicates = batch.terms.take(to_arrow(distinct(batch.triples.predicates)))
+        if not pc.match_substring(predicates, ":").true_count:
+            raise SourceError(job.name, "JSON is RDF only with a JSON-LD @context, and it has none")
+    if not len(batch.terms) and not job.graph:
+        raise SourceError(job.name, "it holds no triples")
 
 
-def _is_findings(batch: Batch) -> bool:
-    study = pc.index(batch.terms, scalar(_STUDY)).as_py()
-    if study < 0:
-        return False
-    _, predicates, objects = batch.triples
-    return pc.index(batch.terms, scalar(_TYPE)).as_py() in predicates[objects == study]
+def _studies(batch: Batch) -> Codes:
+    subjects, predicates, objects = batch.triples
+    is_a, study = (pc.index(batch.terms, scalar(term)).as_py() for term in (_TYPE, _STUDY))
+    studies: Codes = subjects[(predicates == is_a) & (objects == study)]
+    return studies
+
+
+def _without_findings(batch: Batch, studies: Codes) -> Batch:
+    """Findings may have been appended to the data, so the rest of the file is kept."""
+    exported = to_mask(pc.starts_with(batch.terms, _EXPORTED_NODE))
+    subjects = batch.triples.subjects
+    return Batch(batch.terms, batch.triples.pick(~exported[subjects] & ~np.isin(subjects, studies)))
 
 
 def _bases(documents: Sequence[Document]) -> list[str]:

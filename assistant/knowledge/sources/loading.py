@@ -3,7 +3,8 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 
-from assistant.knowledge.sources.documents import RDF_SUFFIXES, Document, FileError, find_documents
+from assistant.knowledge.sources.documents import RDF_SUFFIXES, Document, find_documents
+from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.sources.files import read_documents
 from assistant.knowledge.sources.syntax import belongs_to_graph, recognise
 from assistant.knowledge.store import Loaded, Store
@@ -19,20 +20,36 @@ def load(
 
     `graph` picks a named graph of the endpoint or, without one, of the files that have graphs.
     """
-    found = {source: _documents(source, monitor) for source in sources}
+    if not sources:
+        raise InputError("Name a file, a folder or a SPARQL endpoint to open.")
+    addresses = list(
+        dict.fromkeys(each for each in sources if isinstance(each, str) and _is_url(each))
+    )
+    if len(addresses) > 1:
+        raise InputError("I can open one SPARQL endpoint at a time, with any files beside it.")
+    found = {source: _documents(source, monitor) for source in sources if source not in addresses}
     documents = _once_each(each for group in found.values() for each in group)
-    local, findings = read_documents(documents, graph, monitor)
+    local, findings = read_documents(documents, None if addresses else graph, monitor)
     fingerprints = {source: _fingerprint(source, group) for source, group in found.items()}
     store: Store = local
-    if not store.predicate_counts():
+    if addresses:
+        from assistant.knowledge.sources.endpoint import open_endpoint  # slow to import
+
+        store, fingerprints[addresses[0]] = open_endpoint(addresses[0], graph, local, monitor)
+        store.report_to(unwatched)
+    elif not local.predicate_counts():
         names = ", ".join(each.location for each in fingerprints.values())
-        raise _nothing_to_study(names, graph, bool(findings))
+        raise SourceError(names, "these are exported findings. Name the data as well")
     return Loaded(
         store,
         tuple(fingerprints[source] for source in sources),
         tuple(each.path for each in documents if each.path),
         tuple(path for position in findings if (path := documents[position].path)),
     )
+
+
+def _is_url(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))
 
 
 def _documents(source: str | InlineSource, monitor: Monitor) -> list[Document]:
@@ -43,7 +60,7 @@ def _documents(source: str | InlineSource, monitor: Monitor) -> list[Document]:
             each for each in find_documents(source) if each.name == source or belongs_to_graph(each)
         ]
         if not documents:
-            raise FileError(source, f"the folder holds no RDF files ({', '.join(RDF_SUFFIXES)})")
+            raise SourceError(source, f"the folder holds no RDF files ({', '.join(RDF_SUFFIXES)})")
     for document in documents:
         recognise(document)  # so that a huge file of another kind is refused at once
         document.take_digest(monitor)
@@ -61,13 +78,3 @@ def _fingerprint(source: str | InlineSource, documents: Sequence[Document]) -> F
     if len(digests) == 1:
         return Fingerprint(location, digests[0])
     return Fingerprint(location, hashlib.sha256(" ".join(digests).encode()).hexdigest())
-
-
-def _nothing_to_study(names: str, graph: str | None, has_findings: bool) -> InputError:
-    if not names:
-        return InputError("Name a file, a folder or a SPARQL endpoint to open.")
-    if graph:
-        return FileError(names, f"there are no triples in a graph named {graph}")
-    if has_findings:
-        return FileError(names, "these are exported findings. Name the data as well")
-    return FileError(names, "it holds no triples")

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from assistant.knowledge.sources import limits, worker
-from assistant.knowledge.sources.documents import FileError
+from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.sources.syntax import Syntax
 
 _TITLES = dict(zip(Syntax, ("Turtle", "TriG", "N-Quads", "RDF/XML", "JSON-LD"), strict=True))
+_CUT_SHORT = "the file is cut short, or a quote or bracket is left open"
 _PLAIN_CAUSES = {
-    r"Unexpected end|end of file": "the file is cut short, or a quote or bracket is left open",
-    r"(?i)invalid utf-?8": "this is not UTF-8 text. Save the file as UTF-8",
+    r"Unexpected end|end of file": _CUT_SHORT,
     r"LoadDocumentCallback|remote context": (
         "its JSON-LD @context lies in another document, which I do not fetch. "
         "Paste that context into the file in place of its address"
@@ -45,6 +45,7 @@ class Parser:
         """Batches of whole lines."""
         unread = iter(blocks)
         size_in = size_out = 0
+        block = None
         self._send((job.syntax.value, job.base, job.graph))
         while True:
             kind, value = self._receive(job)
@@ -57,7 +58,10 @@ class Parser:
                 _check_growth(job, size_in, size_out)
                 yield value
             elif kind == worker.FAILED:
-                raise _failure(job, *value)
+                message, line = value
+                # Only an unfinished JSON text makes the parser ask for more and then fail.
+                cut_short = job.syntax is Syntax.JSON_LD and block == b""
+                raise SourceError(job.name, _CUT_SHORT if cut_short else _cause(job, message), line)
             else:
                 self.prelude = _prelude(*value)
                 return
@@ -87,13 +91,13 @@ class Parser:
             return pickle.load(self._process.stdout)
         except (EOFError, pickle.UnpicklingError) as error:
             cause = "the parser gave up: the file is nested too deeply, or memory ran out"
-            raise FileError(job.name, cause) from error
+            raise SourceError(job.name, cause) from error
 
 
 def _check_growth(job: Job, size_in: int, size_out: int) -> None:
     if limits.outgrown(size_out, size_in):
         cause = f"its prefixes or entities expand it over {limits.MAX_GROWTH} times, the limit"
-        raise FileError(job.name, cause)
+        raise SourceError(job.name, cause)
 
 
 def _prelude(base: str | None, prefixes: dict[str, str]) -> bytes:
@@ -101,10 +105,9 @@ def _prelude(base: str | None, prefixes: dict[str, str]) -> bytes:
     return "".join([f"@base <{base}> .\n", *lines]).encode()
 
 
-def _failure(job: Job, message: str, line: int | None) -> FileError:
+def _cause(job: Job, message: str) -> str:
     for pattern, plain in _PLAIN_CAUSES.items():
         if re.search(pattern, message):
-            return FileError(job.name, plain, line)
-    detail = " ".join(re.sub(r"^Parser error [^:]*: ", "", message).split())
-    shown = "".join(each if each.isprintable() else "?" for each in detail[:200])
-    return FileError(job.name, f"this is not valid {_TITLES[job.syntax]}: {shown}", line)
+            return plain
+    detail = re.sub(r"^Parser error [^:]*: ", "", message)[:200]
+    return f"this is not valid {_TITLES[job.syntax]}: {detail}"

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from xml.parsers import expat
 
 from assistant.knowledge.sources import limits, text
-from assistant.knowledge.sources.documents import Document, FileError
+from assistant.knowledge.sources.documents import Document
+from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.sources.syntax import SAVE_AS_RDF, UTF_16_MARKS, too_deep
 from assistant.model.progress import Monitor
 
@@ -45,7 +46,7 @@ def _encoding(document: Document) -> str:
     try:
         "".encode(name).decode(name)
     except LookupError:
-        raise FileError(document.name, f"I do not know the encoding {name}", 1) from None
+        raise SourceError(document.name, f"I do not know the encoding {name}", 1) from None
     # A declaration that reads as ASCII is not in UTF-16, whatever it says.
     return "utf-8-sig" if codecs.lookup(name).name.startswith("utf") else name
 
@@ -69,7 +70,7 @@ class _Checker:
             self._parser.Parse(block, not block)
         except expat.ExpatError as error:
             cause = f"the XML is broken: {expat.ErrorString(error.code)}"
-            raise FileError(
+            raise SourceError(
                 self._name, cause if block else "the file is cut short", error.lineno
             ) from error
 
@@ -95,7 +96,7 @@ class _Checker:
             if expanded == value:
                 return value
             value = expanded
-        raise FileError(
+        raise SourceError(
             self._name,
             f"the entity {name} expands past the limit of {limits.MAX_ENTITY_LENGTH:,} "
             f"characters or {limits.MAX_ENTITY_DEPTH} levels",
@@ -119,5 +120,5 @@ class _Checker:
     def _leave(self, _element: str) -> None:
         self._depth -= 1
 
-    def _error(self, cause: str) -> FileError:
-        return FileError(self._name, cause, self._parser.CurrentLineNumber)
+    def _error(self, cause: str) -> SourceError:
+        return SourceError(self._name, cause, self._parser.CurrentLineNumber)

@@ -10,14 +10,15 @@ from typing import Self
 
 from assistant.knowledge.sources import limits, rdfxml, text
 from assistant.knowledge.sources.columns import Batch, Merger, OpenIriError, encode
-from assistant.knowledge.sources.documents import Document, FileError, too_large
+from assistant.knowledge.sources.documents import Document, too_large
+from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.sources.parser import Job, Parser
 from assistant.knowledge.sources.syntax import Syntax, shallow_json
 from assistant.model.progress import Monitor
 
 SPLIT_FROM_BYTES = 1 << 20
 _MAX_PIECE_BYTES = 1 << 24
-_OPENING_BYTES = 1 << 15
+OPENING_BYTES = 1 << 15
 _STATEMENT_END = b".\n"
 
 
@@ -48,7 +49,7 @@ class Reader:
             return _merge(job, map(encode, batches))
         except OpenIriError:
             cause = "an IRI lacks its closing '>', or holds a line break or an angle bracket"
-            raise FileError(job.name, cause, self._line_of_open_iri(document)) from None
+            raise SourceError(job.name, cause, self._line_of_open_iri(document)) from None
 
     def _blocks(self, document: Document, job: Job) -> Iterator[bytes]:
         if job.syntax is Syntax.RDF_XML:
@@ -100,7 +101,7 @@ class Reader:
 
 def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes]:
     """The first is short, because the others wait for its prefixes."""
-    rest, reach = b"", _OPENING_BYTES
+    rest, reach = b"", OPENING_BYTES
     for block in blocks:
         rest += block
         if len(rest) > _MAX_PIECE_BYTES:
@@ -116,7 +117,7 @@ def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes]:
 def _parse_piece(parser: Parser, job: Job, piece: bytes, prelude: bytes | None) -> list[Batch]:
     try:
         batches = [encode(each) for each in parser.n_triples(job, [(prelude or b"") + piece])]
-    except (FileError, OpenIriError) as error:
+    except (SourceError, OpenIriError) as error:
         parser.close()
         raise _BadSplitError from error
     if prelude not in (None, parser.prelude):

@@ -8,7 +8,8 @@ from enum import StrEnum
 import numpy as np
 
 from assistant.knowledge.sources import limits
-from assistant.knowledge.sources.documents import SHARED_SUFFIXES, Document, FileError
+from assistant.knowledge.sources.documents import SHARED_SUFFIXES, Document
+from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.sources.text import head
 
 
@@ -21,6 +22,10 @@ class Syntax(StrEnum):
     N_QUADS = "nq"
     RDF_XML = "rdf"
     JSON_LD = "jsonld"
+
+    @property
+    def has_graphs(self) -> bool:
+        return self not in (Syntax.TURTLE, Syntax.RDF_XML)
 
 
 SAVE_AS_RDF = "Open it in Protégé, choose File > Save as, and pick Turtle or RDF/XML"
@@ -36,6 +41,7 @@ _MISTAKES = (
     (r".{257}ustar", "it is a tar archive. Unpack it and give me the folder"),
     (r".{0,1000}\x00", "it is a binary file, not RDF"),
     (r"(?i:<!doctype html|<html)", "it is a web page, not RDF. Download the raw file instead"),
+    (r"(?=[^<>@#{\[:\n]*\n)[^\n]*[,;\t]", _SPREADSHEET),
     (r"version https://git-lfs", "it is a Git LFS pointer. Fetch the data with 'git lfs pull'"),
     (r"(Prefix|Ontology)\s*\(", f"it is in OWL functional syntax, not RDF. {SAVE_AS_RDF}"),
     (r"(Prefix|Ontology): ", f"it is in Manchester syntax, not RDF. {SAVE_AS_RDF}"),
@@ -48,16 +54,16 @@ def recognise(document: Document) -> Syntax:
     start = head(document)
     text = _opening(start)
     if document.suffix in _SPREADSHEETS:
-        raise FileError(document.name, _SPREADSHEET)
+        raise SourceError(document.name, _SPREADSHEET)
     if not text and len(start) < 1 << 16:
-        raise FileError(document.name, "the file is empty")
+        raise SourceError(document.name, "the file is empty")
     for pattern, cause in _MISTAKES:
         if re.match(pattern, text, re.DOTALL):
-            raise FileError(document.name, cause)
+            raise SourceError(document.name, cause)
     if _XML.match(text):
         return Syntax.RDF_XML
     if start.startswith(UTF_16_MARKS):
-        raise FileError(document.name, "it is saved as UTF-16. Save it as UTF-8")
+        raise SourceError(document.name, "it is saved as UTF-16. Save it as UTF-8")
     if _JSON.match(text) or document.suffix in (".json", ".jsonld"):
         return Syntax.JSON_LD
     return _BY_SUFFIX.get(document.suffix, Syntax.TURTLE)
@@ -90,8 +96,8 @@ def shallow_json(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
-def too_deep(name: str, limit: int, line: int | None = None) -> FileError:
-    return FileError(name, f"it is nested more than {limit:,} deep, which is the limit", line)
+def too_deep(name: str, limit: int, line: int | None = None) -> SourceError:
+    return SourceError(name, f"it is nested more than {limit:,} deep, which is the limit", line)
 
 
 def _opening(start: bytes) -> str:

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from assistant.knowledge.sources import limits
-from assistant.knowledge.sources.documents import Document, FileError, too_large
+from assistant.knowledge.sources.documents import Document, too_large
+from assistant.knowledge.sources.errors import SourceError
 from assistant.model.progress import Monitor
 
 BLOCK_SIZE = 1 << 20
@@ -28,9 +29,10 @@ def head(document: Document) -> bytes:
 
 
 def blocks(document: Document, monitor: Monitor, encoding: str = "utf-8-sig") -> Iterator[bytes]:
-    """UTF-8 with plain line ends. Bytes that are no text are left for the parser to place."""
-    size, total = document.size(), 0
+    """UTF-8 with plain line ends."""
+    size, total, line = document.size(), 0, 1
     with _unpacking(document) as (file, stream):
+        # Stray bytes are let through at first, so that their line can be counted.
         text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
         while block := text.read(BLOCK_SIZE):
             total += len(block)
@@ -38,9 +40,16 @@ def blocks(document: Document, monitor: Monitor, encoding: str = "utf-8-sig") ->
                 raise too_large(document.name)
             if limits.outgrown(total, file.tell()):
                 cause = f"it unpacks to over {limits.MAX_GROWTH} times its size, which is the limit"
-                raise FileError(document.name, cause)
+                raise SourceError(document.name, cause)
             monitor(f"Reading {Path(document.name).name}", file.tell(), size)
-            yield block.encode(errors="surrogateescape")
+            try:
+                encoded = block.encode()
+            except UnicodeEncodeError as error:
+                line += block.count("\n", 0, error.start)
+                cause = "this is not UTF-8 text. Save the file as UTF-8"
+                raise SourceError(document.name, cause, line) from None
+            line += encoded.count(b"\n")
+            yield encoded
 
 
 @contextmanager
@@ -52,8 +61,8 @@ def _unpacking(document: Document) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
         try:
             yield file, unpack(file) if unpack else file
         except EOFError as error:
-            raise FileError(document.name, "the compressed file is cut short") from error
+            raise SourceError(document.name, "the compressed file is cut short") from error
         except (gzip.BadGzipFile, zlib.error, lzma.LZMAError) as error:
-            raise FileError(document.name, f"the compressed file is damaged ({error})") from error
+            raise SourceError(document.name, f"the compressed file is damaged ({error})") from error
         except UnicodeError as error:
-            raise FileError(document.name, "it is not in the encoding that it states") from error
+            raise SourceError(document.name, "it is not in the encoding that it states") from error

@@ -1,0 +1,12 @@
+"""The one shape of every complaint about a source."""
+
+from assistant.model.errors import InputError
+
+
+class SourceError(InputError):
+    """Causes quote files and servers, so nothing that a terminal would obey is let through."""
+
+    def __init__(self, name: str, cause: str, line: int | None = None) -> None:
+        place = f"{name}, line {line}" if line else name
+        message = f"{place}: {' '.join(cause.split()).rstrip('.')}."
+        super().__init__("".join(each if each.isprintable() else "?" for each in message))
