@@ -1,0 +1,96 @@
+"""Categories that other attributes fully determine."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from assistant.model.table import Column, Floats, Kind
+
+_SCREENING_ROWS = 400
+_MOST_FOR_PAIRS = 30
+_LEAST_SURPRISE = 10
+"""How many exceptions chance would have given, for their absence to count."""
+
+
+def spaced(rows: int, most: int) -> slice:
+    """At most about so many rows, from all over the table."""
+    return slice(None, None, max(1, rows // most))
+
+
+def agreement(cause: Floats, effect: Floats) -> tuple[float, float]:
+    """Of the rows that repeat a cause, the share that differ in effect from its usual one,
+    and how many would by chance."""
+    both = ~np.isnan(cause + effect)
+    if not both.any():
+        return 1.0, 0.0
+    causes = np.unique(cause[both], return_inverse=True)[1]
+    _, effects, sizes = np.unique(effect[both], return_inverse=True, return_counts=True)
+    cells, counts = np.unique(causes * len(sizes) + effects, return_counts=True)
+    usual = np.zeros(causes.max() + 1)
+    np.maximum.at(usual, cells // len(sizes), counts)
+    repeats = len(causes) - len(usual)
+    chance = repeats * (1 - sizes.max() / len(causes))
+    return (len(causes) - usual.sum()) / max(1, repeats), chance
+
+
+def determines(cause: Floats, effect: Floats) -> bool:
+    exceptions, chance = agreement(cause, effect)
+    return exceptions == 0 and chance >= _LEAST_SURPRISE
+
+
+class Screen:
+    """Quickly rules out most of the columns that a cause does not determine."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.columns = columns
+        self._rows = spaced(len(columns[0].values) if columns else 0, _SCREENING_ROWS)
+        self._values = np.array([each.values[self._rows] for each in columns])
+
+    def determined_by(self, *causes: Column) -> Iterator[Column]:
+        cause = _cells([each.values[self._rows] for each in causes], causes)
+        order = np.argsort(cause)
+        same = np.flatnonzero(cause[order[1:]] == cause[order[:-1]])
+        differences = self._values[:, order[same]] - self._values[:, order[same + 1]]
+        for index in np.flatnonzero(~(np.abs(differences) > 0).any(axis=1)):
+            column = self.columns[index]
+            if column not in causes:
+                whole = _cells([each.values for each in causes], causes)
+                if determines(whole, column.values):
+                    yield column
+
+
+def _cells(values: list[Floats], columns: Sequence[Column]) -> Floats:
+    return values[0] if len(values) == 1 else values[0] * len(columns[1].levels) + values[1]
+
+
+def find_determined(columns: Sequence[Column]) -> dict[str, tuple[str, ...]]:
+    """For each such category, one or two categories, or a number, that determine it."""
+    categories = sorted(
+        (each for each in columns if each.kind is Kind.CATEGORY), key=lambda c: len(c.levels)
+    )
+    if not categories:
+        return {}
+    screen = Screen(categories)
+    small = [each for each in categories if len(each.levels) <= 12][:_MOST_FOR_PAIRS]
+    found: dict[str, tuple[str, ...]] = {}
+    for causes in (*combinations(categories, 1), *combinations(small, 2)):
+        for effect in screen.determined_by(*causes):
+            found.setdefault(effect.name, tuple(each.name for each in causes))
+    numbers = [each for each in columns if each.kind is Kind.NUMBER]
+    for effect in small:
+        cut = (each.name for each in numbers if _is_cut_from(each.values, effect.values))
+        if effect.name not in found and (name := next(cut, None)):
+            found[effect.name] = (name,)
+    return found
+
+
+def _is_cut_from(numbers: Floats, category: Floats) -> bool:
+    for rows in (spaced(len(numbers), 50), slice(None)):
+        both = ~np.isnan(numbers[rows] + category[rows])
+        order = np.argsort(numbers[rows][both])
+        values, levels = numbers[rows][both][order], category[rows][both][order]
+        steps = np.flatnonzero(np.diff(levels))
+        if len(steps) >= len(set(levels.tolist())) or (values[steps] == values[steps + 1]).any():
+            return False
+    return bool(len(levels) - np.bincount(levels.astype(int)).max() >= _LEAST_SURPRISE)

@@ -1,0 +1,94 @@
+"""What a knowledge base holds, and questions that it could answer."""
+
+from collections import Counter
+from itertools import permutations
+
+import numpy as np
+
+from assistant.knowledge.copies import ranks
+from assistant.knowledge.dependence import spaced
+from assistant.model.remarks import AbsenceCounts, Aggregated, Groups, Overview
+from assistant.model.schema import Role
+from assistant.model.survey import Attribute, Survey
+from assistant.model.table import Column, Integers, Kind
+
+_QUESTIONS = 3
+_MOST_ATTRIBUTES = 24
+_BINS = 4
+_ROWS = 2_000
+
+
+def overview_of(survey: Survey, triples: int) -> Overview:
+    return Overview(
+        triples,
+        survey.unit.name,
+        survey.unit.count,
+        survey.useful,
+        len(survey.attributes) - len(survey.useful),
+        survey.steps,
+        tuple((each.name, each.count) for each in survey.other_units),
+        _questions(survey),
+        survey.remarks,
+    )
+
+
+def _questions(survey: Survey) -> tuple[tuple[str, str], ...]:
+    """Pairs that vary together, in a direction that is at least possible. None is a finding."""
+    alone = [name for name in survey.useful if survey.entity[name].attributes == (name,)]
+    attributes = [survey.attribute[name] for name in (alone if len(alone) > 2 else survey.useful)]
+    # Families of attributes, like "against fire" and "against ice", make dull questions.
+    family = Counter(each.name.split()[0] for each in attributes)
+    attributes.sort(key=lambda each: (family[each.name.split()[0]] > 3, each.hops > 1, -each.count))
+    bins = {each: _binned(survey.table[each.name]) for each in attributes[:_MOST_ATTRIBUTES]}
+    appeal = {
+        (cause.name, effect.name): _plausibility(survey, cause, effect)
+        * (0.05 + _association(bins[cause], bins[effect]))
+        for cause, effect in permutations(bins, 2)
+    }
+    chosen: list[tuple[str, str]] = []
+    while len(chosen) < _QUESTIONS and any(appeal.values()):
+        best = max(appeal, key=appeal.__getitem__)
+        chosen.append(best)
+        for pair in appeal:
+            appeal[pair] *= (1, 0.2, 0)[len({*pair} & {*best})]
+    return tuple(chosen)
+
+
+def _plausibility(survey: Survey, cause: Attribute, effect: Attribute) -> float:
+    column = survey.table[effect.name]
+    is_given = column.measure == "year" or " since " in column.measure
+    is_group = any(isinstance(each, Groups) for each in effect.remarks)
+    if (effect.step, cause.step) in survey.precedes or is_given or is_group:
+        return 0.0
+    favourable = (
+        (cause.step, effect.step) in survey.precedes,
+        (cause.role, effect.role) == (Role.EXPLAINING, Role.CONSEQUENCE),
+        effect.kind is Kind.NUMBER,
+        column.owners is None,
+        not {*cause.name.split()} & {*effect.name.split()},
+        not any(isinstance(each, Aggregated | AbsenceCounts) for each in cause.remarks),
+        not any(isinstance(each, Aggregated | AbsenceCounts) for each in effect.remarks),
+    )
+    return 1.5 ** sum(favourable)
+
+
+def _binned(column: Column) -> Integers:
+    values = column.values[spaced(len(column.values), _ROWS)]
+    if column.kind is Kind.NUMBER:
+        values = ranks(values) * _BINS // max(1, (~np.isnan(values)).sum())
+    return np.nan_to_num(values, nan=-1).astype(np.int64).clip(max=3 * _BINS)
+
+
+def _association(first: Integers, second: Integers) -> float:
+    """Cramér's V less its bias. A near-perfect link is trivial, and counts for little."""
+    both = (first >= 0) & (second >= 0)
+    width = 3 * _BINS + 1
+    counts = np.bincount(first[both] * width + second[both], minlength=width**2)
+    table = counts.reshape(width, width)
+    table = table[table.any(axis=1)][:, table.any(axis=0)]
+    if min(table.shape) < 2:
+        return 0.0
+    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / both.sum()
+    excess = ((table - expected) ** 2 / expected).sum() - (len(table) - 1) * (len(table.T) - 1)
+    strength = float(np.sqrt(max(0, excess) / both.sum() / (min(table.shape) - 1)))
+    return round(min(strength, 1.2 - strength) * both.mean() ** 0.5, 6)

@@ -1,0 +1,64 @@
+"""A knowledge base as seen from one unit of analysis, before the expert has changed anything."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from assistant.knowledge.arrays import Index
+from assistant.knowledge.drafts import Draft, draft_all
+from assistant.knowledge.glossary import Glossary
+from assistant.knowledge.naming import Namer
+from assistant.knowledge.ontology import Ontology
+from assistant.knowledge.populations import BLANK, Population, gather
+from assistant.knowledge.steps import find_steps
+from assistant.knowledge.terms import Term
+from assistant.knowledge.walker import LONGEST_PATH, MOST_ATTRIBUTES, walk
+from assistant.model.progress import Monitor
+from assistant.model.remarks import CutShort, Keyless, OrderDisputed, Sampled
+from assistant.model.replies import Reply
+
+
+class Reading:
+    def __init__(
+        self,
+        ontology: Ontology,
+        population: Population,
+        name: str,
+        foreign: Iterable[Term],
+        monitor: Monitor,
+    ) -> None:
+        monitor("Finding the cases")
+        self.ontology, self.name = ontology, name
+        self.cases = gather(ontology.graph, population, ontology.graph.store.unit_limit)
+        walked = walk(ontology, self.cases, monitor)
+        drafts: list[Draft] = []
+        for draft in draft_all(ontology, walked.trails, self.cases.count):
+            monitor("Reading the values", min(len(drafts), len(walked.trails)), len(walked.trails))
+            drafts.append(draft)
+        self.namer = Namer(ontology)
+        drafts.sort(key=lambda each: len(each.trail.hops))
+        self.drafts = self.namer.name_all(drafts[:MOST_ATTRIBUTES], len(population.keys) == 1)
+        monitor("Reading the order of steps")
+        self.steps = find_steps(ontology, walked.reaches, self.drafts, self.namer.reach_name)
+        self.glossary = Glossary(ontology, self.namer, self.drafts, self.steps, foreign)
+        self.labels = self.cases.labels(ontology.graph)
+        self._cut_short = walked.cut_short or len(drafts) > MOST_ATTRIBUTES
+
+    @cached_property
+    def order(self) -> Index:
+        """The rows as the table has them. Blank nodes have no name, so those go by their values."""
+        if not self.drafts or not any(BLANK in label for label in self.labels):
+            return np.arange(self.cases.count)
+        return np.lexsort([draft.values for draft in reversed(self.drafts)])
+
+    @property
+    def remarks(self) -> list[Reply]:
+        cases, disputed = self.cases, self.steps.disputed
+        found = [
+            cases.is_sample and Sampled(cases.count),
+            cases.keyless and Keyless(cases.keyless),
+            disputed and OrderDisputed(disputed),
+            self._cut_short and CutShort(MOST_ATTRIBUTES, LONGEST_PATH),
+        ]
+        return [each for each in found if isinstance(each, Reply)]

@@ -1,0 +1,135 @@
+"""Records that each hold a single measurement, and the keys that join them into rows."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from assistant.knowledge.arrays import Index, distinct, paired
+from assistant.knowledge.graph import Edges
+from assistant.knowledge.hints import Hint
+from assistant.knowledge.ontology import Ontology
+from assistant.knowledge.populations import Cases, join_on_keys, key_values, records_of
+from assistant.knowledge.profiles import SAMPLE, Profile
+from assistant.knowledge.sources.sampling import sample
+from assistant.knowledge.terms import Term
+
+_MOST_KEYS = 3
+_MOST_DIMENSIONS = 8
+_MOST_RECORDS = 50_000
+_NO_DIMENSION = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.BEFORE | Hint.AFTER
+
+
+def bears_values(ontology: Ontology, profile: Profile) -> bool:
+    return sum(s for p, s in profile.shares.items() if ontology.has(p, Hint.VALUE)) >= 0.5
+
+
+def joined(ontology: Ontology, profile: Profile) -> tuple[Cases, int] | None:
+    """A sample of the rows that the records make, and about how many there are."""
+    is_cube = any(ontology.has(kind, Hint.OBSERVATION) for kind in profile.population.classes)
+    partial = sum(share < 0.6 for share in profile.shares.values())
+    if not (bears_values(ontology, profile) or (is_cube and partial > 1)):
+        return None
+    dimensions = [
+        predicate
+        for predicate, share in profile.shares.items()
+        if share >= 0.9 and not ontology.has(predicate, _NO_DIMENSION)
+    ]
+    anchor = _anchor(ontology, dimensions)
+    if anchor is None:
+        return None
+    graph = ontology.graph
+    values = key_values(graph, anchor)
+    limit = int(np.clip(_MOST_RECORDS * len(values) / profile.size, 2, SAMPLE))
+    drawn = np.sort(sample(graph.store, values, limit))
+    records = records_of(graph, replace(profile.population, keys=(anchor,)), drawn)
+    if not len(records):
+        return None
+    edges = graph.outgoing(records).at(records)
+    keys = _keys(ontology, edges, len(records), anchor, [p for p in dimensions if p in edges])
+    if not keys:
+        return None
+    cases = join_on_keys(graph, replace(profile.population, keys=keys), records, is_sample=True)
+    return (cases, round(cases.count * len(values) / len(drawn))) if cases.count > 1 else None
+
+
+def _anchor(ontology: Ontology, dimensions: list[Term]) -> Term | None:
+    """What the records are about: a property that says so, else that with the most values."""
+    graph = ontology.graph
+    things = [each for each in dimensions if not ontology.has(each, Hint.WHEN | Hint.MAYBE_KEY)]
+    sizes = {each: len(graph.object_counts(each)) for each in things[:_MOST_DIMENSIONS]}
+    recurring = [each for each, size in sizes.items() if 1 < size <= graph.predicates[each] / 1.5]
+    dated = [each for each in dimensions if ontology.has(each, Hint.WHEN)]
+    return max(
+        recurring,
+        key=lambda each: (ontology.has(each, Hint.SUBJECT) and sizes[each] > 4, sizes[each]),
+        default=dated[0] if dated else None,
+    )
+
+
+def _keys(
+    ontology: Ontology, edges: dict[Term, Edges], size: int, anchor: Term, dimensions: list[Term]
+) -> tuple[Term, ...]:
+    """The fewest keys that leave a row one record of each variable, or else the anchor alone."""
+    columns = {each: _column(edges[each], size) for each in dimensions}
+    variable = _variables(ontology, edges, size, columns, anchor)
+    if _count(variable) < 2:
+        return ()
+    others = [each for each in dimensions if each != anchor and _count(columns[each]) > 1]
+    others = [each for each in others if _count(variable, columns[each]) > _count(variable)]
+    others.sort(key=lambda each: not ontology.has(each, Hint.WHEN | Hint.SUBJECT))
+    for extra in range(_MOST_KEYS):
+        for more in combinations(others[:_MOST_DIMENSIONS], extra):
+            row = [columns[each] for each in (anchor, *more)]
+            if _count(variable, *row) >= 0.9 * size >= 1.3 * _count(*row):
+                return (anchor, *more)
+    return (anchor,) if size >= 1.5 * _count(columns[anchor]) else ()
+
+
+def _variables(
+    ontology: Ontology,
+    edges: dict[Term, Edges],
+    size: int,
+    dimensions: dict[Term, Index],
+    anchor: Term,
+) -> Index:
+    """A number for the variable of each record: by its key, its class or its properties."""
+    for hint in (Hint.KEY, Hint.TYPE, Hint.MAYBE_KEY):
+        for predicate in (each for each in edges if ontology.has(each, hint)):
+            column = _column(edges[predicate], size)
+            if 1 < _count(column) <= size / 2:
+                return column
+    signature = np.zeros(size, dtype=np.int64)
+    for predicate in edges.keys() - dimensions.keys():
+        has = np.zeros(size, dtype=np.int64)
+        has[edges[predicate].sources] = 1
+        if ontology.is_data(predicate) and has.mean() < 0.9:
+            signature = _numbered(signature, has)
+    if _count(signature) > 1:
+        return signature
+    unnamed = [
+        column
+        for predicate, column in dimensions.items()
+        if predicate != anchor
+        and not ontology.has(predicate, Hint.WHEN | Hint.SUBJECT)
+        and 1 < _count(column) <= size / 2
+    ]
+    return max(unnamed, key=_count, default=signature)
+
+
+def _column(edges: Edges, size: int) -> Index:
+    """A number for each node that is the same for nodes with the same targets."""
+    sums = np.zeros(size, dtype=np.int64)
+    np.add.at(sums, edges.sources, (edges.targets.astype(np.int64) + 1) ** 3 * 0x9E3779B1)
+    return np.unique(sums, return_inverse=True)[1]
+
+
+def _numbered(*columns: Index) -> Index:
+    result = columns[0]
+    for column in columns[1:]:
+        result = np.unique(paired(result, column), return_inverse=True)[1]
+    return result
+
+
+def _count(*columns: Index) -> int:
+    return len(distinct(_numbered(*columns)))

@@ -1,0 +1,74 @@
+"""RDF terms as N-Triples spells them, and the words inside their names."""
+
+import re
+from functools import lru_cache
+from urllib.parse import unquote_plus
+
+Term = str
+"""<iri>, _:label, "text", "text"@en or "1"^^<iri>. Unlike a code, it is the same in any store."""
+
+_ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)")
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
+_CAMEL_JOINT = re.compile(
+    r"(?<=[a-zà-ÿ]{2})(?=[A-ZÀ-Þ])|(?<=[a-zà-ÿ\d])(?=[A-ZÀ-Þ][a-zà-ÿ])"
+    r"|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z]{4})(?=\d)"
+)
+_WORD = re.compile(r"[^\W_]+")
+_OPAQUE = re.compile(r"[A-Za-z]{0,8}_\d{3,}|[PQ]\d+|[\d_.-]*|[0-9a-f-]{24,}")
+_LEADING_VERB = re.compile(r"^(has for|has|is|was|had) (?=\w\w)", re.IGNORECASE)
+
+
+def unescape(text: str) -> str:
+    def character(match: re.Match[str]) -> str:
+        code = match[1]
+        return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, code)
+
+    return _ESCAPE.sub(character, text) if "\\" in text else text
+
+
+def text_of(term: Term) -> str:
+    """What SPARQL's STR gives: an IRI without its brackets, or the text of a literal."""
+    if term.startswith('"'):
+        return unescape(term[1 : term.rindex('"')])
+    return term[1:-1] if term.startswith("<") else ""
+
+
+def language_of(term: Term) -> str:
+    suffix = term[term.rfind('"') + 1 :]
+    return suffix[1:].split("-")[0].lower() if suffix.startswith("@") else ""
+
+
+def namespace_of(term: Term) -> str:
+    return re.sub(r"[^/#:]*[/#]?$", "", text_of(term))
+
+
+def local_name(term: Term) -> str:
+    return unquote_plus(text_of(term)[len(namespace_of(term)) :].rstrip("/#"))
+
+
+def is_opaque(name: str) -> bool:
+    """Whether a name is only a catalogue number, like Q5 or OBI_0000299."""
+    return _OPAQUE.fullmatch(name) is not None
+
+
+@lru_cache(maxsize=20_000)
+def words(name: str) -> tuple[str, ...]:
+    """The words of a name in camelCase or snake_case. Acronyms keep their capitals."""
+    found = _WORD.findall(_CAMEL_JOINT.sub(" ", name))
+    return tuple(word.lower() if word.istitle() and len(word) > 1 else word for word in found)
+
+
+def without_verb(name: str) -> str:
+    return _LEADING_VERB.sub("", name)
+
+
+def folded(name: str) -> str:
+    """A form in which names that would be typed alike are equal."""
+    return " ".join(re.split(r"[\s_-]+", name.casefold())).strip()
+
+
+def tidy(text: str, longest: int = 60) -> str:
+    """Text fit to be typed back: one line, no control characters or double quotes, not too long."""
+    visible = "".join(each if each.isprintable() and each != '"' else " " for each in text[:400])
+    line = " ".join(visible.split())
+    return line if len(line) <= longest else line[: longest + 1].rsplit(" ", 1)[0][:longest]

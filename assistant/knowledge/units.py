@@ -1,0 +1,221 @@
+"""Chooses the unit of analysis, by walking from a small sample of each likely kind of thing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import log1p
+
+from assistant.knowledge.arrays import distinct
+from assistant.knowledge.hints import Hint
+from assistant.knowledge.ontology import Ontology
+from assistant.knowledge.paths import FEW_UNITS, Trail, is_list
+from assistant.knowledge.populations import Cases, Population, cases_of
+from assistant.knowledge.profiles import Census, Profile
+from assistant.knowledge.records import bears_values, joined
+from assistant.knowledge.references import find_references
+from assistant.knowledge.terms import Term, folded, is_opaque, namespace_of
+from assistant.knowledge.walker import is_remote, walk
+from assistant.model.errors import InputError
+from assistant.model.progress import Monitor
+from assistant.model.survey import Unit
+
+_MOST_LINKS = 100_000
+_MOST_RIVALS = 3
+_ORDER = Hint.BEFORE | Hint.AFTER
+_PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    population: Population
+    size: int
+    score: float
+    terms: frozenset[Term]
+    """The properties, classes and keys on the paths from it."""
+
+
+class Units:
+    def __init__(self, ontology: Ontology, monitor: Monitor) -> None:
+        self.ontology = ontology
+        self.census = Census(ontology, monitor)
+        self._profiles = [p for p in self.census.profiles if p.outward + p.inward > 0]
+        ontology.graph.references = find_references(ontology, self._profiles)
+        scouted = [self._scout(cases, size, monitor) for cases, size in self._shortlist()]
+        self.candidates = sorted(
+            (each for each in scouted if each.terms), key=lambda each: -each.score
+        )
+        """The best first."""
+        if not self.candidates:
+            raise InputError(
+                "the knowledge base has no instances with values to learn from; "
+                "if it is only an ontology, open the files of data together with it"
+            )
+
+    def name(self, population: Population) -> str:
+        name = self.ontology.labels.name
+        if population.keys:
+            return " and ".join(map(name, population.keys))
+        return name(population.kind) if population.kind else "record"
+
+    @property
+    def terms(self) -> set[Term]:
+        """The properties, classes and keys that any unit may have."""
+        ontology = self.ontology
+        terms = {term for each in self.candidates for term in each.terms}
+        terms |= {each.population.kind for each in self._profiles if each.population.kind}
+        return {each for each in (*terms, *ontology.graph.predicates) if ontology.is_data(each)}
+
+    def others(self, population: Population, count: int) -> tuple[Unit, ...]:
+        """The other likely units, but for those that go one to one with this."""
+        likely = [each for each in self.candidates if each.score > 0.1 * self.candidates[0].score]
+        found = {
+            self.name(each.population): each.size
+            for each in likely
+            if each.population != population and each.size != count
+        }
+        found.pop(self.name(population), None)
+        return tuple(Unit(name, size) for name, size in found.items() if not is_opaque(name))
+
+    def rivals(self, names: list[str]) -> list[Population]:
+        """The units that may suit a question with these names better than the usual one."""
+
+        def covered(terms: set[Term] | frozenset[Term]) -> tuple[int, int]:
+            known = {folded(name) for term in terms for name in self.ontology.labels.names(term)}
+            wanted = [folded(name) for name in names]
+            partly = sum(any(f" {each} " in f" {name} " for each in known) for name in wanted)
+            return sum(name in known for name in wanted), partly
+
+        ranked = {}
+        for each in self.candidates:
+            ranked[each.population] = (covered(each.terms), (0, 0), each.score)
+        for profile in self._profiles:
+            own = covered({p for p, share in profile.shares.items() if share >= 0.2})
+            reached = max(own, ranked.get(profile.population, (own,))[0])
+            weight = log1p(profile.size) * self._preference(profile.population)
+            ranked[profile.population] = (reached, own, weight)
+        best = sorted(ranked, key=ranked.__getitem__, reverse=True)[:_MOST_RIVALS]
+        return [each for each in best if ranked[each][0][1]]
+
+    def asked_for(self, terms: list[list[Term]], current: Population) -> Population | None:
+        """The unit that the expert names: a class, or one or more keys. Each name has its terms."""
+        if not terms:
+            return None
+        if len(terms) == 1:
+            for term in terms[0]:
+                if population := self.census.population_of(term):
+                    return population
+        profiles = sorted(
+            self._profiles,
+            key=lambda each: (each.population != replace(current, keys=()), -each.size),
+        )
+        for profile in profiles:
+            keys = [self._key(profile, each) for each in terms]
+            if all(keys) and len(set(keys)) == len(keys):
+                return replace(profile.population, keys=tuple(filter(None, keys)))
+        return None
+
+    def _key(self, profile: Profile, terms: list[Term]) -> Term | None:
+        usual = [p for p, share in profile.shares.items() if share >= 0.3]
+        if direct := [each for each in terms if each in usual]:
+            return direct[0]
+        graph, ontology = self.ontology.graph, self.ontology
+        for predicate, edges in graph.outgoing(profile.nodes, usual).at(profile.nodes).items():
+            nodes = distinct(edges.targets[~graph.store.is_literal(edges.targets)])
+            types = graph.outgoing(nodes, ontology.typing).at(nodes)
+            if set(terms) & set(ontology.common_classes(types, len(nodes))):
+                return predicate
+        return None
+
+    def _shortlist(self) -> Iterator[tuple[Cases, int]]:
+        def links(profile: Profile) -> float:
+            return profile.outward + min(profile.inward, 10)
+
+        def promise(profile: Profile) -> float:
+            return links(profile) * log1p(profile.size) * self._preference(profile.population)
+
+        by_kind = {each.population.kind: each for each in self._profiles}
+        whole = [each for each in self._profiles if not _is_subset(each, by_kind)]
+        ranked = _without_synonyms(sorted(whole, key=promise, reverse=True))
+        things = [each for each in ranked if not bears_values(self.ontology, each)]
+        roots = [each for each in ranked if each.inward < 0.5]
+        linked = sorted(things, key=links, reverse=True)
+        chosen = dict.fromkeys([*things[:3], *roots[:2], *linked[:2]] or ranked[:2])
+        for profile in chosen:
+            graph = self.ontology.graph
+            yield cases_of(graph, profile.population, profile.nodes, is_sample=True), profile.size
+        found = (joined(self.ontology, each) for each in ranked[:6])
+        yield from filter(None, found)
+
+    def _preference(self, population: Population) -> float:
+        """Of classes with much the same members: the named, the local and the narrow one."""
+        ontology, kind = self.ontology, population.kind
+        if population.keys:
+            return 0.95
+        if kind is None:
+            return 0.97
+        named = not is_opaque(ontology.labels.name(kind)) and not ontology.has(kind, Hint.UPPER)
+        predicates = ontology.graph.predicates
+        local = sum(namespace_of(each) == namespace_of(kind) for each in predicates)
+        depth = min(len(ontology.classes.above(kind)), 5)
+        return (1.0 if named else 0.8) + 0.02 * local / len(predicates) + 0.001 * depth
+
+    def _scout(self, cases: Cases, size: int, monitor: Monitor) -> Candidate:
+        trails = walk(self.ontology, cases, monitor, _MOST_LINKS).trails
+        worth = sum(self._worth(trail, cases.count, size) for trail in trails)
+        terms = {
+            term
+            for trail in trails
+            for hop in trail.hops
+            for term in (hop.way and hop.way.predicate, *(each.term for each in hop.qualifiers))
+            if term
+        }
+        score = worth * log1p(size) * self._preference(cases.population)
+        return Candidate(cases.population, size, score, frozenset(terms))
+
+    def _worth(self, trail: Trail, rows: int, size: int) -> float:
+        """The most goes to a value that varies, is near, and is the unit's own and only one."""
+        constant = (trail.values == trail.values[0]).all()
+        bookkeeping = self.ontology.has(trail.predicate, Hint.MEASURE | Hint.IDENTIFIER)
+        if trail.are_parts or bookkeeping or (constant and size >= FEW_UNITS):
+            return 0.0
+        worth = (trail.count / rows) ** 1.5 * 0.95 ** len(trail.hops)
+        if size < FEW_UNITS:
+            return 0.3 * worth
+        if is_remote(trail.reach):
+            return 0.0
+        lineage = list(trail.reach.lineage())
+        if any(each.pooled for each in lineage):
+            worth *= 0.3
+        ways = [hop.way for hop in trail.hops if hop.way]
+        # From a part, the rest is reached through the whole or along the order of the parts.
+        if any(self.ontology.has(w.predicate, _ORDER | _PART_OF[w.backward]) for w in ways):
+            worth *= 0.6
+        # One measurement is no case, and a mean over a unit's records hides most of them.
+        start = lineage[-1]
+        if start.bears_values and not start.hop.qualifiers:
+            worth *= 0.3
+        return worth * (0.3 if is_list(trail.rows) else 1)
+
+
+def _is_subset(profile: Profile, by_kind: dict[Term | None, Profile]) -> bool:
+    """Whether a much larger class holds the same sort of things, as films hold horror films."""
+    usual = [p for p, share in profile.shares.items() if share >= 0.5]
+    for kind, share in profile.classes.items():
+        wider = by_kind.get(kind)
+        if wider and share >= 0.9 and wider.size > 1.3 * profile.size and usual:
+            if sum(wider.shares.get(p, 0) >= 0.6 * profile.shares[p] for p in usual) > 0.7 * len(
+                usual
+            ):
+                return True
+    return False
+
+
+def _without_synonyms(profiles: list[Profile]) -> list[Profile]:
+    kept: list[Profile] = []
+    for profile in profiles:
+        if not any(
+            profile.classes.get(each.population.kind or "", 0) >= 0.9
+            and 0.9 <= profile.size / each.size <= 1.02
+            for each in kept
+        ):
+            kept.append(profile)
+    return kept

@@ -1,0 +1,312 @@
+"""Walks outward from the units, a layer at a time, and gathers every path that ends in values."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from assistant.knowledge.arrays import changes, distinct, distinct_pairs, paired, union
+from assistant.knowledge.graph import Edges, Links
+from assistant.knowledge.hints import Hint
+from assistant.knowledge.ontology import Ontology
+from assistant.knowledge.paths import FEW_UNITS, Hop, Reach, Trail, Way, enough
+from assistant.knowledge.populations import Cases
+from assistant.knowledge.qualifiers import Splitter
+from assistant.knowledge.store import Codes
+from assistant.knowledge.terms import Term
+from assistant.model.progress import Monitor, unwatched
+
+LONGEST_PATH = 24
+MOST_ATTRIBUTES = 2_000
+_MOST_SHARED_HOPS = 2
+_HUB = 10_000
+"""The links to a unit's own node that are still worth fetching."""
+_SHARED_HUB = 20
+
+
+@dataclass
+class Walk:
+    reaches: list[Reach] = field(default_factory=list)
+    trails: list[Trail] = field(default_factory=list)
+    cut_short: bool = False
+
+
+def walk(
+    ontology: Ontology, cases: Cases, monitor: Monitor = unwatched, most_links: float = np.inf
+) -> Walk:
+    """A predicate with over `most_links` links to the nodes of a layer is not followed back."""
+    return _Walker(ontology, cases, most_links).run(monitor)
+
+
+def is_remote(reach: Reach) -> bool:
+    """Whether a path passes through a list of things that are shared, like a film's actors."""
+    return any(each.pooled and each.is_list for each in reach.lineage())
+
+
+class _Walker:
+    def __init__(self, ontology: Ontology, cases: Cases, most_links: float) -> None:
+        self._ontology = ontology
+        self._graph = ontology.graph
+        self._cases = cases
+        self._most_links = most_links
+        self._tiny = cases.count < FEW_UNITS
+        self._splitter = Splitter(ontology, cases.count, cases.population.keys)
+        self._walk = Walk()
+        self._first_reach = np.full(0, -1, dtype=np.int32)
+        self._arrivals: dict[Reach, Trail] = {}
+        self._followed: set[Term] = set(cases.population.keys)
+        self._of_units: set[Term] = set()
+
+    def run(self, monitor: Monitor) -> Walk:
+        layer = self._starts()
+        for _ in range(LONGEST_PATH):
+            if not layer or len(self._walk.trails) > MOST_ATTRIBUTES:
+                break
+            monitor("Looking for attributes")
+            outgoing = self._graph.outgoing(union(each.members for each in layer))
+            reaches = [found for arrival in layer for found in self._enter(arrival, outgoing)]
+            incoming = self._incoming([reach for reach, _ in reaches])
+            layer = []
+            for reach, edges in reaches:
+                if reach.parent is None:
+                    self._of_units.update(edges)
+                monitor("Looking for attributes")
+                layer += self._leave(reach, edges, incoming[reach.is_shared].at(reach.members))
+            # A step's product belongs to that step, though the next step links to it too.
+            layer.sort(key=lambda each: not self._is_product(each))
+        self._walk.cut_short = bool(layer) or len(self._walk.trails) > MOST_ATTRIBUTES
+        del self._walk.trails[MOST_ATTRIBUTES:]
+        return self._walk
+
+    def _starts(self) -> list[Reach]:
+        cases = self._cases
+        records = Reach(Hop(None), None, cases.rows, cases.records)
+        if not cases.keys:
+            return [records]
+        # The keys belong to the row as a whole, for which any one of its records can stand.
+        first = changes(cases.rows)
+        row = Reach(Hop(None), None, cases.rows[first], cases.records[first])
+        layer = [records]
+        for predicate, values in zip(cases.population.keys, cases.keys, strict=True):
+            trail = Trail(row, Hop(Way(predicate)), row.rows, row.nodes, values)
+            layer += self._arrive(trail, pooled=len(cases.keys) > 1)
+        return layer
+
+    def _enter(self, arrival: Reach, outgoing: Links) -> list[tuple[Reach, dict[Term, Edges]]]:
+        """The parts of an arrival that are new and worth going on from."""
+        parts = list(self._splitter.split(arrival, outgoing))
+        trail = self._arrivals.pop(arrival, None)
+        new = [(r, edges) for r, edges in parts if not self._are_units(r, edges) and self._admit(r)]
+        whole, edges = parts[0]
+        if trail and whole is arrival and (new or arrival.pooled):
+            described = any(map(self._ontology.is_data, edges))
+            is_key = arrival.hop.way is not None and arrival.hop.way.predicate in self._keys
+            countable = arrival.is_list or (not described and trail.reach.parent is None)
+            if not trail.are_parts or is_key or (countable and not arrival.bears_values):
+                self._walk.trails.append(replace(trail, classes=arrival.classes))
+        return [(reach, edges) for reach, edges in new if self._leads_on(reach)]
+
+    @property
+    def _keys(self) -> tuple[Term, ...]:
+        return self._cases.population.keys
+
+    def _are_units(self, reach: Reach, edges: dict[Term, Edges]) -> bool:
+        """In a sample, the other units have not been visited, and are known by their class."""
+        population = self._cases.population
+        classes = self._graph.codes(population.classes)
+        types = [edges[each].targets for each in population.predicates if each in edges]
+        found = sum(np.isin(each, classes).sum() for each in types)
+        return reach.parent is not None and bool(found >= 0.5 * len(reach.members))
+
+    def _admit(self, reach: Reach) -> bool:
+        earlier = self._earlier(reach.members, 0.5)
+        if earlier:
+            known = np.concatenate([paired(each.rows, each.nodes) for each in earlier])
+            repeated = np.isin(paired(reach.rows, reach.nodes), known).mean() >= 0.8
+            if repeated or self._are_own(earlier):
+                self._note_link(earlier, reach.parent)
+                return False
+        visits = self._visits(reach.members)
+        self._first_reach[reach.members[visits < 0]] = len(self._walk.reaches)
+        self._walk.reaches.append(reach)
+        return True
+
+    def _visits(self, nodes: Codes) -> Codes:
+        """For each node, the number of the first reach that held it, or -1."""
+        missing = int(nodes.max(initial=0)) + 1 - len(self._first_reach)
+        if missing > 0:
+            self._first_reach = np.pad(self._first_reach, (0, missing), constant_values=-1)
+        return self._first_reach[nodes]
+
+    def _earlier(self, nodes: Codes, share: float) -> list[Reach]:
+        """The reaches that already hold these nodes, if they hold that share of them."""
+        visits = self._visits(nodes)
+        if (visits >= 0).mean() < share:
+            return []
+        return [self._walk.reaches[each] for each in distinct(visits[visits >= 0])]
+
+    @staticmethod
+    def _are_own(reaches: list[Reach]) -> bool:
+        """A path into what belongs to the units leads back, or across to another unit."""
+        return not any(each.pooled or each.is_shared for each in reaches)
+
+    @staticmethod
+    def _note_link(reaches: list[Reach], source: Reach | None) -> None:
+        for reach in reaches:
+            reach.also_from += [source] if source else []
+
+    def _leads_on(self, reach: Reach) -> bool:
+        if self._tiny or reach.parent is None:
+            return True
+        shared_hops = sum(each.pooled for each in reach.lineage())
+        supported = reach.bears_values or reach.count >= enough(self._cases.count)
+        return supported and len(reach.members) > 1 and shared_hops <= _MOST_SHARED_HOPS
+
+    def _is_product(self, reach: Reach) -> bool:
+        way = reach.hop.way
+        return bool(way) and self._ontology.has(
+            way.predicate, Hint.OUTPUT_OF if way.backward else Hint.OUTPUT
+        )
+
+    def _incoming(self, reaches: list[Reach]) -> dict[bool, Links]:
+        """The links to the units' own nodes, and to shared ones, without those just followed."""
+        links = {}
+        for shared in (False, True):
+            chosen = [r for r in reaches if r.is_shared == shared and not self._is_remote(r)]
+            nodes = union(each.members for each in chosen)
+            arrived: Counter[Term] = Counter()
+            for way, size in ((each.hop.way, len(each.members)) for each in chosen):
+                if way and not way.backward:
+                    arrived[way.predicate] += size
+            limit = min(self._most_links, len(nodes) * (_SHARED_HUB if shared else _HUB))
+            wanted = [
+                predicate
+                for predicate, count in self._graph.incoming_counts(nodes).items()
+                if arrived[predicate] < count <= limit
+                and self._ontology.is_data(predicate)
+                and predicate not in (self._followed if shared else self._keys)
+            ]
+            links[shared] = self._graph.incoming(nodes, wanted)
+        return links
+
+    def _is_remote(self, reach: Reach) -> bool:
+        return not self._tiny and is_remote(reach)
+
+    def _leave(
+        self, reach: Reach, outgoing: dict[Term, Edges], incoming: dict[Term, Edges]
+    ) -> Iterator[Reach]:
+        for hop, edges in self._hops(reach, outgoing, incoming):
+            assert hop.way is not None
+            size = reach.fan_out(edges).sum()
+            if not size or size > 2 * len(edges.targets) + 20 * len(reach.rows) + _HUB:
+                continue
+            targets = distinct(edges.targets)
+            are_nodes = not self._graph.store.is_literal(targets).all()
+            is_type = self._ontology.has(hop.way.predicate, Hint.TYPE)
+            if are_nodes and not is_type and self._turns_back(reach, targets):
+                continue
+            pooled = len(targets) < 0.9 * len(edges.targets)
+            pairs, values = reach.follow(edges)
+            parts = are_nodes and not pooled and not is_type
+            trail = Trail(reach, hop, reach.rows[pairs], reach.nodes[pairs], values, parts)
+            if is_type:
+                self._walk.trails.append(trail)
+            else:
+                yield from self._arrive(trail, pooled)
+
+    def _turns_back(self, reach: Reach, targets: Codes) -> bool:
+        earlier = self._earlier(targets, 0.9)
+        if earlier and self._are_own(earlier):
+            self._note_link(earlier, reach)
+            return True
+        return self._is_remote(reach)
+
+    def _arrive(self, trail: Trail, pooled: bool) -> Iterator[Reach]:
+        """Keeps a trail of literals. One of nodes waits until it is known what they are."""
+        nodes = ~self._graph.store.is_literal(trail.values)
+        if nodes.mean() < 0.5:
+            self._walk.trails.append(replace(trail, are_parts=False))
+            return
+        rows, targets = trail.rows[nodes], trail.values[nodes]
+        if len(trail.reach.rows) > trail.reach.count:
+            rows, targets = distinct_pairs(rows, targets)
+        arrival = Reach(trail.hop, trail.reach, rows, targets, pooled)
+        self._arrivals[arrival] = trail
+        self._followed.add(trail.predicate)
+        yield arrival
+
+    def _hops(
+        self, reach: Reach, outgoing: dict[Term, Edges], incoming: dict[Term, Edges]
+    ) -> Iterator[tuple[Hop, Edges]]:
+        """The ways on from a reach, those that mean the same taken together."""
+        ontology = self._ontology
+        came = reach.hop.alternatives or ([reach.hop.way] if reach.hop.way else [])
+        spent = {Way(way.predicate, not way.backward) for way in came}
+        spent |= {Way(each.via[0]) for each in reach.hop.qualifiers if len(each.via) == 1}
+        spent |= {Way(key) for key in self._keys if reach.parent is None}
+        spent |= {
+            Way(each.via[0])
+            for each in reach.hop.qualifiers
+            if not ontology.has(each.via[-1], Hint.TYPE) or ontology.has(each.via[0], Hint.KEY)
+        }
+        if reach.parent and not reach.parent.parent and came and not came[0].backward:
+            # Whatever else links here as the units do is of their kind, not part of this one.
+            spent |= {Way(each, True) for each in self._of_units}
+        ways = {Way(p): each for p, each in outgoing.items() if ontology.is_data(p)}
+        ways |= {Way(p, True): each for p, each in incoming.items()}
+        ways = {way: edges for way, edges in ways.items() if way not in spent}
+        for typing in (each for each in ontology.typing if each in outgoing):
+            if not (reach.bears_values or self._is_remote(reach)):
+                yield Hop(Way(typing)), self._telling(reach, outgoing[typing])
+        for way, alike in self._synonyms(ways).items():
+            alternatives = () if alike == [way] else tuple(alike)
+            yield Hop(way, alternatives), _merged([ways[each] for each in alike])
+
+    def _telling(self, reach: Reach, types: Edges) -> Edges:
+        """The types without those that all the nodes have, or that only repeat narrower ones."""
+        types = self._ontology.memberships(types)
+        codes, counts = np.unique(types.targets, return_counts=True)
+        sizes = dict(zip(self._graph.terms(codes), counts.tolist(), strict=True))
+        below: Counter[Term] = Counter()
+        for kind, size in sizes.items():
+            below.update(dict.fromkeys(self._ontology.classes.above(kind), size))
+        telling = [below[kind] < size < len(reach.members) for kind, size in sizes.items()]
+        keep = np.isin(types.targets, codes[telling])
+        return Edges(types.sources[keep], types.targets[keep])
+
+    def _synonyms(self, ways: dict[Way, Edges]) -> dict[Way, list[Way]]:
+        ontology = self._ontology
+        found: dict[Way, list[Way]] = defaultdict(list)
+        for way in ways:
+            inverse = ontology.inverse.get(way.predicate) if way.backward else None
+            found[Way(inverse) if inverse else way].append(way)
+        generic = [w for w in ways if not w.backward and ontology.has(w.predicate, Hint.VALUE)]
+        if _are_exclusive([ways[each] for each in generic]):
+            found[generic[0]] = [way for each in generic for way in found.pop(each)]
+        families: dict[Way, list[Way]] = defaultdict(list)
+        for way in found:
+            for parent in ontology.properties.above(way.predicate):
+                if ontology.is_data(parent) and not ontology.has(parent, Hint.VALUE):
+                    families[Way(parent, way.backward)] += found[way]
+        united = {}
+        for parent, children in families.items():
+            family = sorted({*found.get(parent, ()), *children})
+            if _are_exclusive([ways[each] for each in family]):
+                united[parent] = family
+        return united | {way: alike for way, alike in found.items() if way not in united}
+
+
+def _are_exclusive(family: list[Edges]) -> bool:
+    """Whether there are several properties, of which each node uses one."""
+    if len(family) < 2:
+        return False
+    sources = [edges.sources[changes(edges.sources)] for edges in family]
+    return len(distinct(np.concatenate(sources))) >= 0.95 * sum(map(len, sources))
+
+
+def _merged(family: list[Edges]) -> Edges:
+    if len(family) == 1:
+        return family[0]
+    sources, targets = (np.concatenate(each) for each in zip(*family, strict=True))
+    return Edges(*distinct_pairs(sources, targets))

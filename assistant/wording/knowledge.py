@@ -1,0 +1,206 @@
+"""What is said about a knowledge base and its attributes. Reasons follow a name and a colon."""
+
+from collections.abc import Iterable
+
+from assistant.model import remarks as said
+from assistant.model.remarks import Aggregate, Obstacle, Relation, Reserve
+from assistant.model.replies import Line, Tone
+from assistant.wording.phrases import counted, listing, number
+from assistant.wording.speech import phrase
+
+_RELATIONS = {
+    Relation.COPY: "a copy of {}",
+    Relation.BOUND: "only a bound on {}",
+    Relation.TOTAL: "the total of {}",
+    Relation.ARITHMETIC: "worked out from {}",
+}
+_RESERVES = {
+    Reserve.LIST: "a list, so it is counted and its common values are taken one by one",
+    Reserve.ONE_OF_MANY: "one of many values in a list",
+    Reserve.REMOTE: "pooled over things that many cases share",
+    Reserve.BOOKKEEPING: "it describes a measurement, not what was measured",
+}
+_AGGREGATES = {
+    Aggregate.MEAN: "their mean",
+    Aggregate.MEDIAN: "their median",
+    Aggregate.SUM: "their sum",
+    Aggregate.MIN: "the lowest",
+    Aggregate.MAX: "the highest",
+    Aggregate.COUNT: "how many",
+    Aggregate.MODE: "the most common",
+    Aggregate.HAS: "whether this one is among them",
+}
+_OBSTACLES = {
+    Obstacle.NO_ATTRIBUTE: "{name} is not an attribute of these cases.",
+    Obstacle.SEVERAL: "{name} stands for several attributes. Name one: {choices}.",
+    Obstacle.NO_UNIT: "I can't make one row per {name}.",
+    Obstacle.NO_DATE: "These cases have no date. Name the attribute to choose them by.",
+    Obstacle.NOT_NUMBERS: "The values of {name} are not numbers.",
+    Obstacle.NO_SUCH_VALUE: "{name} never has the value {value}.",
+    Obstacle.UNREADABLE: "I can't read “{value}” as a value of {name}.",
+    Obstacle.NOTHING_LEFT: "That would leave fewer than two cases.",
+    Obstacle.OUT_OF_RANGE: "{name} has no values on both sides of {value}.",
+    Obstacle.TOO_MANY_LEVELS: "{name} has too many different values to be a category.",
+    Obstacle.NAME_TAKEN: "The name {value} is taken.",
+    Obstacle.BAD_NAME: "A name needs a letter, and at most 60 characters on one line.",
+}
+
+
+def _detail(text: str) -> Iterable[Line]:
+    return [Line(text, Tone.DETAIL)]
+
+
+def _warning(text: str) -> Iterable[Line]:
+    return [Line(text, Tone.WARNING)]
+
+
+@phrase.register
+def _constant(reply: said.Constant) -> Iterable[Line]:
+    value = reply.value if isinstance(reply.value, str) else number(reply.value)
+    return _detail(f"constant (always {value})")
+
+
+@phrase.register
+def _identifier(reply: said.Identifier) -> Iterable[Line]:
+    return _detail("an identifier (most cases have their own)")
+
+
+@phrase.register
+def _free_text(reply: said.FreeText) -> Iterable[Line]:
+    return _detail("free text")
+
+
+@phrase.register
+def _too_few(reply: said.TooFew) -> Iterable[Line]:
+    return _detail(f"too few values ({reply.count:,} of {counted(reply.units, 'case')})")
+
+
+@phrase.register
+def _redundant(reply: said.Redundant) -> Iterable[Line]:
+    return _detail(_RELATIONS[reply.relation].format(listing(reply.others, most=8)))
+
+
+@phrase.register
+def _on_request(reply: said.OnRequest) -> Iterable[Line]:
+    return _detail(_RESERVES[reply.why])
+
+
+@phrase.register
+def _aggregated(reply: said.Aggregated) -> Iterable[Line]:
+    cases = counted(reply.several, "case has", "cases have")
+    return _detail(f"{cases} several values; I take {_AGGREGATES[reply.how]}")
+
+
+@phrase.register
+def _absence_counts(reply: said.AbsenceCounts) -> Iterable[Line]:
+    value = "0" if reply.how is Aggregate.COUNT else "“no”"
+    return _detail(f"read as {value} for {counted(reply.count, 'case')} with none recorded")
+
+
+@phrase.register
+def _gaps(reply: said.Gaps) -> Iterable[Line]:
+    return _detail(f"{counted(reply.count, 'value')} such as “{reply.example}” read as missing")
+
+
+@phrase.register
+def _converted(reply: said.Converted) -> Iterable[Line]:
+    return _detail(f"{counted(reply.count, 'value')} converted to {reply.measure}")
+
+
+@phrase.register
+def _other_measures(reply: said.OtherMeasures) -> Iterable[Line]:
+    others = listing((each or "no stated unit" for each in reply.others), "or", most=4)
+    kept = f"; the rest are in {reply.kept}" if reply.kept else "; the rest state no unit"
+    return _warning(f"{counted(reply.count, 'value')} in {others} left out{kept}")
+
+
+@phrase.register
+def _zeros_like_gaps(reply: said.ZerosLikeGaps) -> Iterable[Line]:
+    zeros = counted(reply.count, "zero looks like a gap", "zeros look like gaps")
+    return _warning(f"{zeros}; if so, say “treat 0 as missing for {reply.name}”")
+
+
+@phrase.register
+def _outlier(reply: said.Outlier) -> Iterable[Line]:
+    value, nearest = number(reply.value), number(reply.nearest)
+    return _warning(f"the value {value} may be a slip; the next is {nearest}")
+
+
+@phrase.register
+def _total_among_parts(reply: said.TotalAmongParts) -> Iterable[Line]:
+    return _warning(
+        f"{reply.level} looks like the total of the other values; "
+        f"to drop it, say “only where {reply.name} is not {reply.level}”"
+    )
+
+
+@phrase.register
+def _determined(reply: said.Determined) -> Iterable[Line]:
+    return _detail(f"fully determined by {listing(reply.by)}")
+
+
+@phrase.register
+def _groups(reply: said.Groups) -> Iterable[Line]:
+    return _detail(f"sorts the cases into {reply.count:,} groups, so it could be a common cause")
+
+
+@phrase.register
+def _sampled(reply: said.Sampled) -> Iterable[Line]:
+    return _warning(f"This is a random sample of {counted(reply.count, 'case')}; there are more.")
+
+
+@phrase.register
+def _filtered(reply: said.Filtered) -> Iterable[Line]:
+    return _detail(f"{reply.kept:,} of {counted(reply.total, 'case')} are kept, as you asked.")
+
+
+@phrase.register
+def _keyless(reply: said.Keyless) -> Iterable[Line]:
+    records = counted(reply.count, "record is", "records are")
+    return _warning(f"{records} left out for a missing or unreadable key.")
+
+
+@phrase.register
+def _order_disputed(reply: said.OrderDisputed) -> Iterable[Line]:
+    return _warning(f"The cases disagree on the order of {listing(reply.steps)}; it is not firm.")
+
+
+@phrase.register
+def _cut_short(reply: said.CutShort) -> Iterable[Line]:
+    return _warning(
+        f"I stopped looking at {reply.attributes:,} attributes or {reply.hops} links from a case."
+    )
+
+
+@phrase.register
+def _overview(reply: said.Overview) -> Iterable[Line]:
+    yield Line(
+        f"The graph holds {counted(reply.triples, 'fact')}. "
+        f"I read it as {counted(reply.count, 'case')}, one row per {reply.unit}."
+    )
+    useful = counted(len(reply.useful), "useful attribute")
+    names = f": {listing(reply.useful, most=10)}" if reply.useful else ""
+    aside = f" {reply.set_aside:,} set aside." if reply.set_aside else ""
+    yield Line(f"{useful}{names}.{aside}")
+    if reply.steps:
+        yield Line(f"Steps, in order: {listing(reply.steps, most=24)}.")
+    for remark in reply.remarks:
+        yield from phrase(remark)
+    if reply.other_units:
+        others = (f"{name} ({count:,})" for name, count in reply.other_units)
+        yield Line(f"A row could also be one {listing(others, 'or')}.", Tone.DETAIL)
+    if reply.questions:
+        yield Line("You could ask:")
+        yield from (Line(f"  Does {cause} cause {effect}?") for cause, effect in reply.questions)
+
+
+@phrase.register
+def _edit_refused(reply: said.EditRefused) -> Iterable[Line]:
+    choices = listing(reply.choices, "or", most=8)
+    template = _OBSTACLES[reply.why]
+    text = template.format(name=reply.name or "An attribute", value=reply.value, choices=choices)
+    if reply.why is Obstacle.NO_SUCH_VALUE and not reply.name:
+        text = f"No attribute has the value {reply.value}."
+    if choices and "{choices}" not in template:
+        text += f" Try {choices}."
+    return _warning(text)
