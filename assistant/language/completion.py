@@ -5,7 +5,7 @@ from itertools import islice
 from assistant.language.canonical import spell, typeable
 from assistant.language.grammar import grammar
 from assistant.language.lexicon import Lexicon
-from assistant.language.reading import LONGEST_LINE
+from assistant.language.long_lines import LONGEST_LINE
 from assistant.language.words import fold
 from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking, Question

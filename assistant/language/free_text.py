@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assistant.language.lexicon import Lexicon, singular
-from assistant.language.tokens import NAME_KINDS, Piece, Token
+from assistant.language.tokens import NAME_KINDS, NAME_PRICE, Piece, Token
 from assistant.language.words import Word, as_typed, fold
 
 _SUFFIX = re.compile(r"\S*?\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]*(?:\s|$))")
@@ -34,7 +34,7 @@ def _values(line: str, words: list[Word], pieces: list[Piece], lexicon: Lexicon)
     for at, word in enumerate(words):
         typed = as_typed(line, words, at, at + 1)
         if word.quoted is not None:
-            yield Token(at, at + 1, ("VALUE", "TEXT", "FILE"), 0.1, (word.quoted,))
+            yield Token(at, at + 1, ("VALUE", "TEXT", "FILE", "QUOTED"), 0.1, (word.quoted,))
         elif word.number:
             inside_name = bool(pieces[at].names) and pieces[at].end - pieces[at].start > 1
             yield Token(at, at + 1, ("NUMBER", "VALUE"), 2.0 * inside_name, (typed,))
@@ -101,14 +101,15 @@ def _unknown_names(line: str, words: list[Word], pieces: list[Piece]) -> Iterato
     }
     for start, end in sorted(spans):
         inner = pieces[start:end]
-        if all(word.number for word in words[start:end]):
+        qualified = inner[-1].whole and inner[-1].price >= NAME_PRICE  # "box office gross"
+        if qualified or all(word.number for word in words[start:end]):
             continue
         cost = 2.2 + sum(0.1 + 0.4 * piece.price * _is_phrase(piece) for piece in inner)
         yield Token(start, end, NAME_KINDS[:3], cost, (as_typed(line, words, start, end),), False)
 
 
 def _is_plain(piece: Piece) -> bool:
-    return piece.price >= 1 and set(piece.kinds) <= {"ORDINARY"}
+    return piece.price >= 1 and set(piece.kinds) <= {"ORDINARY", "LOOKALIKE"}
 
 
 def _is_phrase(piece: Piece) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from assistant.language.free_text import free_tokens
 from assistant.language.lexicon import Lexicon
+from assistant.language.long_lines import bounded
 from assistant.language.names import name_tokens
 from assistant.language.tokens import NAME_KINDS, NAME_PRICE, STRANGE_WORD, Lattice, Piece, Token
 from assistant.language.vocabulary import Vocabulary
-from assistant.language.words import Word, split
+from assistant.language.words import Word
 
 _NUMBER_PRICE = 3.0
 _SLIP = 0.4
@@ -18,7 +19,7 @@ _MOST_SLIPS = 40
 
 
 def scan(line: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Lattice:
-    words = split(line, vocabulary.short_forms)
+    words, elided = bounded(line, lexicon, vocabulary.short_forms)
     names = name_tokens(line, words, lexicon, vocabulary)
     phrases = list(_phrases(words, names, vocabulary))
     pieces = _pieces(words, names + phrases, lexicon, vocabulary)
@@ -27,7 +28,7 @@ def scan(line: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Lattice:
     tokens: list[list[Token]] = [[] for _ in words]
     for token in [*found, *free_tokens(line, words, pieces, lexicon)]:
         tokens[token.start].append(token)
-    return Lattice(words, pieces, shreds, tokens)
+    return Lattice(words, pieces, shreds, tokens, elided)
 
 
 def _phrases(words: list[Word], names: list[Token], vocabulary: Vocabulary) -> Iterator[Token]:
@@ -60,7 +61,7 @@ def _pieces(
         price = _name_price(token, lexicon) if token.values else vocabulary.price(token.kinds)
         if price is not None:
             price = max(price, 1) if token.cost else price
-            piece = Piece(token.start, token.end, price, token.kinds, token.values)
+            piece = Piece(token.start, token.end, price, token.kinds, token.values, token.cost <= 0)
             pieces[token.start : token.end] = [piece] * (token.end - token.start)
     return [
         _discounted(piece or _strange(words, at, vocabulary), words)
@@ -114,4 +115,6 @@ def _priced(token: Token, pieces: list[Piece]) -> Token:
 
 def _beside_strange_word(token: Token, pieces: list[Piece]) -> bool:
     beside = pieces[max(token.start - 1, 0) : token.start] + pieces[token.end : token.end + 1]
-    return any(not piece.kinds and piece.price >= STRANGE_WORD for piece in beside)
+    return any(
+        set(piece.kinds) <= {"LOOKALIKE"} and piece.price >= STRANGE_WORD for piece in beside
+    )

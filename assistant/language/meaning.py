@@ -74,7 +74,7 @@ def meaning(
 
     verb = _VERBS[clause.rule]
     texts = [text for terminal, text in _TEXTS.get(verb, {}).items() if clause.has(terminal)]
-    typed = [token.values[0] for token in clause.tokens("TEXT", "FILE", "STEP")]
+    typed = [token.values[0] for token in clause.tokens("TEXT", "QUOTED", "FILE", "STEP")]
     numbers = [number(token.values[0]) for token in clause.tokens("NUMBER")]
     numbers += [_ordinal(lattice.words[token.start].text) for token in clause.tokens("ORDINAL")]
     if None in numbers:

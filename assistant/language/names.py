@@ -8,8 +8,6 @@ from assistant.language.tokens import NAME_KINDS, Token
 from assistant.language.vocabulary import Vocabulary
 from assistant.language.words import Word, as_typed, fold
 
-_MOST_LOOSE_WORDS = 60
-"""Past this many words, a line must spell its names in full."""
 _QUALIFIERS = ([], ["of"], ["of", "the"], ["in"], ["at"], ["in", "the"], ["of", "a"], ["during"])
 
 
@@ -18,7 +16,7 @@ def name_tokens(
 ) -> list[Token]:
     keys = [word.key if word.quoted is None else "\0" for word in words]
     fixed = [bool(vocabulary.kinds(word.text)) for word in words]
-    loose = lexicon.resembled(keys, fixed) if len(words) <= _MOST_LOOSE_WORDS else []
+    loose = lexicon.resembled(keys, fixed)
     loose = [each for each in loose if not _dangles(each, words, vocabulary)]
     exact = [match for start in range(len(keys)) for match in lexicon.spelt_out(keys, start)]
     found: dict[tuple[int, int], Token] = {}

@@ -1,28 +1,24 @@
 """From a typed line to what it was meant to do."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from assistant.language.discourse import combine
 from assistant.language.grammar import grammar
-from assistant.language.guards import TAKE_NAMES, heed, may_name_the_unknown
+from assistant.language.guards import heed
 from assistant.language.lattice import scan
 from assistant.language.lexicon import Lexicon
+from assistant.language.long_lines import LONGEST_LINE
 from assistant.language.meaning import Said, meaning, unchained
+from assistant.language.reference import Context, is_answer
 from assistant.language.search import Clause, clauses
-from assistant.language.tokens import NAME_KINDS, Lattice, Token
+from assistant.language.tokens import NAME_KINDS, NAME_PRICE, Token
+from assistant.language.trust import any_of, may_name_the_unknown
 from assistant.model.acts import Act, Reading, Verb
 from assistant.model.questions import Question
 
-LONGEST_LINE = 4000
-_STRICT, _LENIENT = 0.45, 0.95
-
-
-@dataclass(frozen=True)
-class _Line:
-    lattice: Lattice
-    question: Question | None
-    recent: tuple[str, ...]
+_REMARK_SHARES = (0.45, 0.95)
+"""First what fits well; failing that, whatever fits at all."""
+_MOST_OPTIONS = 6
 
 
 def understand(
@@ -32,72 +28,79 @@ def understand(
     if len(text) > LONGEST_LINE:
         return Reading(too_long=True)
     language = grammar()
-    line = _Line(scan(text, lexicon, language.vocabulary), question, recent)
-    reading = _read(line, clauses(line.lattice, language.start, _STRICT))
-    if reading == Reading():
-        reading = _read(line, clauses(line.lattice, language.start, _LENIENT))
-    return reading
+    lattice = scan(text, lexicon, language.vocabulary)
+    for share in _REMARK_SHARES:
+        context = Context(lattice, clauses(lattice, language.start, share), question, recent)
+        if (reading := _read(context)) != Reading():
+            return reading
+    return _from_names_alone(context)
 
 
-def _read(line: _Line, found: list[Clause]) -> Reading:
-    heeded, sure = heed(found, line.lattice)
-    missing = tuple(name for clause in heeded for name in _unknown(clause))
+def _read(context: Context) -> Reading:
+    heeded, sure = heed(context.clauses, context.lattice)
+    unknown = tuple(dict.fromkeys(name for clause in heeded for name in _unknown(clause)))
     if any(_unknown(clause) and not may_name_the_unknown(clause) for clause in heeded):
-        return Reading(unknown=missing if sure else ())
-    names = [token for clause in heeded for token in clause.tokens(*NAME_KINDS)]
-    readings = [_acts(line, heeded, choice) for choice in _choices(names)]
+        chatter = all(clause.rule in ("claim", "hypothesis") for clause in heeded)
+        return Reading(unknown=unknown if sure and not chatter else ())
+    choices = _choices([token for clause in heeded for token in clause.tokens(*NAME_KINDS)])
+    readings = [_acts(context, heeded, choice) for choice in (choices if sure else [{}])]
     readings = list(dict.fromkeys(filter(None, readings)))
     if len(readings) == 1 and sure:
-        return Reading(readings[0], unknown=missing)
-    return Reading(options=tuple(readings))
+        return Reading(readings[0], unknown=unknown)
+    return Reading(options=tuple(readings), unknown=unknown if sure and readings else ())
 
 
 def _unknown(clause: Clause) -> list[str]:
     return [token.values[0] for _, token in clause.taken if not token.known]
 
 
-def _choices(names: list[Token]) -> Iterator[dict[Token, str]]:
+def _choices(names: list[Token]) -> list[dict[Token, str]]:
     """The best match of every name, then each near tie in turn."""
-    yield {}
-    tied = [token for token in names if len(token.values) > 1][:3]
     others = [
         {token: token.values[rank]}
-        for rank in range(1, 5)
-        for token in tied
+        for rank in range(1, _MOST_OPTIONS)
+        for token in names
         if rank < len(token.values)
     ]
-    yield from others[:5]
+    return [{}, *others][:_MOST_OPTIONS]
 
 
-def _acts(line: _Line, heeded: list[Clause], choice: dict[Token, str]) -> tuple[Act, ...]:
-    said = [each for clause in heeded for each in _said(line, clause, choice)]
-    asks = any(word.text == "?" for word in line.lattice.words)
-    return combine(said, line.question, asks)
+def _acts(context: Context, heeded: list[Clause], choice: dict[Token, str]) -> tuple[Act, ...]:
+    said = [each for clause in heeded for each in _said(context, clause, choice)]
+    asks = any(word.text == "?" for word in context.lattice.words)
+    return combine(said, context.question, asks)
 
 
-def _said(line: _Line, clause: Clause, choice: dict[Token, str]) -> list[Said]:
-    own = _names_outside(clause, line.lattice)
-    bare = clause.rule in TAKE_NAMES and not clause.has("CAUSE")
-    asked = line.question.names if line.question else ()
-    referents = own or (() if bare and asked else line.recent or asked)
+def _said(context: Context, clause: Clause, choice: dict[Token, str]) -> list[Said]:
+    referents = context.referents(clause)
 
     def resolve(token: Token) -> tuple[str, ...]:
-        return (choice.get(token, token.values[0]),) if token.values else referents
+        named = (choice.get(token, token.values[0]),) if token.values else referents
+        return (*named, *context.lattice.listed_after(token))
 
-    resolved = bare or all(map(resolve, clause.tokens(*NAME_KINDS)))
-    said = meaning(clause, line.lattice, resolve) if resolved else None
+    resolved = is_answer(clause) or all(map(resolve, clause.tokens(*NAME_KINDS)))
+    said = meaning(clause, context.lattice, resolve) if resolved else None
     if said is None:
         return []
-    if bare and not said.act.mentioned and (own or _points(clause)):
+    if is_answer(clause) and not said.act.mentioned:
         return [replace(said, act=replace(said.act, names=referents))]
     return unchained(said, resolve)
 
 
-def _points(clause: Clause) -> bool:
-    return clause.has("PRONOUN") or any("PRONOUN" in piece.kinds for piece in clause.passed)
-
-
-def _names_outside(clause: Clause, lattice: Lattice) -> tuple[str, ...]:
-    """The names before the clause, in the same line: "humidity is junk, drop it"."""
-    pieces = lattice.pieces[max(0, clause.start - 20) : clause.start]
-    return tuple({piece.names[0]: None for piece in pieces if piece.names and piece.price >= 5})
+def _from_names_alone(context: Context) -> Reading:
+    """The nearest readings of a line in which little but the names was understood."""
+    pieces = context.lattice.between(0, len(context.lattice.words))
+    names = [piece.names[0] for piece in pieces if piece.names and piece.price >= NAME_PRICE]
+    alone = all(piece.names or piece.price <= 1 or "STOP" in piece.kinds for piece in pieces)
+    asks = any_of(pieces[:1], "DOES", "IS") or any_of(pieces, "TEST", "AFFECTS")
+    if len(set(names)) == len(names) == 2 and (alone or asks):
+        first, second = (names[0],), (names[-1],)
+        acts = [Act(Verb.HYPOTHESIS, first, second), Act(Verb.HYPOTHESIS, second, first)]
+        acts.append(Act(Verb.WHY, names=first + second))
+    elif alone and len(names) == 1:
+        acts = [
+            Act(verb, names=(names[0],)) for verb in (Verb.SHOW, Verb.CAUSES_OF, Verb.EFFECTS_OF)
+        ]
+    else:
+        acts = []
+    return Reading(options=tuple((act,) for act in acts))

@@ -31,6 +31,8 @@ class Piece(NamedTuple):
     kinds: tuple[str, ...] = ()
     """None for a word that is neither a name nor a word of the language."""
     names: tuple[str, ...] = ()
+    whole: bool = False
+    """A name or a phrase that was typed in full."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,11 @@ class Lattice:
     """Each word on its own, as it is passed over when the rest of its piece is read."""
     tokens: list[list[Token]]
     """For each word, the tokens that start there."""
+    elided: dict[int, list[str]]
+
+    def listed_after(self, token: Token) -> list[str]:
+        """The names that were left out of a long list after this one."""
+        return self.elided.get(self.words[token.end - 1].end, [])
 
     def between(self, start: int, end: int) -> list[Piece]:
         return list(dict.fromkeys(self.pieces[start:end]))

@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 
 from assistant.language.words import split
 
+_LONGEST_PHRASE = 10
 _VOWELS = "aeiou"
 
 
@@ -30,7 +31,7 @@ class Vocabulary:
     def find(self, texts: Sequence[str], start: int) -> Iterator[tuple[int, tuple[str, ...]]]:
         """The end and the terminals of each phrase that begins at `start`."""
         open_phrases = [""]
-        for position in range(start, len(texts)):
+        for position in range(start, min(start + _LONGEST_PHRASE, len(texts))):
             text = texts[position]
             longer = [
                 p for each in open_phrases if (p := f"{each} {text}".lstrip()) in self.phrases
@@ -52,7 +53,9 @@ class Vocabulary:
             scorer=OSA.distance,
             score_cutoff=2 if len(typed) > 8 else 1,
         )
-        slips = [(far, -self.weight(word), word) for word, far, _ in near if _slip(typed, word)]
+        slips = [
+            (far, -self.weight(word), word) for word, far, _ in near if _slip(typed, word, far)
+        ]
         return min(slips)[2] if slips else None
 
     def price(self, kinds: Iterable[str]) -> int | None:
@@ -65,9 +68,9 @@ class Vocabulary:
         return max((self.prices[kind] for kind in self.kinds(word)), default=0)
 
 
-def _slip(typed: str, word: str) -> bool:
+def _slip(typed: str, word: str, slips: float) -> bool:
     """Short words lie too close together for any but a swapped, doubled or lost letter."""
-    if typed in (word + "s", word + "d", word + "ed"):
+    if typed in (word + "s", word + "d", word + "ed") or (slips > 1 and typed[-1] != word[-1]):
         return False
     if len(word) > 5 or sorted(typed) == sorted(word):
         return True

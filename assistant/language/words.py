@@ -47,11 +47,7 @@ def fold(text: str) -> str:
     return text.casefold().translate(_APOSTROPHES)
 
 
-def split(line: str, short_forms: Mapping[str, tuple[str, ...]]) -> list[Word]:
-    return list(_words(line, short_forms))
-
-
-def _words(line: str, short_forms: Mapping[str, tuple[str, ...]]) -> Iterator[Word]:
+def split(line: str, short_forms: Mapping[str, tuple[str, ...]]) -> Iterator[Word]:
     bracketed = False
     for piece in _PIECE.finditer(line):
         kind, typed, (start, end) = piece.lastgroup, piece[0], piece.span()
