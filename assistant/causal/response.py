@@ -1,0 +1,135 @@
+"""What an attribute would be on average if its causes were set, estimated on the numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from assistant.causal.distributions import t_critical
+from assistant.causal.frame import Frame
+from assistant.causal.terms import term
+from assistant.model.table import Floats
+
+_MOST_INTERPLAY = 120
+_CASES_PER_TERM = 25
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    value: float
+    pulls: Floats
+    """How each row's own error would move the value."""
+    errors: Floats
+    drift: Floats
+    """Each row's part in the value's error, through the mix of cases that happened to be drawn."""
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        return Estimate(
+            self.value - other.value,
+            self.pulls - other.pulls,
+            self.errors,
+            self.drift - other.drift,
+        )
+
+
+class Response:
+    """A regression of an outcome on the frame's causes, averaged over what is held fixed.
+
+    Where the cases allow it, a cause's effect may vary with what is held fixed and with the
+    other causes; without that, the average would favour the cases in which the cause varies most.
+    """
+
+    def __init__(self, frame: Frame, outcome: Floats) -> None:
+        self.frame, self._outcome = frame, outcome
+        self._terms = [
+            term(frame.table[name].kind, frame.values(name), frame.cases) for name in frame.causes
+        ]
+        observed = np.column_stack([frame.values(name) for name in frame.causes])
+        self._budget = min(_MOST_INTERPLAY, frame.cases // _CASES_PER_TERM)
+        raw, self._plain_width = self._expand(observed)
+        self._centre = raw.mean(axis=0)
+        self._scale = np.where(raw.std(axis=0) > 0, raw.std(axis=0), 1.0)
+        main = (raw - self._centre) / self._scale
+        self._width = main.shape[1]
+        self._moderators = frame.moderators(self._budget // max(self._width, 1))
+        interplay = (main[:, :, None] * self._moderators[:, None, :]).reshape(frame.size, -1)
+        self._design = np.hstack([main, interplay])
+        self._fit()
+
+    @property
+    def is_estimable(self) -> bool:
+        """False where the causes hardly vary once the rest is held fixed."""
+        own = (self._own[:, : self._width] ** 2).sum()
+        return bool(self.frame.freedom > self._width + 2 and own > 1e-4 * self.frame.size)
+
+    def predict(self, settings: Floats) -> Floats:
+        """The mean outcome for each row of settings, which has a column for each cause."""
+        return np.asarray(self._outcome.mean() + self._offsets(settings) @ self._slopes)
+
+    def at(self, *setting: float) -> Estimate:
+        settings = np.array([setting])
+        offset = self._offsets(settings)[0]
+        varying = self._slopes[self._width :].reshape(self._width, self._moderators.shape[1])
+        each_case = self._outcome - self._design @ self._slopes
+        each_case = each_case + self._moderators @ (offset[: self._width] @ varying)
+        return Estimate(
+            float(self.predict(settings)[0]),
+            self._own @ (self._inverse @ offset),
+            self._errors,
+            (each_case - each_case.mean()) / self.frame.size,
+        )
+
+    def now(self) -> Estimate:
+        """The mean outcome as things are."""
+        mean = float(self._outcome.mean())
+        drift = (self._outcome - mean) / self.frame.size
+        return Estimate(mean, np.zeros(self.frame.size), self._errors, drift)
+
+    def contribution(self) -> Floats:
+        """What the causes add to each case's outcome, on average over what is held fixed."""
+        return np.asarray(self._design[:, : self._width] @ self._slopes[: self._width])
+
+    def pulls(self, weights: Floats) -> Floats:
+        """How each row's error would move a weighted sum of `contribution`."""
+        offset = np.zeros(self._design.shape[1])
+        offset[: self._width] = weights @ self._design[:, : self._width]
+        return np.asarray(self._own @ (self._inverse @ offset))
+
+    def interval(self, estimate: Estimate, alpha: float = 0.05) -> tuple[float, float, float]:
+        """The value, and its lower and upper bounds."""
+        dependence = self.frame.dependence
+        noise = dependence.noise(estimate.pulls[:, None], estimate.errors[:, None])
+        drift = dependence.noise(np.ones((self.frame.size, 1)), estimate.drift[:, None])
+        # A value that leans on a few rows has as few degrees of freedom.
+        weights = estimate.pulls**2
+        leaning = float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else np.inf
+        freedom = min(noise.freedom, 2 * leaning, self.frame.freedom - self._width)
+        critical = t_critical(int(np.clip(freedom, 1, 500)), alpha)
+        margin = critical * float(np.sqrt(noise.variance + drift.variance))
+        return estimate.value, estimate.value - margin, estimate.value + margin
+
+    def _fit(self) -> None:
+        self._own = self.frame.residual(self._design)
+        # A ridge worth one case makes interplay vanish where no case shows it.
+        ridge = np.full(self._design.shape[1], 1.0)
+        ridge[: self._plain_width] = 1e-8 * self.frame.size
+        self._inverse = np.linalg.inv(self._own.T @ self._own + np.diag(ridge))
+        outcome = self.frame.residual(self._outcome[:, None])[:, 0]
+        self._slopes = self._inverse @ (self._own.T @ outcome)
+        leverage = self.frame.leverage + ((self._own @ self._inverse) * self._own).sum(axis=1)
+        self._errors = (outcome - self._own @ self._slopes) / np.sqrt(1 - np.minimum(leverage, 0.9))
+
+    def _expand(self, settings: Floats) -> tuple[Floats, int]:
+        """Each cause's own columns, then their products in pairs if those fit the budget."""
+        blocks = [each(values) for each, values in zip(self._terms, settings.T, strict=True)]
+        pairs = [(one, other) for index, one in enumerate(blocks) for other in blocks[:index]]
+        if sum(one.shape[1] * other.shape[1] for one, other in pairs) > self._budget:
+            pairs = []
+        products = [
+            (one[:, :, None] * other[:, None, :]).reshape(len(settings), -1) for one, other in pairs
+        ]
+        return np.hstack(blocks + products), sum(block.shape[1] for block in blocks)
+
+    def _offsets(self, settings: Floats) -> Floats:
+        main = (self._expand(settings)[0] - self._centre) / self._scale
+        interplay = -self._design[:, self._width :].mean(axis=0)
+        return np.hstack([main, np.broadcast_to(interplay, (len(main), len(interplay)))])

@@ -1,0 +1,205 @@
+"""The verdict on each pair of a hypothesis."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from assistant.causal import doubts
+from assistant.causal.frame import FEWEST_CASES, count_cases
+from assistant.causal.inquiry import Inquiry
+from assistant.causal.links import ORDINARY, Link
+from assistant.causal.routes import Path, stops
+from assistant.model.findings import (
+    AccountedFor,
+    Bar,
+    Detectable,
+    Finding,
+    Fragile,
+    Inseparable,
+    RuledOut,
+    StatedHiddenCause,
+    Unbacked,
+    Unexplained,
+    Verdict,
+)
+from assistant.model.progress import Monitor, unwatched
+from assistant.model.replies import Reply
+from assistant.model.study import Evidence
+
+_STEADY = 0.7
+"""The share of resamples in which a lone pair's path must be found again, firmly directed."""
+_STEADY_AMONG_MANY = 0.9
+_LEANING = 0.4
+"""The share that is enough to say which way the evidence points."""
+_FAINT = 0.1
+"""A correlation that an imperfect adjustment can leave behind."""
+_LINKED = (Verdict.SUPPORTED, Verdict.IF_DIRECTION_HOLDS)
+
+
+def assess(evidence: Evidence, monitor: Monitor = unwatched) -> tuple[Finding, ...]:
+    """A finding for each of the evidence's pairs."""
+    inquiry = Inquiry(evidence, len(evidence.pairs))
+    findings = []
+    for done, (cause, effect) in enumerate(evidence.pairs):
+        monitor("Weighing the evidence", done, len(evidence.pairs))
+        findings.append(full_finding(inquiry, cause, effect))
+    return tuple(findings)
+
+
+def full_finding(inquiry: Inquiry, cause: str, effect: str) -> Finding:
+    """The verdict, with the effect's size and the doubts that remain."""
+    finding = judge(inquiry, cause, effect)
+    remarks = list(finding.remarks)
+    if finding.verdict in (*_LINKED, Verdict.REVERSED):
+        remarks += doubts.left_out_causes(inquiry, cause, effect)
+        remarks += doubts.hidden_cause_hints(inquiry, finding.path)
+    if finding.verdict is Verdict.SUPPORTED:
+        remarks.append(doubts.sensitivity(inquiry, cause, effect))
+    estimate = inquiry.effect(cause, effect) if finding.verdict in _LINKED else None
+    return replace(
+        finding,
+        remarks=tuple(remarks),
+        size=estimate.size if estimate else None,
+        on_expert_word=inquiry.rests_on_expert(finding.path),
+    )
+
+
+def judge(inquiry: Inquiry, cause: str, effect: str) -> Finding:
+    known = cause != effect and cause in inquiry.table and effect in inquiry.table
+    cases = count_cases(inquiry.table, (cause, effect)) if known else 0
+    blank = Finding(cause, effect, Verdict.CANNOT_CHECK, cases=cases)
+    if not cases:
+        return blank
+    if cases < FEWEST_CASES:
+        needed = Detectable(1.0, Link().cases_needed(inquiry.alpha))
+        return replace(blank, verdict=Verdict.TOO_LITTLE_DATA, remarks=(needed,))
+    if bar := inquiry.bar(cause, effect):
+        return _ruled_out(inquiry, blank, bar)
+    return (
+        _forward(inquiry, blank)
+        or _backward(inquiry, blank)
+        or _undirected(inquiry, blank)
+        or _pathless(inquiry, blank)
+    )
+
+
+def _steady(inquiry: Inquiry) -> float:
+    """More pairs are more chances for a direction to be fixed by luck."""
+    return _STEADY_AMONG_MANY - (_STEADY_AMONG_MANY - _STEADY) / inquiry.pairs
+
+
+def _forward(inquiry: Inquiry, blank: Finding) -> Finding | None:
+    path = inquiry.routes.firm(blank.cause, blank.effect, inquiry.is_sound)
+    if not path:
+        return None
+    agreement = inquiry.agreement(blank.cause, blank.effect)
+    found = replace(blank, path=path, confidence=agreement.forward)
+    if agreement.forward >= _steady(inquiry):
+        return replace(found, verdict=Verdict.SUPPORTED)
+    if agreement.undecided + agreement.backward > 0 and _is_linked(inquiry, blank, path):
+        fragile = Fragile(agreement.forward, direction_only=True)
+        return replace(found, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(fragile,))
+    return _without_link(inquiry, found, Fragile(agreement.forward))
+
+
+def _backward(inquiry: Inquiry, blank: Finding) -> Finding | None:
+    cause, effect = blank.cause, blank.effect
+    path = inquiry.routes.firm(effect, cause, inquiry.is_sound)
+    if not path or inquiry.bar(effect, cause):
+        return None
+    agreement = inquiry.agreement(cause, effect)
+    if agreement.backward >= max(_LEANING, agreement.forward):
+        return replace(blank, verdict=Verdict.REVERSED, path=path, confidence=agreement.backward)
+    if agreement.forward + agreement.undecided >= _LEANING and _is_linked(inquiry, blank, path):
+        fragile = Fragile(agreement.forward, direction_only=True)
+        return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(fragile,))
+    return None
+
+
+def _undirected(inquiry: Inquiry, blank: Finding) -> Finding | None:
+    routes, cause, effect = inquiry.routes, blank.cause, blank.effect
+    path = routes.possible(cause, effect, inquiry.is_sound)
+    path = path or routes.possible(cause, effect, inquiry.is_backed)
+    if not path or not _is_linked(inquiry, blank, path):
+        return None
+    remarks = tuple(StatedHiddenCause(*edge.arc) for edge in path if inquiry.is_confounded(edge))
+    return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, path=path, remarks=remarks)
+
+
+def _is_linked(inquiry: Inquiry, blank: Finding, path: Path) -> bool:
+    """A chain of links, each real, may still carry nothing from one end to the other."""
+    cause, effect = blank.cause, blank.effect
+    if len(path) == 1 or inquiry.total_link(cause, effect).chance < inquiry.alpha:
+        return True
+    agreement = inquiry.agreement(cause, effect)
+    return agreement.forward + agreement.undecided >= _steady(inquiry)
+
+
+def _pathless(inquiry: Inquiry, blank: Finding) -> Finding:
+    """The graph can miss a link, so the data are asked directly before one is denied."""
+    cause, effect = blank.cause, blank.effect
+    link, plain = inquiry.total_link(cause, effect), inquiry.plain_link(cause, effect)
+    is_clear = max(link.chance, plain.chance) < inquiry.alpha / 10 and link.strength >= _FAINT
+    if is_clear and inquiry.is_removed(cause, effect):
+        return _without_link(inquiry, blank, RuledOut(cause, effect, Bar.REMOVED, (cause, effect)))
+    if is_clear:
+        remarks = (Unexplained(link.correlation),)
+        return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=remarks)
+    drawn = inquiry.routes.possible(cause, effect)
+    unbacked = [Unbacked(edge) for edge in drawn if not inquiry.is_backed(edge)]
+    return _without_link(inquiry, blank, *unbacked[:1])
+
+
+def _ruled_out(inquiry: Inquiry, blank: Finding, bar: Bar) -> Finding:
+    cause, effect = blank.cause, blank.effect
+    route = inquiry.routes.possible(cause, effect, inquiry.is_backed)
+    remark = RuledOut(cause, effect, bar, stops(cause, route) if route else ())
+    backward = _backward(inquiry, blank)
+    if backward and backward.verdict is Verdict.REVERSED:
+        return backward
+    return _without_link(inquiry, blank, remark)
+
+
+def _without_link(inquiry: Inquiry, finding: Finding, *reasons: Reply) -> Finding:
+    """Either there is no causal path, or the data are too few to say so."""
+    link = inquiry.total_link(finding.cause, finding.effect)
+    detectable = link.detectable(inquiry.alpha)
+    is_hinted = link.chance < inquiry.alpha
+    is_ruled_out = any(isinstance(reason, RuledOut) for reason in reasons)
+    may_be_real = is_hinted and link.could_be_ordinary and not is_ruled_out
+    remarks = [*reasons, *correlation_remarks(inquiry, finding.cause, finding.effect)]
+    if detectable > ORDINARY:
+        remarks.append(Detectable(detectable, link.cases_needed(inquiry.alpha)))
+    elif not may_be_real:
+        remarks.append(Detectable(detectable))
+    is_scarce = may_be_real or (detectable > ORDINARY and not (is_ruled_out and is_hinted))
+    verdict = Verdict.TOO_LITTLE_DATA if is_scarce else Verdict.NOT_SUPPORTED
+    return replace(finding, verdict=verdict, path=(), confidence=None, remarks=tuple(remarks))
+
+
+def correlation_remarks(inquiry: Inquiry, cause: str, effect: str) -> Iterator[Reply]:
+    """What becomes of the plain correlation when the common causes are held fixed."""
+    link, plain = inquiry.total_link(cause, effect), inquiry.plain_link(cause, effect)
+    held = inquiry.held_for(cause, effect)
+    is_left = link.chance < inquiry.alpha
+    if link.inseparable:
+        yield Inseparable((*held, *link.groups))
+    elif plain.chance < inquiry.alpha and (not is_left or link.strength < plain.strength / 3):
+        names = accounting(inquiry, cause, effect, held)
+        if names or link.groups or link.trend:
+            yield AccountedFor(plain.correlation, names, link.groups, link.trend)
+        else:
+            yield Unexplained(plain.correlation, faint=True)
+    elif is_left:
+        yield Unexplained(link.correlation, faint=link.chance > inquiry.alpha / 10)
+
+
+def accounting(inquiry: Inquiry, one: str, other: str, held: tuple[str, ...]) -> tuple[str, ...]:
+    """The fewest of `held` that take away about as much of a correlation as all of them do."""
+    floor = inquiry.link(one, other, held).strength
+    tolerance = floor + 0.15 * max(inquiry.plain_link(one, other).strength - floor, 0)
+    needed = held
+    for name in reversed(held):
+        fewer = tuple(each for each in needed if each != name)
+        if inquiry.link(one, other, fewer).strength <= tolerance:
+            needed = fewer
+    return needed
