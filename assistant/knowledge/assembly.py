@@ -41,7 +41,7 @@ class Assembly:
         """How many names it can study, and whether one is of the unit itself."""
         aside = self._unasked.set_aside.keys() - self._unasked.on_request
         found = [[d for d in self.sheet.named(name) if d.name not in aside] for name in names]
-        return sum(map(bool, found)), any(_is_own(d) for drafts in found for d in drafts)
+        return sum(map(bool, found)), any(d.is_own for drafts in found for d in drafts)
 
     def _wanted(self, names: Iterable[str]) -> frozenset[str]:
         """Of the attributes that were named, those for which that makes a difference."""
@@ -125,9 +125,3 @@ class Assembly:
             if not way and reach.hop.qualifiers:
                 return Role.CONSEQUENCE
         return Role.EXPLAINING
-
-
-def _is_own(draft: Draft) -> bool:
-    lineage = list(draft.trail.reach.lineage())
-    shared = any(each.pooled and not each.hop.qualifiers for each in lineage)
-    return not shared and not any(each.is_list and not each.bears_values for each in lineage)

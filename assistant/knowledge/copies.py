@@ -90,14 +90,19 @@ def _same_quantity(first: Item, second: Item) -> bool:
     )
     if (linear > 0.9995 and monotone > 0.995) or (monotone > 0.99999 and len(sizes) >= 30):
         return True
-    # Two records of one quantity agree but for a few slips.
-    usable = (a != 0) & (b != 0)
-    if len(sizes) < 10 or sizes.max() > 0.5 * len(a) or usable.sum() < LEAST_OVERLAP:
+    if len(sizes) < 10 or sizes.max() > 0.5 * len(a):
         return False
-    ratios = a[usable] / b[usable]
-    varied = np.ptp(np.quantile(a, [0.25, 0.75])) > 0.1 * np.abs(np.median(a))
-    tolerance = 0.005 if varied else 1e-12
-    return bool((np.abs(ratios - np.median(ratios)) <= tolerance * np.abs(ratios)).mean() >= 0.85)
+    return _is_multiple(a, b) or _is_multiple(b, a)
+
+
+def _is_multiple(a: Floats, b: Floats) -> bool:
+    """Whether the first is the second in other units, but for rounding and a few slips."""
+    large = (np.abs(b) >= np.median(np.abs(b))) & (b != 0)
+    spread = np.ptp(np.quantile(a, [0.25, 0.75]))
+    tolerance = np.minimum(0.005 * np.abs(a), 0.02 * spread)
+    if spread >= 50:
+        tolerance = np.maximum(tolerance, a % 1 == 0)
+    return bool((np.abs(a - np.median(a[large] / b[large]) * b) <= tolerance).mean() >= 0.85)
 
 
 def _is_bound(bound: Item, measure: Item) -> bool:

@@ -1,5 +1,6 @@
 """Attributes in the making: a trail, its values, and how they become one value for each unit."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,10 +9,9 @@ import numpy as np
 
 from assistant.knowledge.arrays import Index, changes, distinct, distinct_pairs
 from assistant.knowledge.cells import CellReader, Cells
-from assistant.knowledge.hints import Hint
+from assistant.knowledge.hints import Hint, hints_of_term
 from assistant.knowledge.ontology import Ontology
 from assistant.knowledge.paths import FEW_UNITS, Reach, Trail, is_list
-from assistant.knowledge.walker import is_remote
 from assistant.model.remarks import AbsenceCounts, Aggregate, Aggregated, OnRequest, Reserve
 from assistant.model.replies import Reply
 from assistant.model.table import Floats, Integers
@@ -58,6 +58,15 @@ class Draft:
         return self.cells.levels
 
     @property
+    def is_own(self) -> bool:
+        """Whether it is of the unit or a part of it, and not of a shared thing or a list."""
+        reach = self.trail.reach
+        listed = any(each.is_list and not each.bears_values for each in reach.lineage())
+        return not (
+            reach.is_outside or (listed and not reach.hop.qualifiers and bool(reach.parent))
+        )
+
+    @property
     def is_date(self) -> bool:
         return self.cells.calendar is not None and not self.is_tally
 
@@ -95,7 +104,8 @@ class Draft:
         remarks = list(self.cells.remarks)
         if (several := int((sizes > 1).sum())) and self.aggregate is not Aggregate.HAS:
             remarks.append(Aggregated(self.aggregate, several))
-        if self.closed and (absent := self.trail.reach.count - self.trail.count):
+        absent = self.trail.reach.count - self.trail.count
+        if self.closed and absent and not hints_of_term(self.trail.predicate) & Hint.TYPE:
             remarks.append(AbsenceCounts(self.aggregate, absent))
         return tuple(remarks)
 
@@ -134,6 +144,8 @@ def draft_all(ontology: Ontology, trails: list[Trail], units: int) -> Iterator[D
         stated_by = _measure_beside(ontology, trail, siblings[trail.reach])
         cells = CellReader(ontology, trail, stated_by).read()
         reserve = _reserve(ontology, trail, cells, units)
+        if reserve == OnRequest(Reserve.REMOTE) and cells.levels is not None:
+            continue
         for draft in _drafts(ontology, Draft(trail, cells, units, Aggregate.MODE)):
             yield replace(draft, reserve=reserve) if reserve else draft
 
@@ -154,7 +166,7 @@ def _measure_beside(ontology: Ontology, trail: Trail, siblings: list[Trail]) -> 
 
 
 def _reserve(ontology: Ontology, trail: Trail, cells: Cells, units: int) -> Reply | None:
-    if units >= FEW_UNITS and is_remote(trail.reach):
+    if units >= FEW_UNITS and trail.reach.is_remote:
         return OnRequest(Reserve.REMOTE)
     is_record = trail.reach.parent is not None or bool(trail.reach.hop.qualifiers)
     about_value = is_record and trail.reach.bears_values
@@ -179,6 +191,8 @@ def _drafts(ontology: Ontology, draft: Draft) -> Iterator[Draft]:
     elif cells.levels is None:
         binary = found.tolist() == [0, 1] and changes(trail.rows).all()
         how = Aggregate.MIN if cells.calendar else Aggregate.MEAN
+        if _is_code(ontology, trail, found):
+            how, binary = Aggregate.MODE, True
         yield replace(draft, aggregate=how, as_category=bool(binary))
     elif several or (is_type and trail.count < 0.9 * trail.reach.count):
         yield from _list(replace(draft, closed=is_type), counted=not is_type)
@@ -188,11 +202,19 @@ def _drafts(ontology: Ontology, draft: Draft) -> Iterator[Draft]:
             yield from _flags(draft, in_use=0)
 
 
+def _is_code(ontology: Ontology, trail: Trail, found: Floats) -> bool:
+    """Whether numbers only name things, as those of batches do."""
+    groups = ontology.has(trail.predicate, Hint.GROUP) and 3 * len(found) <= trail.count
+    whole = bool((found % 1 == 0).all())
+    return whole and (groups or ontology.has(trail.predicate, Hint.IDENTIFIER))
+
+
 def _is_flag(ontology: Ontology, draft: Draft, value: float) -> bool:
     """Whether a property that always has one value says something by being there."""
     trail, levels = draft.trail, draft.cells.levels
     share = trail.count / trail.reach.count
-    if share == 1 or trail.reach.bears_values or draft.units < FEW_UNITS:
+    backward = trail.hop.way is not None and trail.hop.way.backward
+    if share == 1 or backward or trail.reach.bears_values or draft.units < FEW_UNITS:
         return False
     if levels is None:
         return value == 1 and share <= 0.6
@@ -204,7 +226,9 @@ def _list(draft: Draft, counted: bool) -> Iterator[Draft]:
     """A unit's several categories become their number, and a flag for each common one."""
     levels = draft.cells.levels or ()
     # No visits may well mean none. No actors, out of all there are, mean that none were entered.
-    bounded = draft.trail.are_parts or 0 < len(levels) <= _MOST_FLAGS
+    bounded = (draft.trail.are_parts and bool(draft.trail.classes)) or 0 < len(
+        levels
+    ) <= _MOST_FLAGS
     draft = replace(draft, closed=draft.closed or (bounded and _absence_is_chance(draft.trail)))
     repeats = len(distinct_pairs(draft.trail.rows, draft.trail.values)[0]) < len(draft.trail.rows)
     if (
@@ -234,9 +258,11 @@ def _flags(draft: Draft, in_use: int) -> Iterator[Draft]:
     total = draft.trail.reach.count if draft.closed else draft.trail.count
     sizes = np.bincount(held, minlength=len(levels))
     minority = np.minimum(sizes, total - sizes)
-    for rank, level in enumerate(np.argsort(-minority, kind="stable")[:_MOST_FLAGS].tolist()):
+    most = _MOST_FLAGS if draft.is_own or len(levels) <= _SHORT_LIST else in_use
+    for rank, level in enumerate(np.argsort(-minority, kind="stable")[:most].tolist()):
         if minority[level] >= max(min(5, total / 4), 0.02 * total):
             common = len(levels) <= _SHORT_LIST or minority[level] >= 0.15 * total
+            common = common and not re.fullmatch(r"Q\d+", levels[level])
             yield replace(
                 draft,
                 aggregate=Aggregate.HAS,

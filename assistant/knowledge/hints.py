@@ -95,11 +95,12 @@ _TABLE = (
      "sio:SIO_000300 pmd:PMD_0000006",
      r"((simple|numeric|numerical|obs|observed|measured|measurement|quantity|data|specified|"
      r"result|observation|specified numeric) )?(value|result)|val|valeur|valor|wert|reading|v|"
-     r"(observation )?value (quantity|specification|decimal|integer|string|boolean|codeable concept)"),
+     r"value (quantity|specification|decimal|integer|string|boolean|codeable concept)"),
     (Hint.CONTAINER, "obo:RO_0000057 obo:RO_0000086 obo:BFO_0000051 sio:SIO_000008 csvw:describes",
      r"(\w+ )?(attribute|property|parameter|measurement|observation|result|participant|"
      r"characteristic|component|datum|output|input)s?|step|part|quality|member|entry|item|data|"
-     r"feature|measure|mixture|composed of|used|generated( by)?|about"),
+     r"feature|measure|mixture|composed of|used|generated( by)?|about|subject of|"
+     r"denote[sd]( by)?"),
     (Hint.PART_OF, "obo:BFO_0000050 obo:BFO_0000132", "(occurrent )?(part|step|stage) of"),
     (Hint.KEY, "qb:measureType",
      r"(observed|measured|of) (property|characteristic|variable|parameter)|property (id|name)|"
@@ -109,14 +110,14 @@ _TABLE = (
      "name|label|type|kind|code|observation code|property|attribute|characteristic|test|measure"),
     (Hint.MEASURE, "obo:IAO_0000039 sio:SIO_000221",
      r"(\w+ )*(units?|currency)( (of measure(ment)?|measure|code|text|label))?|uom|unidad|unit[eé]|"
-     r"einheit|uses standard"),
+     r"measurement scale|einheit|uses standard"),
     (Hint.SUBJECT, "", "feature of interest|ref area|(observation )?subject|of entity|patient|"
      "(made by )?sensor|station|site|location|country|sample|specimen"),
     (Hint.OBSERVATION, "obo:OBI_0000299 obo:IAO_0000109",
      r"(\w+ )*(observation|result|outcome|output|measurement)s?|generated"),
-    (Hint.GROUP, "", r"(\w+ )?(batch|lot|site|project|campaign|cohort|cluster|block|plot|centre|"
-     r"center|hospital|school|farm|lab|laboratory|station|sensor|litter|herd|household|patient|"
-     r"subject|participant|study|trial|experiment|plate|operator|area)"
+    (Hint.GROUP, "", r"(?!num|count|total|n )(\w+ )?(batch|lot|site|project|campaign|cohort|cluster|block|plot|centre|"
+     r"center|hospital|school|farm|lab|laboratory|station|sensor|herd|household|patient|"
+     r"subject|participant|study|trial|experiment|plate|operator)"
      r"( (id|number|no|code|name))?"),
     (Hint.IDENTIFIER, "", r"(.* )?(id|identifier|uuid|serial number|accession)"),
     (Hint.BEFORE, "time:intervalMeets obo:BFO_0000063 obo:RO_0002090 wdt:P156",

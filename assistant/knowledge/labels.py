@@ -103,12 +103,14 @@ class Labels:
         # A label that only repeats the local name is no better than it.
         labels = [without_verb(label) for label in stated if label != local or label.isalpha()]
         yield from everyday
-        if labels and len(labels[0]) > max(_LONG_NAME, len(spelt)) and " " in spelt:
+        is_long = labels and len(labels[0]) > max(_LONG_NAME, len(spelt)) and " " in spelt
+        if is_long or (stated and stated[0] in self._overused and not is_opaque(local)):
             yield spelt
         yield from (self._spelt_out(each) if _is_code(each) else each for each in labels)
         yield from NAMES.get(term, ())
         yield spelt
         yield from stated
+        yield from (each.replace("_", "") for each in stated if len(each) <= 8)  # R_p_0.2
         yield local
 
     def _spelt_out(self, name: str) -> str:
@@ -118,6 +120,15 @@ class Labels:
         if self._runs_words_together and name.islower():
             parts = tuple(piece for part in parts for piece in _split(part))
         return without_verb(" ".join(ABBREVIATIONS.get(part, part) for part in parts))
+
+    @cached_property
+    def _overused(self) -> set[str]:
+        """Labels that were pasted onto several different properties."""
+        users = defaultdict(set)
+        for predicate in self._graph.predicates:
+            for label in self.stated(predicate)[:1]:
+                users[label].add(local_name(predicate))
+        return {label for label, names in users.items() if len(names) > 1}
 
     @cached_property
     def _runs_words_together(self) -> bool:

@@ -22,6 +22,9 @@ from assistant.knowledge.terms import (
 from assistant.model.remarks import Aggregate
 
 _VAGUE = Hint.UPPER | Hint.CONTAINER | Hint.VALUE | Hint.PERIOD
+_QUALIFIED_CONTAINER = re.compile(
+    r"(?!specified|additional|observed|measure|data|simple)\w+ (?!of|by)\w+", re.IGNORECASE
+)
 _UNITS = "kg|mg|mm|cm|km|km2|m2|ml|min|sec|days|years|hours|pct|usd|eur|mmhg|kpa|mpa|°c|%"
 _MEASURE_IN_NAME = re.compile(
     rf"(?P<name>.+) (?:[(\[](?P<set>{_UNITS}|[gmsdhl])[)\]]|(?P<bare>{_UNITS}))"
@@ -96,9 +99,14 @@ class Namer:
             last = next((each for each in kinds if not each.vague), None) or replace(
                 last, text=f"{last.text} of"
             )
+        elif draft.trail.reach.bears_values and len(words(last.text)) > 1 and self._is_unit(draft):
+            last = replace(last, text="unit")
         elif self._ontology.has(draft.trail.predicate, Hint.WHEN | Hint.TYPE):
             last = replace(last, vague=False)
         return [*(part for reach in reaches for part in self.own_parts(reach)), last]
+
+    def _is_unit(self, draft: Draft) -> bool:
+        return self._ontology.has(draft.trail.predicate, Hint.MEASURE)
 
     def path_in_words(self, draft: Draft, unit: str) -> str:
         return " > ".join([unit, *filter(None, map(self._hop_in_words, draft.trail.hops))])
@@ -121,24 +129,20 @@ class Namer:
         if link is None or way is None or not all(part.vague for part in qualified):
             yield from [replace(link, vague=True)] if link else []
             yield from qualified
-        elif not (link.vague or way.backward):
+        elif not (link.vague or way.backward or (link.text.endswith(" of") and reach.classes)):
             yield link
         else:
             described = [reach.label, *reach.classes] if reach.label else reach.classes
-            found = [part for part in map(self._part, described) if not part.vague]
+            found = [part for part in map(self._part, described) if _is_telling(part)]
             yield replace(link, vague=True)
             yield from found[:1] or qualified + self._part_in_iris(reach)
 
     def _part(self, term: Term) -> Part:
         name = self._labels.name(term)
         vague = term[0] != '"' and self._ontology.has(term, _VAGUE)
-        # "Oven temperature measurement" says something, though "measurement" does not.
+        # "Blood measurement" says something, though "measurement" and "has part" do not.
         if vague and not self._ontology.has(term, Hint.UPPER | Hint.VALUE | Hint.PERIOD):
-            vague = (
-                len(words(name)) == 1
-                or bool(hints_of_name(words(name)[0]) & _VAGUE)
-                or (name.lower().startswith(("specified", "additional", "composed", "generated")))
-            )
+            vague = not _QUALIFIED_CONTAINER.fullmatch(name)
         return Part(name, term, vague)
 
     def _qualifier_part(self, qualifier: Qualifier) -> Part:
@@ -148,7 +152,7 @@ class Namer:
         if part.text.replace(".", "").isdigit():
             return replace(part, text=f"{self._labels.name(qualifier.via[0])} {part.text}")
         is_class = self._ontology.has(qualifier.via[-1], Hint.TYPE)
-        return part if is_class else replace(part, vague=False)
+        return replace(part, vague=is_class and part.vague)
 
     def _part_in_iris(self, reach: Reach) -> list[Part]:
         """The words that the IRIs of all the nodes have, and those of their parents lack."""
@@ -167,10 +171,10 @@ class Namer:
     def _first_choice(self, draft: Draft, has_one_key: bool) -> _Name:
         parts = self.parts(draft)
         telling = _most_telling(parts)
-        if draft.cells.levels is None and not draft.cells.measure:
-            if found := _MEASURE_IN_NAME.fullmatch(parts[telling].text):
-                parts[telling] = replace(parts[telling], text=found["name"] or found["long"])
-                draft = replace(draft, measure=found["set"] or found["bare"] or found["letter"])
+        is_bare = draft.cells.levels is None and not draft.cells.measure
+        if is_bare and (found := _MEASURE_IN_NAME.fullmatch(parts[telling].text)):
+            parts[telling] = replace(parts[telling], text=found["name"] or found["long"])
+            draft = replace(draft, measure=found["set"] or found["bare"] or found["letter"])
         used = {telling}
         if telling and self._needs_owner(draft, parts, telling, has_one_key):
             used.add(_most_telling(parts[:telling]))
@@ -195,7 +199,7 @@ class Namer:
             reach.bears_values or (short and self._ontology.has(draft.trail.predicate, general))
         ):
             return not (one_key and reach.parent and reach.parent.parent is None)
-        return any(each.pooled and not each.hop.qualifiers for each in reach.lineage())
+        return reach.is_outside
 
     def _settle(self, clash: list[_Name]) -> None:
         """Lengthens names that are alike by the first part in which their paths differ."""
@@ -227,6 +231,10 @@ def merit(ontology: Ontology, draft: Draft) -> tuple[float, int, str]:
     if draft.measure:
         weight *= 1.15
     return -weight, len(draft.key), draft.key
+
+
+def _is_telling(part: Part) -> bool:
+    return not (part.vague or is_opaque(part.text))
 
 
 def _most_telling(parts: list[Part]) -> int:

@@ -16,7 +16,8 @@ from assistant.model.table import Floats
 PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 _WRITTEN = (
     rf"(?P<before>{CURRENCY_SIGNS})? ?"
-    r"(?P<digits>[+−-]?(?:\d{1,3}(?:[ '\xa0]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)(?:[eE][+-]?\d+)?)"
+    r"(?P<digits>[+−-]?(?:\d{1,3}(?:[ '\xa0]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)"
+    r"(?:[eE][+-]?\d+)?)"
     r" ?(?P<scale>thousand|million|billion)?"
     r" ?(?P<after>[%‰€£$]|[A-Za-z°µμ][A-Za-z°µμ²³/^. -]{0,18}(?:[\^-]?[123])?)?"
 )
@@ -48,7 +49,7 @@ def read_numbers(texts: pa.Array) -> Numbers:
     values = np.full(len(texts), np.nan)
     values[plain] = _finite(pick(texts, plain))
     measures: dict[int, str] = {}
-    written = matching(texts, _WRITTEN.replace(r"\xa0", "\xa0")) & ~plain
+    written = matching(texts, _WRITTEN) & ~plain
     parts = [re.fullmatch(_WRITTEN, text) for text in pick(texts, written).to_pylist()]
     found = {int(at): each for at, each in zip(np.flatnonzero(written), parts, strict=True) if each}
     comma = any(re.fullmatch(_DECIMAL_COMMA, each["digits"]) for each in found.values())

@@ -7,6 +7,7 @@ import numpy as np
 
 from assistant.knowledge.copies import ranks
 from assistant.knowledge.dependence import spaced
+from assistant.knowledge.paths import FEW_UNITS
 from assistant.model.remarks import AbsenceCounts, Aggregated, Groups, Overview
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Survey
@@ -19,6 +20,8 @@ _ROWS = 2_000
 
 
 def overview_of(survey: Survey, triples: int) -> Overview:
+    recorded = () if survey.useful or survey.unit.count >= FEW_UNITS else _recorded(survey)
+    in_turn = tuple(zip(recorded[:_QUESTIONS], recorded[:_QUESTIONS:-1], strict=False))
     return Overview(
         triples,
         survey.unit.name,
@@ -27,9 +30,22 @@ def overview_of(survey: Survey, triples: int) -> Overview:
         len(survey.attributes) - len(survey.useful),
         survey.steps,
         tuple((each.name, each.count) for each in survey.other_units),
-        _questions(survey),
+        _questions(survey) or in_turn,
         survey.remarks,
+        recorded,
     )
+
+
+def _recorded(survey: Survey) -> tuple[str, ...]:
+    """The quantities that every case has, in the order of their steps."""
+    place = {step: index for index, step in enumerate(survey.steps)}
+    found = [
+        each
+        for each in survey.attributes
+        if each.count == survey.unit.count and each.name in survey.table
+        if survey.table[each.name].measure
+    ]
+    return tuple(each.name for each in sorted(found, key=lambda a: place.get(a.step or "", -1)))
 
 
 def _questions(survey: Survey) -> tuple[tuple[str, str], ...]:

@@ -88,6 +88,18 @@ class Reach:
     def is_list(self) -> bool:
         return is_list(self.rows)
 
+    @cached_property
+    def is_outside(self) -> bool:
+        """Whether the path passes through a thing that units share and that is no part of them."""
+        beyond = self.parent is not None and self.parent.is_outside
+        return beyond or (self.pooled and not self.hop.qualifiers)
+
+    @cached_property
+    def is_remote(self) -> bool:
+        """Whether the path passes through a list of shared things, like a film's actors."""
+        beyond = self.parent is not None and self.parent.is_remote
+        return beyond or (self.pooled and self.is_list)
+
     def lineage(self) -> Iterator["Reach"]:
         """Itself, then back to the start."""
         reach: Reach | None = self

@@ -25,7 +25,7 @@ from assistant.knowledge.terms import Term, folded, text_of
 MOST_KEYS = 1_000
 _LONGEST_CHAIN = 4
 _MOST_QUALIFIERS = 3
-_NO_KEY = Hint.MEASURE | Hint.WHEN | Hint.PERIOD | Hint.BEFORE | Hint.AFTER
+_NO_KEY = Hint.VALUE | Hint.MEASURE | Hint.WHEN | Hint.PERIOD | Hint.BEFORE | Hint.AFTER
 
 Parts = dict[Qualifier, Index]
 """For each qualifier, the positions of the pairs that it keeps."""
@@ -98,8 +98,8 @@ class Splitter:
     def _is_nameless(self, reach: Reach) -> bool:
         """Whether nothing so far says which variable the values belong to."""
         way, ontology = reach.hop.way, self._ontology
-        named_by = [each.term for each in reach.hop.qualifiers if each.term]
-        vague = Hint.UPPER | Hint.CONTAINER
+        named_by = [*reach.classes, *(each.term for each in reach.hop.qualifiers if each.term)]
+        vague = Hint.UPPER | Hint.CONTAINER | Hint.VALUE
         if any(not ontology.has(term, vague) for term in named_by):
             return False
         if reach.parent and reach.parent.bears_values:
@@ -168,7 +168,6 @@ class Splitter:
         keys = [
             self._measure(reach, via, chain)
             for predicate, first in edges.items()
-            if not has(predicate, Hint.VALUE)
             for via, chain in self._chains(reach, (predicate,), first)
         ]
         return min(
@@ -198,7 +197,11 @@ class Splitter:
             ontology.is_data(last) or ontology.has(last, Hint.LABEL)
         ):
             return
+        if 2 * len(edges.targets) < len(reach.members) and not ontology.has(via[0], Hint.KEY):
+            return
         targets = distinct(edges.targets)
+        if reach.parent and len(via) == 1 and np.isin(targets, reach.parent.members).all():
+            return
         literal = self._graph.store.is_literal(targets).any()
         if len(targets) <= min(MOST_KEYS, len(edges.targets) / (1 if literal else 2)):
             yield via, edges
@@ -236,7 +239,7 @@ class Splitter:
         has = self._ontology.has
         if has(key.via[0], Hint.KEY) and len(key.via) == 1:
             return True
-        if key.support < 0.5 or (has(key.via[-1], Hint.IDENTIFIER) and not forced):
+        if key.support < 0.5 or has(key.via[0], Hint.IDENTIFIER):
             return False
         if reach.pooled and key.levels > len(reach.members) / 2:
             return False

@@ -28,6 +28,8 @@ def joined(ontology: Ontology, profile: Profile) -> tuple[Cases, int] | None:
     """A sample of the rows that the records make, and about how many there are."""
     is_cube = any(ontology.has(kind, Hint.OBSERVATION) for kind in profile.population.classes)
     partial = sum(share < 0.6 for share in profile.shares.values())
+    if profile.inward >= 0.9 and not any(ontology.has(p, Hint.SUBJECT) for p in profile.shares):
+        return None  # they are parts of something, which is the better unit
     if not (bears_values(ontology, profile) or (is_cube and partial > 1)):
         return None
     dimensions = [

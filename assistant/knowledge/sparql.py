@@ -124,9 +124,9 @@ class _Writer:
     def _row_filters(self) -> Iterator[str]:
         """Leaves out the keys that were unreadable, and a unit's other names."""
         graph = self._graph
-        if graph.merges_nodes and not self._keys:
-            if others := graph.other_names(self._cases.records):
-                yield f"FILTER(?unit NOT IN ({', '.join(_term(t) for t in others if t[0] == '<')}))"
+        others = [each for each in graph.other_names(self._cases.records) if each[0] == "<"]
+        if others and not self._keys:
+            yield f"FILTER(?unit NOT IN ({', '.join(map(_term, others))}))"
         for variable, unreadable in zip(self._keys, self._cases.unreadable, strict=False):
             if unreadable:
                 yield f"FILTER(STR({variable}) NOT IN ({', '.join(map(_term, unreadable))}))"

@@ -1,13 +1,13 @@
 """Finds the steps among the things that a walk reached, and the order on which the cases agree."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 
-from assistant.knowledge.arrays import distinct_pairs, join, locate, union
+from assistant.knowledge.arrays import distinct_pairs, join, locate, paired, union
 from assistant.knowledge.drafts import Draft
 from assistant.knowledge.hints import Hint
 from assistant.knowledge.literals import read_literals
@@ -56,15 +56,17 @@ def find_steps(
     made = finder.links(Hint.OUTPUT, Hint.OUTPUT_OF)
     products, users = distinct_pairs(*finder.links(Hint.INPUT_OF, Hint.INPUT))
     first, second = join(made[1], products)
-    linked = {
-        *finder.pairs(finder.links(Hint.BEFORE, Hint.AFTER)),
-        *finder.pairs((made[0][first], users[second])),
-    }
+    linked = _between_steps(
+        finder.pairs(finder.links(Hint.BEFORE, Hint.AFTER))
+        + finder.pairs((made[0][first], users[second]))
+    )
     timed, overlapping = finder.timed(drafts)
     pairs = {(a, b) for a, b in linked | timed if a is not b}
-    order = {reach: index for index, reach in enumerate(reaches)}
-    found = sorted({each for pair in pairs | overlapping for each in pair}, key=order.__getitem__)
-    names = _unique_names(found, name)
+    ordered = {each for pair in pairs | overlapping for each in pair}
+    lists = {(each.parent, each.hop.way) for each in ordered if each.hop.qualifiers}
+    names = _unique_names(
+        [each for each in reaches if each in ordered or (each.parent, each.hop.way) in lists], name
+    )
     later = Hierarchy((names[a], names[b]) for a, b in pairs)
     closure = {(step, other) for step in names.values() for other in later.above(step)}
     torn = {pair for pair in closure if pair[::-1] in closure}
@@ -77,11 +79,23 @@ def find_steps(
     for step, product in finder.pairs(made):
         makers[product] |= {step} & names.keys()
     return Steps(
-        dict(sorted(names.items(), key=lambda item: (earlier[item[1]], item[1]))),
+        dict(
+            sorted(
+                names.items(), key=lambda item: (item[0] not in ordered, earlier[item[1]], item[1])
+            )
+        ),
         firm,
         tuple(sorted({step for pair in torn for step in pair})),
         {product: steps.pop() for product, steps in makers.items() if len(steps) == 1},
     )
+
+
+def _between_steps(links: Counter[_Pair]) -> set[_Pair]:
+    """A step is a part of the unit that is usually in some order. Then every link of it counts."""
+    parts = [pair for pair in links if not any(r.is_outside or r.is_remote for r in pair)]
+    usual = [(a, b) for a, b in parts if a is not b and links[a, b] >= 0.2 * min(a.count, b.count)]
+    steps = {each for pair in usual for each in pair}
+    return {pair for pair in parts if steps.issuperset(pair)}
 
 
 def _unique_names(steps: list[Reach], name: Callable[[Reach], str]) -> dict[Reach, str]:
@@ -112,10 +126,11 @@ class _Finder:
         firsts, seconds = zip(*found, strict=True)
         return np.concatenate(firsts), np.concatenate(seconds)
 
-    def pairs(self, links: _Links) -> Iterator[_Pair]:
-        """The reaches whose nodes are so linked within one row."""
+    def pairs(self, links: _Links) -> Counter[_Pair]:
+        """The reaches whose nodes are so linked within one row, and how often."""
+        found: Counter[_Pair] = Counter()
         if not len(links[0]):
-            return
+            return found
         ends = union(links)
         held = [(each, locate(each.nodes, ends) >= 0) for each in self._reaches]
         nodes = np.concatenate([each.nodes[kept] for each, kept in held])
@@ -123,12 +138,13 @@ class _Finder:
         owners = np.repeat(np.arange(len(held)), [kept.sum() for _, kept in held])
         order = np.lexsort((rows, nodes))
         link, first = join(links[0], nodes[order])
-        cells = nodes[order].astype(np.int64) << 32 | rows[order]
-        at, second = join(links[1][link].astype(np.int64) << 32 | rows[order[first]], cells)
-        for a, b in zip(
-            *distinct_pairs(owners[order[first[at]]], owners[order[second]]), strict=True
-        ):
-            yield self._step_of(self._reaches[a]), self._step_of(self._reaches[b])
+        cells = paired(nodes[order], rows[order])
+        at, second = join(paired(links[1][link], rows[order[first]]), cells)
+        keys = owners[order[first[at]]] * len(held) + owners[order[second]]
+        for key, count in zip(*np.unique(keys, return_counts=True), strict=True):
+            a, b = (self._step_of(self._reaches[each]) for each in divmod(key, len(held)))
+            found[a, b] += count
+        return found
 
     def _step_of(self, reach: Reach) -> Reach:
         """An interval or an instant stands for the step that it belongs to."""
@@ -148,9 +164,9 @@ class _Finder:
             if draft.is_date and self._ontology.has(draft.trail.predicate, Hint.WHEN):
                 step = self._step_of(draft.trail.reach)
                 # When a thing was measured says nothing of when it came about.
-                if step.parent and not step.bears_values and not step.is_list:
-                    if step.hop.qualifiers or not step.pooled:
-                        spans[step].append(draft)
+                is_part = step.parent and (step.hop.qualifiers or not step.pooled)
+                if is_part and not step.bears_values and not step.is_list:
+                    spans[step].append(draft)
         times = {step: self._span(each) for step, each in spans.items() if len(spans) > 1}
         ordered, torn = set(), set()
         for a, b in permutations(times, 2):

@@ -11,7 +11,7 @@ _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
 _CAMEL_JOINT = re.compile(
     r"(?<=[a-zà-ÿ]{2})(?=[A-ZÀ-Þ])|(?<=[a-zà-ÿ\d])(?=[A-ZÀ-Þ][a-zà-ÿ])"
-    r"|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[a-z]{4})(?=\d)"
+    r"|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z][a-z]{3})(?=\d)"
 )
 _WORD = re.compile(r"[^\W_]+")
 _OPAQUE = re.compile(r"[A-Za-z]{0,8}_\d{3,}|[PQ]\d+|[\d_.-]*|[0-9a-f-]{24,}")

@@ -13,13 +13,15 @@ from assistant.knowledge.profiles import Census, Profile
 from assistant.knowledge.records import bears_values, joined
 from assistant.knowledge.references import find_references
 from assistant.knowledge.terms import Term, folded, is_opaque, namespace_of
-from assistant.knowledge.walker import is_remote, walk
+from assistant.knowledge.walker import walk
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor
 from assistant.model.survey import Unit
 
 _MOST_LINKS = 100_000
 _MOST_RIVALS = 3
+_NAMELESS = "record"
+_WORTH_A_STUDY = 10
 _ORDER = Hint.BEFORE | Hint.AFTER
 _PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
 
@@ -39,10 +41,10 @@ class Units:
         self.census = Census(ontology, monitor)
         self._profiles = [p for p in self.census.profiles if p.outward + p.inward > 0]
         ontology.graph.references = find_references(ontology, self._profiles)
-        scouted = [self._scout(cases, size, monitor) for cases, size in self._shortlist()]
-        self.candidates = sorted(
-            (each for each in scouted if each.terms), key=lambda each: -each.score
-        )
+        scouted = self._scout_all([p for p in self._profiles if p.size >= FEW_UNITS], monitor)
+        if all(each.score < _WORTH_A_STUDY for each in scouted):
+            scouted += self._scout_all([p for p in self._profiles if p.size < FEW_UNITS], monitor)
+        self.candidates = sorted(scouted, key=lambda each: -each.score)
         """The best first."""
         if not self.candidates:
             raise InputError(
@@ -54,7 +56,7 @@ class Units:
         name = self.ontology.labels.name
         if population.keys:
             return " and ".join(map(name, population.keys))
-        return name(population.kind) if population.kind else "record"
+        return name(population.kind) if population.kind else _NAMELESS
 
     @property
     def terms(self) -> set[Term]:
@@ -66,13 +68,16 @@ class Units:
 
     def others(self, population: Population, count: int) -> tuple[Unit, ...]:
         """The other likely units, but for those that go one to one with this."""
-        likely = [each for each in self.candidates if each.score > 0.1 * self.candidates[0].score]
+        likely = [each for each in self.candidates if each.score > 0.2 * self.candidates[0].score]
         found = {
             self.name(each.population): each.size
             for each in likely
-            if each.population != population and each.size != count
+            if each.population != population
+            and each.size != count
+            and each.size >= min(count, FEW_UNITS)
         }
         found.pop(self.name(population), None)
+        found.pop(_NAMELESS, None)
         return tuple(Unit(name, size) for name, size in found.items() if not is_opaque(name))
 
     def rivals(self, names: list[str]) -> list[Population]:
@@ -87,7 +92,7 @@ class Units:
         ranked = {}
         for each in self.candidates:
             ranked[each.population] = (covered(each.terms), (0, 0), each.score)
-        for profile in self._profiles:
+        for profile in (each for each in self._profiles if each.size >= FEW_UNITS):
             own = covered({p for p, share in profile.shares.items() if share >= 0.2})
             reached = max(own, ranked.get(profile.population, (own,))[0])
             weight = log1p(profile.size) * self._preference(profile.population)
@@ -125,7 +130,11 @@ class Units:
                 return predicate
         return None
 
-    def _shortlist(self) -> Iterator[tuple[Cases, int]]:
+    def _scout_all(self, profiles: list[Profile], monitor: Monitor) -> list[Candidate]:
+        scouted = (self._scout(cases, size, monitor) for cases, size in self._shortlist(profiles))
+        return [each for each in scouted if each.terms]
+
+    def _shortlist(self, profiles: list[Profile]) -> Iterator[tuple[Cases, int]]:
         def links(profile: Profile) -> float:
             return profile.outward + min(profile.inward, 10)
 
@@ -133,7 +142,7 @@ class Units:
             return links(profile) * log1p(profile.size) * self._preference(profile.population)
 
         by_kind = {each.population.kind: each for each in self._profiles}
-        whole = [each for each in self._profiles if not _is_subset(each, by_kind)]
+        whole = [each for each in profiles if not _is_subset(each, by_kind)]
         ranked = _without_synonyms(sorted(whole, key=promise, reverse=True))
         things = [each for each in ranked if not bears_values(self.ontology, each)]
         roots = [each for each in ranked if each.inward < 0.5]
@@ -180,7 +189,7 @@ class Units:
         worth = (trail.count / rows) ** 1.5 * 0.95 ** len(trail.hops)
         if size < FEW_UNITS:
             return 0.3 * worth
-        if is_remote(trail.reach):
+        if trail.reach.is_remote:
             return 0.0
         lineage = list(trail.reach.lineage())
         if any(each.pooled for each in lineage):
@@ -189,6 +198,8 @@ class Units:
         # From a part, the rest is reached through the whole or along the order of the parts.
         if any(self.ontology.has(w.predicate, _ORDER | _PART_OF[w.backward]) for w in ways):
             worth *= 0.6
+        elif any(way.backward for way in ways):
+            worth *= 0.85
         # One measurement is no case, and a mean over a unit's records hides most of them.
         start = lineage[-1]
         if start.bears_values and not start.hop.qualifiers:
@@ -201,10 +212,9 @@ def _is_subset(profile: Profile, by_kind: dict[Term | None, Profile]) -> bool:
     usual = [p for p, share in profile.shares.items() if share >= 0.5]
     for kind, share in profile.classes.items():
         wider = by_kind.get(kind)
-        if wider and share >= 0.9 and wider.size > 1.3 * profile.size and usual:
-            if sum(wider.shares.get(p, 0) >= 0.6 * profile.shares[p] for p in usual) > 0.7 * len(
-                usual
-            ):
+        if wider and share >= 0.9 and wider.size > 1.3 * profile.size:
+            alike = sum(wider.shares.get(p, 0) >= 0.6 * profile.shares[p] for p in usual)
+            if alike > 0.7 * len(usual):
                 return True
     return False
 

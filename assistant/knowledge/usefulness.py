@@ -20,8 +20,10 @@ from assistant.model.remarks import Redundant, Relation
 from assistant.model.replies import Reply
 from assistant.model.table import Column, Floats, Kind
 
+_AMPLE = 30
+_LEAST_INDIRECT = 10
 _SERIAL = re.compile(r"\b(number|no|nr|index|row|code|key)$", re.IGNORECASE)
-_TOTAL = re.compile(r"total|all|both( sexes)?|overall|_t|all \w+", re.IGNORECASE)
+_TOTAL = re.compile(r"total|all|both sexes|overall|_t|all \w+", re.IGNORECASE)
 
 
 @dataclass
@@ -34,8 +36,10 @@ class Judgement:
 
 def judge(ontology: Ontology, items: Sequence[Item], wanted: frozenset[str]) -> Judgement:
     judgement = Judgement()
-    for item in items:
-        reason, is_final = _unfitness(ontology, item)
+    unfitness = {item: _unfitness(ontology, item) for item in items}
+    for item in _surplus([item for item in items if unfitness[item][0] is None]):
+        unfitness[item] = said.OnRequest(said.Reserve.FAR), False
+    for item, (reason, is_final) in unfitness.items():
         if reason and (is_final or item.name not in wanted):
             judgement.set_aside[item.name] = reason
             judgement.on_request |= set() if is_final else {item.name}
@@ -65,6 +69,20 @@ def judge(ontology: Ontology, items: Sequence[Item], wanted: frozenset[str]) -> 
     return judgement
 
 
+def _surplus(items: list[Item]) -> list[Item]:
+    """In a densely linked graph, what is only indirectly the unit's would swamp what is its own."""
+
+    def rank(item: Item) -> tuple[int, bool, float]:
+        draft = item.draft
+        distance = sum(each.is_outside and each.pooled for each in draft.trail.reach.lineage())
+        coverage = draft.trail.count / draft.units
+        return distance + (coverage < 0.5) + draft.is_tally, draft.is_tally, -round(coverage, 1)
+
+    indirect = [each for each in items if each.draft.variant or not each.draft.is_own]
+    room = max(_LEAST_INDIRECT, _AMPLE - (len(items) - len(indirect)))
+    return sorted(indirect, key=rank)[room:]
+
+
 def _is_named_copy(judgement: Judgement, column: Column) -> bool:
     return any(isinstance(each, Redundant) for each in judgement.remarks[column.name])
 
@@ -77,6 +95,9 @@ def _unfitness(ontology: Ontology, item: Item) -> tuple[Reply | None, bool]:
     values = column.values[~np.isnan(column.values)]
     rows, found = len(column.values), distinct(values)
     is_tiny = rows < FEW_UNITS
+    is_named = ontology.has(draft.trail.predicate, Hint.IDENTIFIER) and not draft.is_tally
+    if is_named and (is_tiny or draft.trail.reach.bears_values):
+        return said.Identifier(), True
     if len(values) < max(2, enough(rows)):
         return said.TooFew(len(values), rows), len(values) < (1 if is_tiny else FEW_UNITS)
     if draft.closed and draft.trail.count < min(5, enough(rows)):
@@ -84,21 +105,19 @@ def _unfitness(ontology: Ontology, item: Item) -> tuple[Reply | None, bool]:
     if len(found) == 1:
         value = column.levels[0] if column.levels else float(found[0])
         return said.Constant(value), not is_tiny
-    if not draft.is_tally and _is_identifier(ontology, item, values, found):
+    if not draft.is_tally and _is_identifier(item, values, found):
         return said.Identifier(), column.kind is Kind.CATEGORY
     return draft.reserve, False
 
 
-def _is_identifier(ontology: Ontology, item: Item, values: Floats, found: Floats) -> bool:
-    column, is_named = item.column, ontology.has(item.draft.trail.predicate, Hint.IDENTIFIER)
+def _is_identifier(item: Item, values: Floats, found: Floats) -> bool:
+    column = item.column
     owned = column.owners[~np.isnan(column.values)] if column.owners is not None else None
     holders = len(values) if owned is None else len(distinct(owned))
     if column.kind is Kind.CATEGORY:
         most = len(found) > max(0.5 * len(values), 5) or len(found) == len(values) > 2
         return most or (owned is not None and len(found) >= max(8, 0.9 * holders))
-    if item.draft.is_date or is_named:
-        return is_named
-    serial = len(found) == holders >= 15 and bool((found % 1 == 0).all())
+    serial = not item.draft.is_date and len(found) == holders >= 15 and bool((found % 1 == 0).all())
     return serial and (np.ptp(found) < 1.1 * len(found) or bool(_SERIAL.search(item.name)))
 
 
@@ -108,9 +127,11 @@ def _repeats(
     """Of attributes that say the same, all but the one that was named, or else the best."""
 
     def rank(item: Item) -> tuple[object, ...]:
-        trail = item.draft.trail
-        is_extension = any(each.pooled for each in trail.reach.lineage())
-        return item.name not in wanted, is_extension, merit(ontology, item.draft)
+        return (
+            item.name not in wanted,
+            item.draft.trail.reach.is_outside,
+            merit(ontology, item.draft),
+        )
 
     rivals: dict[Item, list[Item]] = defaultdict(list)
     gone = set()
@@ -149,6 +170,6 @@ def _oddities(item: Item) -> Iterator[Reply]:
         apart = found[1] > 0.3 * lower_quartile and found[1] > 4 * np.median(np.diff(found[1:]))
         if apart or sizes[0] >= max(5, 2 * sizes[1:6].max()):
             yield said.ZerosLikeGaps(item.name, int(sizes[0]))
-    if len(found) >= 5 and sizes[-1] == 1 and sizes.sum() >= FEW_UNITS:
-        if found[-1] - found[-2] > 5 * (found[-2] - found[0]):
-            yield said.Outlier(float(found[-1]), float(found[-2]))
+    is_lone = len(found) >= 5 and sizes[-1] == 1 and sizes.sum() >= FEW_UNITS
+    if is_lone and found[-1] - found[-2] > 5 * (found[-2] - found[0]):
+        yield said.Outlier(float(found[-1]), float(found[-2]))

@@ -39,11 +39,6 @@ def walk(
     return _Walker(ontology, cases, most_links).run(monitor)
 
 
-def is_remote(reach: Reach) -> bool:
-    """Whether a path passes through a list of things that are shared, like a film's actors."""
-    return any(each.pooled and each.is_list for each in reach.lineage())
-
-
 class _Walker:
     def __init__(self, ontology: Ontology, cases: Cases, most_links: float) -> None:
         self._ontology = ontology
@@ -75,9 +70,16 @@ class _Walker:
                 layer += self._leave(reach, edges, incoming[reach.is_shared].at(reach.members))
             # A step's product belongs to that step, though the next step links to it too.
             layer.sort(key=lambda each: not self._is_product(each))
+            self._walk.trails = [each for each in self._walk.trails if not self._is_stray(each)]
         self._walk.cut_short = bool(layer) or len(self._walk.trails) > MOST_ATTRIBUTES
         del self._walk.trails[MOST_ATTRIBUTES:]
         return self._walk
+
+    def _is_stray(self, trail: Trail) -> bool:
+        """Few values of the unit's own are worth a mention. Few of something else's are not."""
+        indirect = trail.reach.is_outside or trail.reach.is_list
+        few = not self._tiny and trail.count < enough(self._cases.count)
+        return few and indirect and not trail.reach.bears_values
 
     def _starts(self) -> list[Reach]:
         cases = self._cases
@@ -157,10 +159,20 @@ class _Walker:
             reach.also_from += [source] if source else []
 
     def _leads_on(self, reach: Reach) -> bool:
+        way = reach.hop.way
+        if way and reach.pooled and self._ontology.has(way.predicate, Hint.MEASURE):
+            return False
         if self._tiny or reach.parent is None:
             return True
+        parent = reach.parent
+        if parent.is_outside and reach.is_list and not (reach.bears_values or parent.is_list):
+            return False
+        if reach.is_remote and (parent.is_list or parent.is_outside):
+            return False
         shared_hops = sum(each.pooled for each in reach.lineage())
-        supported = reach.bears_values or reach.count >= enough(self._cases.count)
+        indirect = reach.is_outside or (reach.is_list and not reach.hop.qualifiers)
+        least = max(enough(self._cases.count), indirect * 0.25 * shared_hops * self._cases.count)
+        supported = reach.bears_values or reach.count >= least
         return supported and len(reach.members) > 1 and shared_hops <= _MOST_SHARED_HOPS
 
     def _is_product(self, reach: Reach) -> bool:
@@ -174,6 +186,7 @@ class _Walker:
         links = {}
         for shared in (False, True):
             chosen = [r for r in reaches if r.is_shared == shared and not self._is_remote(r)]
+            chosen = [] if shared and self._tiny else chosen
             nodes = union(each.members for each in chosen)
             arrived: Counter[Term] = Counter()
             for way, size in ((each.hop.way, len(each.members)) for each in chosen):
@@ -185,13 +198,13 @@ class _Walker:
                 for predicate, count in self._graph.incoming_counts(nodes).items()
                 if arrived[predicate] < count <= limit
                 and self._ontology.is_data(predicate)
-                and predicate not in (self._followed if shared else self._keys)
+                and predicate not in (self._followed if shared or self._tiny else self._keys)
             ]
             links[shared] = self._graph.incoming(nodes, wanted)
         return links
 
     def _is_remote(self, reach: Reach) -> bool:
-        return not self._tiny and is_remote(reach)
+        return not self._tiny and reach.is_remote
 
     def _leave(
         self, reach: Reach, outgoing: dict[Term, Edges], incoming: dict[Term, Edges]
@@ -204,7 +217,7 @@ class _Walker:
             targets = distinct(edges.targets)
             are_nodes = not self._graph.store.is_literal(targets).all()
             is_type = self._ontology.has(hop.way.predicate, Hint.TYPE)
-            if are_nodes and not is_type and self._turns_back(reach, targets):
+            if are_nodes and not is_type and self._turns_back(reach, hop.way, targets):
                 continue
             pooled = len(targets) < 0.9 * len(edges.targets)
             pairs, values = reach.follow(edges)
@@ -215,8 +228,10 @@ class _Walker:
             else:
                 yield from self._arrive(trail, pooled)
 
-    def _turns_back(self, reach: Reach, targets: Codes) -> bool:
+    def _turns_back(self, reach: Reach, way: Way, targets: Codes) -> bool:
         earlier = self._earlier(targets, 0.9)
+        if earlier and self._ontology.has(way.predicate, Hint.BEFORE | Hint.AFTER):
+            return True
         if earlier and self._are_own(earlier):
             self._note_link(earlier, reach)
             return True

@@ -62,6 +62,7 @@ class Reserve(StrEnum):
     LIST = auto()
     ONE_OF_MANY = auto()
     REMOTE = auto()
+    FAR = auto()
     BOOKKEEPING = auto()
 
 
@@ -181,6 +182,8 @@ class Overview(Reply):
     questions: tuple[tuple[str, str], ...]
     """Each a cause and an effect."""
     remarks: tuple[Reply, ...]
+    recorded: tuple[str, ...] = ()
+    """Where the cases are too few for any attribute to vary, some of those that they have."""
 
 
 class Obstacle(StrEnum):

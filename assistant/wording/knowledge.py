@@ -18,6 +18,7 @@ _RESERVES = {
     Reserve.LIST: "a list, so it is counted and its common values are taken one by one",
     Reserve.ONE_OF_MANY: "one of many values in a list",
     Reserve.REMOTE: "pooled over things that many cases share",
+    Reserve.FAR: "one of many that are only indirectly linked to the cases",
     Reserve.BOOKKEEPING: "it describes a measurement, not what was measured",
 }
 _AGGREGATES = {
@@ -182,6 +183,10 @@ def _overview(reply: said.Overview) -> Iterable[Line]:
     names = f": {listing(reply.useful, most=10)}" if reply.useful else ""
     aside = f" {reply.set_aside:,} set aside." if reply.set_aside else ""
     yield Line(f"{useful}{names}.{aside}")
+    if reply.recorded:
+        yield Line(
+            f"So few cases can't show what varies. They record {listing(reply.recorded, most=8)}."
+        )
     if reply.steps:
         yield Line(f"Steps, in order: {listing(reply.steps, most=24)}.")
     for remark in reply.remarks:
