@@ -117,7 +117,9 @@ def _played(typed: str | None, outcome: Outcome) -> Played:
     turn = Turn(
         typed,
         worded(outcome.replies),
-        tuple(Understood(act, reason and sentence(reason)) for act, reason in outcome.heard),
+        tuple(
+            Understood(act, sentence(reason) if reason else None) for act, reason in outcome.heard
+        ),
         finished=any(act.verb is Verb.QUIT for act in outcome.done),
         answers=worded(outcome.answers),
     )

@@ -2,13 +2,12 @@
 
 import contextlib
 import os
-import shutil
-import tempfile
 from pathlib import Path
 
 from filelock import lock_descriptor
 
 from assistant.conversation.transcript import as_text
+from assistant.files import write_atomically
 from assistant.model.errors import InputError
 
 
@@ -33,7 +32,7 @@ class Recorder:
 
     def append(self, lines: list[str]) -> None:
         """Returns once the lines are on the disk; raises OSError if they are not."""
-        self._backlog += as_text(lines).encode("utf-8", "replace")
+        self._backlog += _encoded(lines)
         if self._descriptor is None:
             self.claim()
         assert self._descriptor is not None
@@ -69,12 +68,12 @@ def rewrite(path: Path, lines: list[str]) -> None:
     holder = Recorder(path.resolve())
     try:
         holder.claim(existing=True)
-        with tempfile.TemporaryDirectory(dir=holder.path.parent) as folder:
-            draft = Path(folder, path.name)
-            draft.write_text(as_text(lines), encoding="utf-8", errors="replace")
-            shutil.copymode(holder.path, draft)
-            draft.replace(holder.path)
+        write_atomically(path, _encoded(lines))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     finally:
         holder.close()
+
+
+def _encoded(lines: list[str]) -> bytes:
+    return as_text(lines).encode("utf-8", "replace")

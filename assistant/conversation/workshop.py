@@ -64,7 +64,8 @@ class Workshop:
             case jobs.WouldOverwrite(path):
                 return desk.would_overwrite(path)
             case jobs.Export(study, path):
-                return desk.write(study, path)
+                desk.write(study, path)
+                return None
         raise NotImplementedError(type(job).__name__)
 
     def _learner_for(self, problem: Problem) -> Learner:

@@ -64,6 +64,7 @@ def standing_decisions(state: State) -> tuple[Act, ...]:
         *state.history.recipe.edits,
         *([Act(Verb.EXCLUDE, names=excluded)] if excluded else []),
         *(statement.act for statement in decisions.statements),
+        *(Act(Verb.ORDER, arc[:1], arc[1:]) for arc in decisions.firm.anchored_order),
     )
 
 

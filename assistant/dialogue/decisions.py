@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from assistant.dialogue.firm import FirmKnowledge, Statement
 from assistant.dialogue.history import STATEMENTS, map_names
-from assistant.dialogue.names import attributes_meant
+from assistant.dialogue.names import attributes_meant, useful_attributes
 from assistant.model.acts import EDITS, Act, Verb
 from assistant.model.questions import Asking
 from assistant.model.schema import Role
@@ -81,7 +81,6 @@ class Decisions:
         self.defaults = self.one_by_one = False
         self.unsure_of_place.clear()
         if hypothesis:
-            self.excluded -= {*hypothesis.causes, *hypothesis.effects}
             for name in hypothesis.causes + hypothesis.effects:
                 if self.excluded.issuperset(self._meaning(name)):
                     self.excluded.difference_update(self._meaning(name))
@@ -127,8 +126,10 @@ class Decisions:
         act = statement.act
         if act.role is None or statement.against is not None or self.hypothesis is None:
             return statement
-        causes = self._attributes(self.hypothesis.causes)
-        effects = self._attributes(self.hypothesis.effects)
+        causes, effects = (
+            tuple(each for name in side for each in useful_attributes(self.survey, name))
+            for side in (self.hypothesis.causes, self.hypothesis.effects)
+        )
         if act.names[0] in causes + effects:
             # Placing one end alone must not make the hypothesis's own direction firm.
             return replace(statement, against=())

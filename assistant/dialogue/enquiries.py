@@ -52,7 +52,7 @@ def _reason(act: Act, state: State) -> Work[list[Reply]]:
     for name in act.mentioned:
         if not useful_attributes(wider.survey, name):
             raise RefusedError(talk.SetAside(candidates(wider.survey, name)))
-    act = map_names(act, lambda name: useful_attributes(wider.survey, name))
+    act = map_names(act, lambda name: attributes_meant(wider.survey, name))
     borrowed = tuple(name for name in act.mentioned if name not in state.layout.names)
     replies = yield from Explain(act, (yield from gather_evidence(wider)))
     return [*([Notice(Topic.BORROWED, borrowed)] if borrowed else []), *replies]

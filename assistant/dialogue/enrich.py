@@ -46,7 +46,8 @@ def lay_out(decisions: Decisions, found: Identification) -> Layout:
     names = tuple(name for name in decisions.survey.useful if name not in decisions.excluded)
     firm = decisions.firm.constraints(names)
     schema = _stack(decisions, found, names, firm, ())
-    return Layout(decisions, found, names, replace(firm, assumed_rank=schema.position), schema)
+    constraints = replace(firm, assumed_rank=schema.position, supposed=found.pairs)
+    return Layout(decisions, found, names, constraints, schema)
 
 
 def _stack(

@@ -106,6 +106,15 @@ class FirmKnowledge:
         }
         return within_a_step | self._arcs(Verb.ORDER)
 
+    @property
+    def anchored_order(self) -> list[Arc]:
+        """The order that placements owe to a hypothesis, and would lose in another study."""
+        return [
+            arc
+            for arc, (first, *others) in self.order.items()
+            if first.act.verb is Verb.PLACE and not others
+        ]
+
     @cached_property
     def step_order(self) -> set[Arc]:
         members: dict[str | None, list[str]] = {}

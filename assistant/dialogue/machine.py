@@ -14,6 +14,7 @@ from assistant.language import understand
 from assistant.model import talk
 from assistant.model.acts import EDITS, Act, Reading, Verb
 from assistant.model.errors import InputError
+from assistant.model.questions import Question
 from assistant.model.replies import Reply
 from assistant.model.talk import Notice, Topic
 from assistant.model.view import Stage
@@ -88,7 +89,7 @@ def respond(state: State, reading: Reading) -> Work[Outcome]:
     if changed:
         outcome.replies += narration.developments(state, outcome.state)
     if all(act.verb is not Verb.QUIT for act in reading.acts):
-        yield from _close(outcome, changed)
+        yield from _close(outcome, changed, state.step_question)
     asked = outcome.state.question
     named = tuple(name for act in reading.acts for name in act.mentioned)
     recent = asked.names if asked and changed else named or state.recent
@@ -96,11 +97,13 @@ def respond(state: State, reading: Reading) -> Work[Outcome]:
     return outcome
 
 
-def _close(outcome: Outcome, changed: bool) -> Work[None]:
+def _close(outcome: Outcome, changed: bool, seen: Question | None = None) -> Work[None]:
     """Ends a turn with the next question or, once there is none, the verdict."""
     state = outcome.state
     if state.question:
-        outcome.replies += narration.ask(state, with_evidence=changed)
+        narrowed = seen is not None and set(state.question.names) < set(seen.names)
+        fresh = changed and not (narrowed and state.stage is Stage.IDENTIFY)
+        outcome.replies += narration.ask(state, with_evidence=fresh)
     elif changed and state.stage is Stage.VERDICT:
         study = yield from conclude(state)
         outcome.state, outcome.concluded = replace(state, study=study), True

@@ -20,5 +20,10 @@ def useful_attributes(survey: Survey, name: str) -> tuple[str, ...]:
 
 
 def attributes_meant(survey: Survey, name: str) -> tuple[str, ...]:
-    """The useful ones, or failing that those set aside: their names stay valid."""
+    """What a statement is about: an attribute's own name means just that attribute.
+
+    Any other means its useful attributes or, failing that, those set aside: they stay valid.
+    """
+    if name in survey.attribute and survey.attribute[name].set_aside is None:
+        return (name,)
     return useful_attributes(survey, name) or tuple(each.name for each in candidates(survey, name))

@@ -44,3 +44,5 @@ class Constraints:
     assumed_rank: Mapping[str, int] = field(default_factory=dict)
     """Each attribute's place in the class stack. It only chooses among graphs that fit about
     equally well, except under the paper's method, where it is never violated."""
+    supposed: tuple[Arc, ...] = ()
+    """The hypothesis's pairs. Where the ranks cannot all be followed, these come first."""

@@ -13,9 +13,9 @@ from assistant.wording.phrases import counted, listing
 from assistant.wording.speech import phrase, sentence
 
 ASSUMPTIONS = (
-    "the data are typical of what you study",
+    "the data are typical of what is studied",
     "nothing that matters was left unmeasured",
-    "what you told me is true",
+    "what was stated as known is true",
 )
 
 _MEANINGS = {

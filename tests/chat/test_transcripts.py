@@ -1,0 +1,134 @@
+import io
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assistant.conversation import transcript
+from assistant.conversation.replay import replay
+from assistant.conversation.transcript import Record, Transcript
+from assistant.model.acts import Act, Verb
+from assistant.model.errors import InputError
+from assistant.model.schema import Role
+from assistant.model.source import Fingerprint
+
+ROOT = Path(__file__).parents[2]
+HEADER = "ontocause transcript 1\nsource: orchard.ttl\n"
+
+
+@pytest.fixture
+def written(tmp_path, orchard):
+    shutil.copy(orchard, tmp_path)
+
+    def write(text):
+        (tmp_path / "written.chat").write_text(text)
+        return tmp_path / "written.chat"
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("transcripts/*.chat")), ids=lambda path: path.stem
+)
+def test_a_shipped_transcript_plays_as_recorded(path):
+    assert "\n".join(replay(path).differences()) == ""
+
+
+def test_a_transcript_written_by_a_person_checks_only_its_facts(command, written):
+    chat = HEADER + "# why\n> Does rain cause crop?\n> use the defaults\n! verdict: {}\n! {}\n"
+    assert command("replay", written(chat.format("supported", "edge: rain -> growth")))[0] == 0
+    assert command("replay", written(chat.format("supported", "no edge: rain -- crop")))[0] == 0
+    assert command("replay", written(chat.format("supported", "edge: growth -> rain")))[0] == 1
+    path = written(chat.format("reversed", "edge: rain -> growth"))
+    status, output, _ = command("replay", path)
+    assert status == 1
+    assert "-! verdict: reversed\n+! verdict: supported" in output
+    assert command("replay", path, "--update")[0] == 0
+    assert command("replay", path)[0] == 0
+    assert "# why\n> Does rain cause crop?\n= hypothesis" in path.read_text()
+
+
+def test_an_answer_keeps_its_subject_when_other_questions_are_asked(written):
+    played = replay(
+        written(
+            HEADER
+            + '> Does rain cause crop?\n| Another release.\n? judge ["crop", "revenue"]\n'
+            + '> remove\n= remove {"causes": ["crop"], "effects": ["revenue"]}\n| Noted.\n'
+        )
+    ).played
+    assert played.records[-1].acts == [Act(Verb.REMOVE, ("crop",), ("revenue",))]
+
+
+def test_replay_and_resume_write_no_export(chat, command, tmp_path, monkeypatch):
+    expert = chat(transcript=tmp_path / "a.chat")
+    expert.say("Does rain cause crop?", "export to graph.dot", "export to graph.dot", "yes")
+    expert.say("export to nowhere/graph.dot").conversation.close()
+    assert expert.refusal
+    (tmp_path / "graph.dot").unlink()
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    assert command("replay", "a.chat")[0] == 0
+    assert command("resume", "a.chat", "--json")[0] == 0
+    assert not (tmp_path / "graph.dot").exists()
+
+
+def test_a_strangers_transcript_does_not_reach_its_endpoint(command, written, monkeypatch):
+    monkeypatch.setattr("assistant.conversation.workshop.load", pytest.fail)
+    path = written("ontocause transcript 1\nsource: https://sparql.invalid/query\n> help\n")
+    status, _, errors = command("replay", path)
+    assert status == 2
+    assert "--source https://sparql.invalid/query" in errors
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "names no source"),
+        ("hello\n", "line 1: not a transcript"),
+        ("ontocause transcript 2\nsource: a.ttl\n", "format 2 is newer"),
+        (HEADER + "> yes\n= frobnicate\n", "line 4"),
+        (HEADER + '> yes\n= yes {"names": 3}\n', "line 4"),
+        (HEADER + "Does rain cause crop?\n", "line 3"),
+        ("ontocause transcript 1\nsource: gone.ttl\n", "gone.ttl, which is missing"),
+    ],
+)
+def test_a_bad_transcript_is_refused_with_its_place(command, written, text, message):
+    status, _, errors = command("replay", written(text))
+    assert status == 2
+    assert "written.chat" in errors
+    assert message in errors
+
+
+def test_windows_line_ends_and_a_byte_order_mark_make_no_difference(written):
+    path = written(HEADER + "> Does rain cause crop?\n! verdict: supported\n")
+    clean = transcript.read(path)
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert transcript.read(path) == clean
+
+
+TEXTS = st.lists(st.text(), max_size=2).map(tuple)
+ACTS = st.builds(
+    Act,
+    st.sampled_from([verb for verb in Verb if verb is not Verb.HYPOTHESIS]),
+    *(TEXTS, TEXTS, TEXTS, st.none() | st.sampled_from(Role), st.text()),
+    st.lists(st.floats(allow_nan=False), max_size=2).map(tuple),
+    TEXTS,
+)
+
+
+@given(st.lists(ACTS, max_size=3), st.text(min_size=1))
+def test_any_act_and_any_location_survive_the_round_trip(acts, location):
+    chat = Transcript([Fingerprint(location, "sha256:00")], records=[Record("typed", acts)])
+    assert transcript.parse(transcript.as_text(chat.lines()), "name") == chat
+
+
+@given(st.lists(st.tuples(st.sampled_from([*">=|?!#", "source:", "= keep", "alpha:"]), st.text())))
+def test_any_text_parses_or_is_declined(lines):
+    text = HEADER + "\n".join(" ".join(line) for line in lines)
+    try:
+        chat = transcript.parse(text, "name")
+    except InputError as error:
+        assert str(error).startswith("name, line ")
+    else:
+        assert chat.sources
