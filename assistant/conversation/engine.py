@@ -50,7 +50,11 @@ class Engine:
         threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
         self.workshop = Workshop(setup.sources, setup.graph, monitor)
         self._setting = Setting(
-            setup.method, setup.threshold, self.workshop.fingerprints, self.workshop.priors
+            setup.method,
+            setup.threshold,
+            self.workshop.fingerprints,
+            self.workshop.priors,
+            setup.graph,
         )
         self._opening = self._run(machine.begin(self._setting), monitor)
         self.state: State = self._opening.state

@@ -54,6 +54,7 @@ def conclude(state: State) -> Work[Study]:
         next((verdict for verdict in Verdict if verdict in verdicts), None),
         standing_decisions(state),
         state.setting.sources,
+        state.setting.named_graph,
     )
 
 

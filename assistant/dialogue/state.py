@@ -31,6 +31,7 @@ class Setting:
     threshold: float | None = None
     sources: tuple[Fingerprint, ...] = ()
     priors: tuple[Prior, ...] = ()
+    named_graph: str | None = None
 
 
 @dataclass(frozen=True)

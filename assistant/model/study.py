@@ -48,6 +48,7 @@ class Study:
     decisions: tuple[Act, ...] = ()
     """What the expert said that still holds, each naming its subject, in the order said."""
     sources: tuple[Fingerprint, ...] = ()
+    named_graph: str | None = None
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:

@@ -7,7 +7,7 @@ from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking
 from assistant.model.replies import Line, Tone
 from assistant.model.talk import Choice, Contradicts, Decided, Echo, Said, Unfit
-from assistant.wording.phrases import listing, number
+from assistant.wording.phrases import listing
 from assistant.wording.speech import phrase
 
 _GISTS = {
@@ -67,7 +67,7 @@ def gist(act: Act) -> str:
         scope=names or "every attribute",
         text=act.text,
         values=listing(act.values),
-        numbers=listing(map(number, act.numbers)),
+        numbers=listing(f"{each:.12g}" for each in act.numbers),
     ).strip()
 
 

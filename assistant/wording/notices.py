@@ -83,7 +83,7 @@ _NEXT_STEPS: dict[str, str] = {
     Verdict.CANNOT_CHECK: 'Ask again with another name, or say "show the attributes".',
     "": 'Next: "what causes X?", "Does X cause Y?" or "export to report.html".',
 }
-_AFTER_A_VERDICT = 'Next: "why?", "show the graph", "export to report.html", or a new question.'
+_AFTER_A_VERDICT = 'Next: "why?", "review the links", "export to report.html", or a new question.'
 
 _TEMPLATES = {
     topic: (template, tone)

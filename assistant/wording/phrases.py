@@ -17,8 +17,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def number(value: float) -> str:
-    """Three significant digits, without an exponent where people would not use one."""
-    if 100 <= abs(value) < 1e15:
+    """Three significant digits or a whole number, without an exponent where people would not use one."""
+    rounded = float(f"{value:.3g}")
+    if 1e6 <= abs(rounded) < 1e12:
+        return f"{rounded / 1e6:g}M" if abs(rounded) < 1e9 else f"{rounded / 1e9:g}bn"
+    if 100 <= abs(rounded) < 1e6:
         return f"{value:.0f}" if abs(value) < 10_000 else f"{value:,.0f}"
     return f"{value + 0.0:.3g}"
 
