@@ -36,7 +36,7 @@ def complete(text: str, lexicon: Lexicon, question: Question | None) -> tuple[st
     answers = _ANSWERS[question.kind] if question else ()
     lines = _continued(text, 0, [*answers, *(spell(Act(verb)) for verb in _WHOLE), *_OPENINGS])
     starts = [0, *(at + 1 for at, letter in enumerate(text) if letter == " ")][-_LONGEST_NAME:]
-    names = [name for name in lexicon.ranked[:5000] if lexicon.standing(name)]
+    names = lexicon.with_data
     for start in starts:
         if _follows_a_name(text[:start], names):
             asking = fold(text).startswith(("does ", "do "))

@@ -55,6 +55,10 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
             return _recast(said, Verb.REMOVE)
         case "discard" if not names and not about_attributes:
             return _recast(said, Verb.REMOVE) if clause.has("REMOVE") else None
+        case "remove" if about_attributes and len(names) != 2 and not clause.has("LINK"):
+            return _recast(said, Verb.EXCLUDE)
+        case "reverse" if about_attributes and not said.act.mentioned and clause.has("BACKWARDS"):
+            return None
         case "retain" if about_attributes or len(names) == 1:
             return _recast(said, Verb.INCLUDE)
         case "bare_place" if not (about_attributes or names or clause.has("PUT")):
@@ -109,15 +113,21 @@ def _is_preamble(said: Said, line: Sequence[Said]) -> bool:
         return False
     others = {each.act.verb for each in line if each.rule not in REACTIONS}
     if not others:
-        return said is not max(line, key=_reluctance)
+        reassured = line[-1].act.verb is Verb.YES and line[-1].rule != "acknowledge"
+        return said is not max(line, key=lambda each: _reluctance(each, reassured))
     one_word = said.clause.end - said.clause.start == 1
     if said.rule == "acknowledge" or (said.rule == "approve" and one_word):
         return True
     return not others <= _ASIDE_FROM_THE_QUESTION | _ENQUIRIES
 
 
-def _reluctance(reaction: Said) -> int:
-    """Of "yeah, no" and "okay, not sure", the part that holds back is what is meant."""
+def _reluctance(reaction: Said, reassured: bool) -> int:
+    """Of "yeah, no" and "okay, not sure", the part that holds back is what is meant.
+
+    But "no, that's fine" ends by reassuring, and agrees.
+    """
+    if reaction.clause.has("NO") and reaction.clause.end == 1 and reassured:
+        return 0
     if any("ONWARD" in token.kinds for _, token in reaction.clause.taken):
         return 0
     return 1 + [Verb.YES, Verb.NO, Verb.UNSURE].index(reaction.act.verb)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from assistant.language.lexicon import Lexicon, singular
-from assistant.language.tokens import NAME_KINDS, NAME_PRICE, Piece, Token
+from assistant.language.labels import singular
+from assistant.language.lexicon import Lexicon
+from assistant.language.tokens import NAME_KINDS, NAME_PRICE, STRANGE_WORD, Piece, Token
 from assistant.language.words import Word, as_typed, fold
 
 _SUFFIX = re.compile(r"\S*?\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]*(?:\s|$))")
@@ -25,7 +26,7 @@ def free_tokens(
     yield from _files(line, words, pieces)
     yield from _unknown_names(line, words, pieces)
     for word, piece in zip(words, pieces, strict=True):
-        if not piece.kinds and piece.price == 2 and word.text.isalpha():
+        if not piece.kinds and piece.price == STRANGE_WORD and word.text.isalpha():
             yield Token(piece.start, piece.end, ("SOME_VERB",), 1.2)
 
 
@@ -48,7 +49,7 @@ def _values(line: str, words: list[Word], pieces: list[Piece], lexicon: Lexicon)
             level = lexicon.levels.get(" ".join(each.key for each in words[at:end]))
             if level and not word.number and word.key:
                 everyday = bool(pieces[at].kinds)
-                yield Token(at, end, ("VALUE",) + ("LEVEL",) * (not everyday), 0.5, level[::-1])
+                yield Token(at, end, ("VALUE",) + ("LEVEL",) * (not everyday), 0.5, level)
 
 
 def _texts(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]:
@@ -104,12 +105,20 @@ def _unknown_names(line: str, words: list[Word], pieces: list[Piece]) -> Iterato
         qualified = inner[-1].whole and inner[-1].price >= NAME_PRICE  # "box office gross"
         if qualified or all(word.number for word in words[start:end]):
             continue
-        cost = 2.2 + sum(0.1 + 0.4 * piece.price * _is_phrase(piece) for piece in inner)
+        cost = (
+            2.2
+            + all(map(_is_phrase, inner))
+            + sum(0.1 + 0.4 * piece.price * _is_phrase(piece) for piece in inner)
+        )
         yield Token(start, end, NAME_KINDS[:3], cost, (as_typed(line, words, start, end),), False)
 
 
+def _is_ordinary(piece: Piece) -> bool:
+    return "ORDINARY" in piece.kinds or "LOOKALIKE" in piece.kinds
+
+
 def _is_plain(piece: Piece) -> bool:
-    return piece.price >= 1 and set(piece.kinds) <= {"ORDINARY", "LOOKALIKE"}
+    return piece.price >= 1 and (not piece.kinds or _is_ordinary(piece))
 
 
 def _is_phrase(piece: Piece) -> bool:

@@ -1,6 +1,6 @@
 """Decides which clauses of a line count, and whether to act on them or to ask first."""
 
-from assistant.language.rules import ANSWERS, PROPS, REACTIONS
+from assistant.language.rules import ANSWERS, ENQUIRIES, PROPS, REACTIONS
 from assistant.language.search import Clause
 from assistant.language.tokens import NAME_KINDS, STRANGE_WORD, Lattice
 from assistant.language.trust import Trust, any_of, is_faint, trust
@@ -10,7 +10,7 @@ def heed(found: list[Clause], lattice: Lattice) -> tuple[list[Clause], bool]:
     """The clauses that count, and whether they are clear enough to act on."""
     by_trust: dict[Trust, list[Clause]] = {level: [] for level in Trust}
     for clause in found:
-        passing = len(found) > 1 and _starts_with_an_unknown_name(clause)
+        passing = len(found) > 1 and _is_about_something_else(clause)
         by_trust[Trust.NONE if passing else trust(clause, lattice)].append(clause)
     clear, hazy = by_trust[Trust.ACT], by_trust[Trust.ASK]
     rest = hazy + by_trust[Trust.NONE]
@@ -28,13 +28,11 @@ def heed(found: list[Clause], lattice: Lattice) -> tuple[list[Clause], bool]:
     ) and not _may_be_an_order(clear, rest, lattice)
 
 
-def _starts_with_an_unknown_name(clause: Clause) -> bool:
+def _is_about_something_else(clause: Clause) -> bool:
     """Beside other clauses, "the kit is useless" is a remark, not an attribute to look for."""
-    return (
-        bool(clause.taken)
-        and clause.taken[0].terminal == "NAME"
-        and not clause.taken[0].token.known
-    )
+    names = clause.tokens("NAME")
+    commands = bool(names) and clause.rule not in ENQUIRIES and clause.taken[0].terminal != "NAME"
+    return not commands and not all(token.known for token in names)
 
 
 def _weight(clause: Clause, lattice: Lattice) -> float:
@@ -51,8 +49,10 @@ def _objects(remark: Clause, answers: list[Clause], lattice: Lattice) -> bool:
 def _leaves_names_out(clear: list[Clause], rest: list[Clause]) -> bool:
     """A name that stands alone beside an instruction was probably meant to be part of it."""
     tokens = [token for clause in clear for token in clause.tokens(*NAME_KINDS)]
-    takes_them = not tokens and all(clause.rule in ANSWERS | REACTIONS | PROPS for clause in clear)
+    takes_them = not tokens and any(clause.rule in ANSWERS for clause in clear)
     if takes_them or not all(token.values for token in tokens):
+        return False
+    if not tokens and all(clause.rule in ("yes", "approve", "unsure") for clause in clear):
         return False
     used = {token.values for token in tokens}
     return any(

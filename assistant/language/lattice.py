@@ -6,7 +6,15 @@ from assistant.language.free_text import free_tokens
 from assistant.language.lexicon import Lexicon
 from assistant.language.long_lines import bounded
 from assistant.language.names import name_tokens
-from assistant.language.tokens import NAME_KINDS, NAME_PRICE, STRANGE_WORD, Lattice, Piece, Token
+from assistant.language.tokens import (
+    NAME_KINDS,
+    NAME_PRICE,
+    SHADOWED,
+    STRANGE_WORD,
+    Lattice,
+    Piece,
+    Token,
+)
 from assistant.language.vocabulary import Vocabulary
 from assistant.language.words import Word
 
@@ -54,19 +62,31 @@ def _pieces(
     words: list[Word], tokens: list[Token], lexicon: Lexicon, vocabulary: Vocabulary
 ) -> list[Piece]:
     """The longest stretches win, then the best spelt, then names."""
+    contested = {(each.start, each.end) for each in tokens if each.values and each.cost < SHADOWED}
     pieces: list[Piece | None] = [None] * len(words)
     for token in sorted(tokens, key=lambda each: (each.start - each.end, max(each.cost, 0))):
-        if any(pieces[token.start : token.end]):
+        if any(pieces[token.start : token.end]) or (
+            token.values and _is_small(token, words, vocabulary)
+        ):
             continue
         price = _name_price(token, lexicon) if token.values else vocabulary.price(token.kinds)
         if price is not None:
-            price = max(price, 1) if token.cost else price
-            piece = Piece(token.start, token.end, price, token.kinds, token.values, token.cost <= 0)
+            if token.cost or (token.start, token.end) in contested:
+                price = max(price, 1)
+            piece = Piece(
+                token.start, token.end, price, token.kinds, token.values, token.cost < 0.1
+            )
             pieces[token.start : token.end] = [piece] * (token.end - token.start)
     return [
         _discounted(piece or _strange(words, at, vocabulary), words)
         for at, piece in enumerate(pieces)
     ]
+
+
+def _is_small(token: Token, words: list[Word], vocabulary: Vocabulary) -> bool:
+    return token.cost >= SHADOWED and all(
+        word.number or vocabulary.kinds(word.text) for word in words[token.start : token.end]
+    )
 
 
 def _shred(at: int, piece: Piece, words: list[Word], vocabulary: Vocabulary) -> Piece:
@@ -108,7 +128,7 @@ def _priced(token: Token, pieces: list[Piece]) -> Token:
     cost = token.cost
     if first.start < token.start or last.end > token.end:
         cost += _TORN
-    if token.values and token.cost > 0 and _beside_strange_word(token, pieces):
+    if token.values and token.cost > 0.25 and _beside_strange_word(token, pieces):
         cost += STRANGE_WORD  # "room temperature" is not "oven temperature"
     return token._replace(cost=cost)
 

@@ -117,8 +117,14 @@ def _spoken(token: Token, lattice: Lattice) -> str:
 
 def _hypothesis(act: Act, clause: Clause, _: Lattice) -> Act | None:
     if clause.has("LINKED") and not act.effects:  # "are salt and taste related?"
-        return replace(act, causes=act.causes[:1], effects=act.causes[1:])
+        return (
+            replace(act, causes=act.causes[:1], effects=act.causes[1:]) if act.causes[1:] else None
+        )
     return act
+
+
+def _effects_of(act: Act, *_: object) -> Act:
+    return Act(act.verb, names=act.mentioned)
 
 
 def _place(act: Act, clause: Clause, _: Lattice) -> Act:
@@ -165,6 +171,7 @@ def _export(act: Act, clause: Clause, lattice: Lattice) -> Act:
 
 _FINISHERS: dict[Verb, Callable[[Act, Clause, Lattice], Act | None]] = {
     Verb.HYPOTHESIS: _hypothesis,
+    Verb.EFFECTS_OF: _effects_of,
     Verb.PLACE: _place,
     Verb.REVERSE: _reverse,
     Verb.REMOVE: _remove,

@@ -4,103 +4,97 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from assistant.language.lexicon import Lexicon, Match
-from assistant.language.tokens import NAME_KINDS, Token
+from assistant.language.tokens import NAME_KINDS, SHADOWED, Token
 from assistant.language.vocabulary import Vocabulary
 from assistant.language.words import Word, as_typed, fold
 
-_QUALIFIERS = ([], ["of"], ["of", "the"], ["in"], ["at"], ["in", "the"], ["of", "a"], ["during"])
+_SYNTAX = frozenset({"DOES", "IS", "JOIN", "NOT", "STOP"})
+_SMALL = _SYNTAX | {"FILLER", "PADDING", "PRONOUN", "BETWEEN", "ON"}
+_MOST_LOOKUPS = 6
+_MOST_COMBINED = 60
+_LONGEST_GLOSSED = 6
 
 
 def name_tokens(
     line: str, words: list[Word], lexicon: Lexicon, vocabulary: Vocabulary
 ) -> list[Token]:
-    keys = [word.key if word.quoted is None else "\0" for word in words]
-    fixed = [bool(vocabulary.kinds(word.text)) for word in words]
-    loose = lexicon.resembled(keys, fixed)
-    loose = [each for each in loose if not _dangles(each, words, vocabulary)]
-    exact = [match for start in range(len(keys)) for match in lexicon.spelt_out(keys, start)]
-    found: dict[tuple[int, int], Token] = {}
-    for match in loose + exact:
-        token = _token(match, line, words, fixed, lexicon)
-        found[match.start, match.end] = min(
-            token, found.get((match.start, match.end), token), key=lambda each: each.cost
-        )
-    tokens = [token for token in found.values() if not _is_a_list(token, line, words, lexicon)]
+    kinds = [("NUMBER",) if word.number else vocabulary.kinds(word.text) for word in words]
+    keys = [word.key if word.quoted is None else '"' for word in words]
+    tokens = []
+    for match in lexicon.matches(keys, [bool(each) for each in kinds]):
+        typed = as_typed(line, words, match.start, match.end)
+        dangles = match.score.share < 1 and _SYNTAX & {*kinds[match.start], *kinds[match.end - 1]}
+        if not dangles and not _is_a_list(typed, lexicon):
+            tokens.append(_token(match, typed, _shadow(match, typed, kinds), lexicon))
+    known = [token for token in tokens if token.cost < 1.2][:_MOST_COMBINED]
     tokens += _quoted(words, lexicon)
-    tokens += _narrowed(tokens, words, lexicon)
-    tokens += _glossed(tokens, words, vocabulary)
+    tokens += _narrowed(known, words, lexicon, vocabulary)
+    tokens += _glossed(known, words, kinds)
     return [_with_kinds(token, lexicon) for token in tokens]
 
 
-def _token(
-    match: Match, line: str, words: list[Word], fixed: list[bool], lexicon: Lexicon
-) -> Token:
-    typed = as_typed(line, words, match.start, match.end)
-    names = (typed,) if typed in lexicon.entities else match.names
-    everyday = all(fixed[match.start : match.end])
-    cost = 4 * (1 - match.likeness)
-    if not match.whole:
-        cost += 1.2 if everyday else 0.3
-    if not lexicon.standing(names[0]):
-        cost += 0.7 if everyday or typed != names[0] else 0.2
-    return Token(match.start, match.end, NAME_KINDS, cost, names)
-
-
-def _dangles(match: Match, words: list[Word], vocabulary: Vocabulary) -> bool:
-    """Part of a name neither starts nor ends with "and" or "is"."""
-    ends = (words[match.start], words[match.end - 1])
-    return any(not {"DOES", "IS", "JOIN", "NOT"}.isdisjoint(vocabulary.kinds(w.text)) for w in ends)
-
-
-def _is_a_list(token: Token, line: str, words: list[Word], lexicon: Lexicon) -> bool:
+def _is_a_list(typed: str, lexicon: Lexicon) -> bool:
     """Where salt and pepper are attributes too, "salt and pepper" needs its quotes."""
-    parts = as_typed(line, words, token.start, token.end).replace(" and ", ", ").split(", ")
+    parts = typed.replace(" and ", ", ").split(", ")
     return len(parts) > 1 and all(map(lexicon.standing, parts))
+
+
+def _shadow(match: Match, typed: str, kinds: list[tuple[str, ...]]) -> float:
+    """How strongly the words suggest a phrase of the language instead of a name."""
+    own = kinds[match.start : match.end]
+    if not all(own) or (typed.isupper() and typed != "I"):
+        return 0
+    small = all(_SMALL.intersection(each) for each in own)
+    last = match.end == len(kinds) or {"JOIN", "STOP"}.intersection(kinds[match.end])
+    return SHADOWED if small and not (last and typed == "a") else 0.05
+
+
+def _token(match: Match, typed: str, shadow: float, lexicon: Lexicon) -> Token:
+    names = (typed,) if typed in lexicon.entities else match.names
+    cost = shadow
+    if typed != names[0]:
+        cost += 4 * (1 - match.score.likeness) + (match.score.share < 1) * (1.2 if shadow else 0.3)
+    if not lexicon.standing(names[0]):
+        cost += 0.7 if shadow or typed != names[0] else 0.2
+    return Token(match.start, match.end, NAME_KINDS, cost, names)
 
 
 def _quoted(words: list[Word], lexicon: Lexicon) -> Iterator[Token]:
     quoted = [(at, word.quoted) for at, word in enumerate(words) if word.quoted is not None]
     for count, (at, text) in enumerate(quoted):
-        names = lexicon.lookup(text) if count < 10 or text in lexicon.entities else ()
+        names = lexicon.lookup(text) if count < _MOST_LOOKUPS or text in lexicon.entities else ()
         yield Token(at, at + 1, NAME_KINDS, 0 if names else 1, names or (text,), bool(names))
 
 
-def _narrowed(tokens: list[Token], words: list[Word], lexicon: Lexicon) -> list[Token]:
+def _narrowed(
+    tokens: list[Token], words: list[Word], lexicon: Lexicon, vocabulary: Vocabulary
+) -> Iterator[Token]:
     """One name that qualifies another: "the film's budget", "temperature in step 1"."""
     starting = defaultdict(list)
     for token in tokens:
-        if token.known:
-            starting[token.start].append(token)
-    narrowed = []
-    for first in (token for token in tokens if token.known):
-        for between in _QUALIFIERS:
-            resume = first.end + len(between)
-            if resume in starting and [word.text for word in words[first.end : resume]] == between:
-                for second in starting[resume]:
-                    names = [lexicon.narrowed(a, b) for a in first.values for b in second.values]
-                    if found := tuple(dict.fromkeys(filter(None, names))):
-                        cost = first.cost + second.cost + 0.1
-                        narrowed.append(Token(first.start, second.end, NAME_KINDS, cost, found))
-    return narrowed
+        starting[token.start].append(token)
+    texts = [word.text for word in words]
+    for first in tokens:
+        gaps = [end for end, kinds in vocabulary.find(texts, first.end) if "QUALIFIED_BY" in kinds]
+        for second in (token for start in (first.end, *gaps) for token in starting[start]):
+            names = (lexicon.narrowed(a, b) for a in first.values for b in second.values)
+            if found := tuple(dict.fromkeys(filter(None, names))):
+                cost = first.cost + second.cost + (-0.1 if words[second.start].bracketed else 0.1)
+                yield Token(first.start, second.end, NAME_KINDS, cost, found)
 
 
-def _glossed(tokens: list[Token], words: list[Word], vocabulary: Vocabulary) -> list[Token]:
+def _glossed(
+    tokens: list[Token], words: list[Word], kinds: list[tuple[str, ...]]
+) -> Iterator[Token]:
     """A name in brackets speaks for the words before it: "ozone (Ozono)"."""
-    glossed = []
+    inside = [*(word.bracketed for word in words), False]
     for token in tokens:
-        edges = words[token.start - 1 : token.end + 1] if token.start else []
-        inside = [word.bracketed for word in edges]
-        if inside[:2] != [False, True] or any(inside[token.end - token.start + 1 :]):
+        if not inside[token.start] or inside[token.start - 1] or inside[token.end]:
             continue
-        for start in range(token.start - 1, max(token.start - 7, -1), -1):
-            if _is_syntax(words[start], vocabulary):
+        for start in range(token.start - 1, max(token.start - _LONGEST_GLOSSED, 0) - 1, -1):
+            if _SYNTAX.intersection(kinds[start]) or "PLAINLY" in kinds[start]:
                 break
-            glossed.append(token._replace(start=start, cost=token.cost - 0.05))
-    return glossed
-
-
-def _is_syntax(word: Word, vocabulary: Vocabulary) -> bool:
-    return not {"DOES", "IS", "JOIN", "AFFECTS", "STOP"}.isdisjoint(vocabulary.kinds(word.text))
+            yield token._replace(start=start, cost=token.cost - 0.05)
 
 
 def _with_kinds(token: Token, lexicon: Lexicon) -> Token:

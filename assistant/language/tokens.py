@@ -8,6 +8,8 @@ from assistant.language.words import Word
 NAME_KINDS = ("CAUSE", "EFFECT", "NAME", "BYSTANDER", "MENTIONED")
 NAME_PRICE = 5.0
 STRANGE_WORD = 2.0
+SHADOWED = 0.45
+"""The cost of reading a small word, such as "a" or "it", as a name."""
 
 
 class Token(NamedTuple):

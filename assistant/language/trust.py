@@ -14,7 +14,7 @@ from assistant.language.tokens import NAME_KINDS, NAME_PRICE, STRANGE_WORD, Latt
 _TALK = ("HEARSAY", "PAST", "SOMEDAY")
 _NEGATIONS = ("NOT", "CANNOT", "IMPOSSIBLE", "NO", "FORBID", "BUT")
 _QUESTION_WORDS = ("WHAT", "WHY", "HOW", "HOW_TO", "WHERE", "IS", "DOES", "WHETHER", "IS_THERE")
-_WEAK_OPENINGS = ("WITHOUT", "ALSO", "ONLY", "NOT")
+_WEAK_OPENINGS = ("WITHOUT", "ALSO", "ONLY", "NOT", "WHAT_IS")
 _TIGHT = STRANGE_WORD - 0.1
 _WORTH_ASKING = 4.0
 
@@ -79,10 +79,12 @@ def _allowance(clause: Clause, lattice: Lattice) -> float:
         return 4.5
     if len(clause.taken) == 1:
         return _lone_allowance(clause, lattice)
-    if terminal in _WEAK_OPENINGS or (terminal == "WHAT" and clause.rule == "show"):
+    if terminal in _WEAK_OPENINGS:
         return _TIGHT + STRANGE_WORD * (len(clause.taken) > 2)
     if terminal == "NAME":
         return _TIGHT + (not clause.has("INCLUDE", "RETAIN", "RIGHT"))
+    if clause.rule == "bare_place":
+        return _TIGHT
     if clause.rule in JUDGEMENTS:
         return _TIGHT + 1.2
     return 3.1 + STRANGE_WORD * min(names, 2) + (clause.rule in ENQUIRIES)

@@ -74,7 +74,7 @@ def as_typed(line: str, words: Sequence[Word], start: int, end: int) -> str:
 
 def label_words(label: str) -> tuple[str, ...]:
     """The words of a name, with "loafVolume" and "rate2019" taken apart."""
-    return keys(_SEAM.sub(" ", label))
+    return keys(label if label.islower() and label.isalpha() else _SEAM.sub(" ", label))
 
 
 def keys(text: str) -> tuple[str, ...]:
