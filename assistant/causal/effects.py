@@ -106,7 +106,7 @@ def round_values(values: Floats, shares: Sequence[float]) -> list[float]:
     picked = np.quantile(values, shares, method="nearest")
     spread = float(np.subtract(*np.quantile(values, [0.9, 0.1]))) or float(np.ptp(values)) or 1.0
     rounded = np.round(picked, 1 - int(np.floor(np.log10(spread))))
-    return [float(each) for each in np.clip(rounded, values.min(), values.max())]
+    return [float(each) + 0.0 for each in np.clip(rounded, values.min(), values.max())]
 
 
 def _is_known(frame: Frame, value: float) -> bool:

@@ -65,6 +65,7 @@ class Frame:
         self._strata: Integers = np.zeros(self.size, dtype=np.int64)
         self._slopes: Floats | None = None
         self._terms = [np.empty((self.size, 0))]
+        self._scores: dict[str, Floats] = {}
         self._hold_attributes()
         if not plain:
             self._hold_groups()
@@ -75,6 +76,11 @@ class Frame:
 
     def scores(self, name: str) -> Floats:
         """An attribute as few columns as show a straight relation: its ranks, or its levels."""
+        if name not in self._scores:
+            self._scores[name] = self._scored(name)
+        return self._scores[name]
+
+    def _scored(self, name: str) -> Floats:
         values = self.values(name)
         if self.table[name].kind is Kind.NUMBER:
             return standardised(normal_scores(values)[:, None])
@@ -86,7 +92,8 @@ class Frame:
     def residual(self, columns: Floats) -> Floats:
         """What is left of the columns once all that is held fixed has had its say."""
         within = self._within_strata(columns)
-        return within - self._basis @ (self._basis.T @ within)
+        basis = self._basis
+        return (within.T - (within.T @ basis) @ basis.T).T if basis.size else within
 
     @property
     def freedom(self) -> int:
@@ -127,7 +134,8 @@ class Frame:
 
     def _within_strata(self, columns: Floats) -> Floats:
         strata = self._strata
-        within = columns - (totals(columns, strata) / np.bincount(strata)[:, None])[strata]
+        means = totals(columns, strata).T / np.bincount(strata)
+        within = (columns.T - means.take(strata, axis=1)).T
         if self._slopes is not None:
             slopes = self._slopes[:, None]
             within -= slopes * totals(within * slopes, strata)[strata]
@@ -144,7 +152,8 @@ class Frame:
                     continue
             filled = _filled(column, values)
             self._terms.append(term(column.kind, filled, self.cases, fine=True)(filled))
-            self._terms.append(np.isnan(values)[:, None].astype(np.float64))
+            if filled is not values:
+                self._terms.append(np.isnan(values)[:, None].astype(np.float64))
 
     def _hold_groups(self) -> None:
         for grouping in self.table.groupings:
@@ -237,12 +246,14 @@ def _choose_rows(table: Table, needed: Sequence[str], given: Sequence[str]) -> I
 
 def _filled(column: Column, values: Floats) -> Floats:
     gaps = np.isnan(values)
+    if not gaps.any():
+        return values
     is_level = column.kind is Kind.CATEGORY or gaps.all()
     return np.where(gaps, -1.0 if is_level else np.median(values[~gaps]), values)
 
 
 def _crossed(strata: Integers, values: Floats) -> Integers:
-    levels = renumber(np.nan_to_num(values, nan=-1.0))
+    levels = np.where(np.isnan(values), 0, values + 1).astype(np.int64)
     return renumber(strata * (levels.max() + 1) + levels)
 
 

@@ -48,7 +48,7 @@ class Inquiry:
         return self.link(edge.cause, edge.effect, others)
 
     def is_backed(self, edge: Edge) -> bool:
-        """Whether the data bear the edge out, whoever put it there, groups and trends allowed for."""
+        """Whether the data bear the edge out, whoever put it there."""
         presence = self.evidence.resampling.presence.get(edge.arc, 1.0)
         return presence >= _LEAST_PRESENCE and self.edge_link(edge).chance < self.alpha
 

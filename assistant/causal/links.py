@@ -8,7 +8,7 @@ import numpy as np
 
 from assistant.causal.distributions import f_tail, needed_signal
 from assistant.causal.frame import FEWEST_CASES, Frame, count_cases
-from assistant.causal.terms import Curve, orthonormal, standardised
+from assistant.causal.terms import Curve, orthonormal, products, standardised
 from assistant.model.table import Floats, Kind, Table
 
 ORDINARY = 0.3
@@ -64,7 +64,9 @@ def measure_link(
     straight = _compare(frame, one, other)
     if not one.shape[1] == other.shape[1] == 1 or Kind.CATEGORY in _kinds(frame):
         straight = replace(straight, correlation=straight.strength)
-    bent = [_compare(frame, *sides) for sides in _other_shapes(frame, one, other)]
+    is_plain = straight.chance < 1e-9 and straight.strength > ORDINARY
+    shapes = [] if is_plain else _other_shapes(frame, one, other)
+    bent = [_compare(frame, *sides) for sides in shapes]
     best = replace(straight, chance=straight.chance / (_STRAIGHT_SHARE if bent else 1))
     for link in bent:
         chance = link.chance * len(bent) / (1 - _STRAIGHT_SHARE)
@@ -91,8 +93,7 @@ def _other_shapes(frame: Frame, one: Floats, other: Floats) -> list[tuple[Floats
         shapes.append((one, _curved(other, frame.cases)))
     moderators = frame.moderators(min(40, frame.cases // 40) // one.shape[1])
     if moderators.size:
-        own = frame.residual(one)
-        interplay = (own[:, :, None] * moderators[:, None, :]).reshape(frame.size, -1)
+        interplay = products(frame.residual(one), moderators)
         shapes.append((np.hstack([one, standardised(interplay)]), other))
     return shapes
 
@@ -104,15 +105,18 @@ def _curved(scores: Floats, cases: int) -> Floats:
 
 def _compare(frame: Frame, one: Floats, other: Floats) -> Link:
     """Pillai's test between two sets of columns, scaled by Rao and Scott's design effect."""
-    left, right = orthonormal(frame.residual(one)), orthonormal(frame.residual(other))
+    own = frame.residual(one)
+    left, right = orthonormal(own), orthonormal(frame.residual(other))
     wide, high = left.shape[1], right.shape[1]
     narrow, terms = min(wide, high), wide * high
     spare = frame.freedom - wide - high + narrow
     if spare < 2 or not narrow:
+        if high == 0 < wide and other.size:  # the effect is fixed already, so nothing moves it
+            return Link(information=min(spare, frame.cases - 3))
         return Link(inseparable=not narrow and bool(one.size and other.size))
     overlap = left.T @ right
     explained = float((overlap**2).sum())
-    errors = right - left @ overlap
+    errors = (right.T - overlap.T @ left.T).T
     noise = frame.dependence.noise(left, errors)
     inflation = max(1.0, noise.variance * frame.size / (wide * max(high - explained, 1e-12)))
     statistic = (explained / terms) / (max(narrow - explained, 1e-12) / (narrow * spare))
@@ -123,5 +127,5 @@ def _compare(frame: Frame, one: Floats, other: Floats) -> Link:
     largest = float(np.linalg.norm(overlap, 2)) ** 2
     by_luck = min(0.99, (wide + high - 2) / max(information, 1))
     correlation = math.sqrt(min(1.0, max(0.0, (largest - by_luck) / (1 - by_luck))))
-    sign = float(np.sum(frame.residual(one[:, :1]) * other[:, :1])) if terms == 1 else 1.0
+    sign = float(own[:, 0] @ other[:, 0]) if terms == 1 else 1.0
     return Link(chance, math.copysign(correlation, sign), information, terms)

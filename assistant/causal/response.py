@@ -6,11 +6,13 @@ import numpy as np
 
 from assistant.causal.distributions import t_critical
 from assistant.causal.frame import Frame
-from assistant.causal.terms import term
+from assistant.causal.terms import Curve, products, term
 from assistant.model.table import Floats
 
 _MOST_INTERPLAY = 120
 _CASES_PER_TERM = 25
+_PRICE_OF_TERM = 3.0
+"""In error variances: a little above Akaike's 2."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +53,7 @@ class Response:
         main = (raw - self._centre) / self._scale
         self._width = main.shape[1]
         self._moderators = frame.moderators(self._budget // max(self._width, 1))
-        interplay = (main[:, :, None] * self._moderators[:, None, :]).reshape(frame.size, -1)
-        self._design = np.hstack([main, interplay])
+        self._design = np.hstack([main, products(main, self._moderators)])
         self._fit()
 
     @property
@@ -112,11 +113,40 @@ class Response:
         # A ridge worth one case makes interplay vanish where no case shows it.
         ridge = np.full(self._design.shape[1], 1.0)
         ridge[: self._plain_width] = 1e-8 * self.frame.size
-        self._inverse = np.linalg.inv(self._own.T @ self._own + np.diag(ridge))
+        gram = self._own.T @ self._own + np.diag(ridge)
+        self._inverse = np.linalg.inv(gram)
         outcome = self.frame.residual(self._outcome[:, None])[:, 0]
         self._slopes = self._inverse @ (self._own.T @ outcome)
         leverage = self.frame.leverage + ((self._own @ self._inverse) * self._own).sum(axis=1)
         self._errors = (outcome - self._own @ self._slopes) / np.sqrt(1 - np.minimum(leverage, 0.9))
+        self._slopes = self._simplest(gram, float(np.mean(self._errors**2)))
+
+    def _simplest(self, gram: Floats, variance: float) -> Floats:
+        """Straight lines, where curves fit no better. The intervals stay those of the curves,
+        since a slight bend may have gone unseen."""
+        lines = np.eye(self._width)
+        start = 0
+        for each in self._terms:
+            width = each(np.zeros(1)).shape[1]
+            block = slice(start, start + width)
+            if isinstance(each, Curve):
+                lines[block, block] = 0
+                lines[block, start] = (each.knots[1:] - each.knots[0]) * self._scale[block]
+            start += width
+        lines = lines[:, lines.any(axis=0)]
+        lines /= np.linalg.norm(lines, axis=0)
+        interplay = np.kron(lines, np.eye(self._moderators.shape[1]))
+        best, least = self._slopes, _PRICE_OF_TERM * variance * len(gram)
+        for main in (np.eye(self._width), lines):
+            corner = np.zeros((len(main), interplay.shape[1]))
+            span = np.block(
+                [[main, corner], [np.zeros((len(interplay), main.shape[1])), interplay]]
+            )
+            slopes = span @ np.linalg.solve(span.T @ gram @ span, span.T @ gram @ self._slopes)
+            misfit = float((slopes - self._slopes) @ gram @ (slopes - self._slopes))
+            if (cost := misfit + _PRICE_OF_TERM * variance * span.shape[1]) < least:
+                best, least = slopes, cost
+        return best
 
     def _expand(self, settings: Floats) -> tuple[Floats, int]:
         """Each cause's own columns, then their products in pairs if those fit the budget."""
@@ -124,10 +154,8 @@ class Response:
         pairs = [(one, other) for index, one in enumerate(blocks) for other in blocks[:index]]
         if sum(one.shape[1] * other.shape[1] for one, other in pairs) > self._budget:
             pairs = []
-        products = [
-            (one[:, :, None] * other[:, None, :]).reshape(len(settings), -1) for one, other in pairs
-        ]
-        return np.hstack(blocks + products), sum(block.shape[1] for block in blocks)
+        crossed = [products(one, other) for one, other in pairs]
+        return np.hstack(blocks + crossed), sum(block.shape[1] for block in blocks)
 
     def _offsets(self, settings: Floats) -> Floats:
         main = (self._expand(settings)[0] - self._centre) / self._scale

@@ -1,6 +1,7 @@
 """Turns an attribute's values into the columns of a regression."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -22,15 +23,17 @@ class Levels:
 
     @classmethod
     def of(cls, values: Floats, most: int) -> "Levels":
-        codes, counts = np.unique(values, return_counts=True)
+        counts = np.bincount((values + 1).astype(np.int64))  # -1 stands for a gap
+        codes = np.flatnonzero(counts) - 1.0
+        counts = counts[counts > 0]
         order = np.argsort(-counts, kind="stable")[:most]
         order = order[: max(2, int((counts[order] >= FEWEST_IN_LEVEL).sum()))]
         return cls(codes[order], len(values) - counts[order].sum() >= FEWEST_IN_LEVEL)
 
     def __call__(self, values: Floats) -> Floats:
-        matches = values[:, None] == self.kept
-        rest = [~matches.any(axis=1, keepdims=True)] if self.pooled else []
-        return np.hstack([matches[:, 1:], *rest]).astype(np.float64)
+        matches = self.kept[:, None] == values
+        rest = [~matches.any(axis=0)] if self.pooled else []
+        return np.vstack([matches[1:], *rest]).astype(np.float64).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +45,10 @@ class Curve:
     @classmethod
     def of(cls, values: Floats, pieces: int) -> "Curve":
         # Knots reach well into the tails, or a U-shaped common cause would leak through there.
-        outermost = normal_quantiles(np.array([min(0.1, max(0.002, 5 / len(values)))]))[0]
+        outermost = NormalDist().inv_cdf(min(0.1, max(0.002, 5 / len(values))))
         ordered = np.sort(values)
-        scores = normal_quantiles((np.arange(len(values)) + 0.5) / len(values))
-        places = np.searchsorted(scores, np.linspace(outermost, -outermost, pieces + 1))
+        scores = np.linspace(outermost, -outermost, pieces + 1).tolist()
+        places = np.array([int(NormalDist().cdf(score) * len(values)) for score in scores])
         knots = np.unique(ordered[np.minimum(places, len(values) - 1)])
         return cls(knots if len(knots) > 1 else np.array([ordered[0], ordered[-1]]))
 
@@ -58,14 +61,14 @@ class Curve:
         inside = np.clip(along, 0, 1)
         beyond = along - inside  # the spline goes on straight past its outer knots
         scale = widths[piece] ** 2 / 6
-        left = scale * ((1 - inside) ** 3 - (1 - inside) + beyond * (1 - 3 * (1 - inside) ** 2))
-        right = scale * (inside**3 - inside + beyond * (3 * inside**2 - 1))
-        bends = self._bends()
-        columns = left[:, None] * bends[piece] + right[:, None] * bends[piece + 1]
-        rows = np.arange(len(values))
-        columns[rows, piece] += 1 - along
-        columns[rows, piece + 1] += along
-        return np.asarray(columns[:, 1:])
+        rest = 1 - inside
+        left = scale * (rest * (rest**2 - 1) + beyond * (1 - 3 * rest**2))
+        right = scale * (inside * (inside**2 - 1) + beyond * (3 * inside**2 - 1))
+        bends, rows = self._bends().T, np.arange(len(values))
+        columns = left * bends.take(piece, axis=1) + right * bends.take(piece + 1, axis=1)
+        columns[piece, rows] += 1 - along
+        columns[piece + 1, rows] += along
+        return np.asarray(columns[1:].T)
 
     def _bends(self) -> Floats:
         """The second derivative at each knot, for a unit height at each knot."""
@@ -92,7 +95,14 @@ def normal_scores(values: Floats) -> Floats:
 
 
 def renumber(labels: Floats | Integers) -> Integers:
+    if labels.dtype.kind == "i" and 0 <= labels.min() <= labels.max() <= 4 * len(labels):
+        return np.asarray(np.cumsum(np.bincount(labels) > 0)[labels] - 1)  # spares a sort
     return np.unique(labels, return_inverse=True)[1].astype(np.int64)
+
+
+def products(one: Floats, other: Floats) -> Floats:
+    """Each column of one times each of the other."""
+    return np.asarray((one.T[:, None, :] * other.T[None, :, :]).reshape(-1, len(one)).T)
 
 
 def totals(columns: Floats, groups: Integers) -> Floats:
@@ -104,14 +114,17 @@ def totals(columns: Floats, groups: Integers) -> Floats:
 
 
 def standardised(columns: Floats) -> Floats:
-    centred = columns - columns.mean(axis=0)
-    spread = np.sqrt((centred**2).mean(axis=0))
-    varies = spread > _NEGLIGIBLE * np.abs(columns).max(axis=0, initial=0)
-    return np.asarray(centred[:, varies] / spread[varies])
+    """Without the constant ones, and laid out by column, along which all the sums run."""
+    lines = np.ascontiguousarray(columns.T)
+    means = lines.mean(axis=1)
+    centred = lines - means[:, None]
+    spread = np.sqrt(np.einsum("ij,ij->i", centred, centred) / len(columns))
+    varies = spread > 1e-13 * np.abs(means)
+    return np.asarray((centred[varies] / spread[varies, None]).T)
 
 
 def orthonormal(columns: Floats) -> Floats:
     """A basis of what is left of standardised columns; one that has vanished adds nothing."""
     sizes, directions = np.linalg.eigh(columns.T @ columns)
     kept = sizes > _NEGLIGIBLE * len(columns)
-    return np.asarray(columns @ (directions[:, kept] / np.sqrt(sizes[kept])))
+    return np.asarray(((directions[:, kept] / np.sqrt(sizes[kept])).T @ columns.T).T)

@@ -28,8 +28,9 @@ from assistant.model.study import Evidence
 _STEADY = 0.7
 """The share of resamples in which a lone pair's path must be found again, firmly directed."""
 _STEADY_AMONG_MANY = 0.9
-_LEANING = 0.4
-"""The share that is enough to say which way the evidence points."""
+_REVERSED_LENIENCY = 0.1
+_RECURRING = 0.4
+"""The share of resamples with some path above which a strong link is not denied."""
 _FAINT = 0.1
 """A correlation that an imperfect adjustment can leave behind."""
 _LINKED = (Verdict.SUPPORTED, Verdict.IF_DIRECTION_HOLDS)
@@ -107,9 +108,10 @@ def _backward(inquiry: Inquiry, blank: Finding) -> Finding | None:
     if not path or inquiry.bar(effect, cause):
         return None
     agreement = inquiry.agreement(cause, effect)
-    if agreement.backward >= max(_LEANING, agreement.forward):
+    if agreement.backward >= _steady(inquiry) - _REVERSED_LENIENCY:
         return replace(blank, verdict=Verdict.REVERSED, path=path, confidence=agreement.backward)
-    if agreement.forward + agreement.undecided >= _LEANING and _is_linked(inquiry, blank, path):
+    plain = inquiry.link(cause, effect, ())
+    if plain.chance < inquiry.alpha and agreement.forward + agreement.undecided >= _RECURRING / 2:
         fragile = Fragile(agreement.forward, direction_only=True)
         return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(fragile,))
     return None
@@ -146,7 +148,13 @@ def _pathless(inquiry: Inquiry, blank: Finding) -> Finding:
         return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=remarks)
     drawn = inquiry.routes.possible(cause, effect)
     unbacked = [Unbacked(edge) for edge in drawn if not inquiry.is_backed(edge)]
-    return _without_link(inquiry, blank, *unbacked[:1])
+    finding = _without_link(inquiry, blank, *unbacked[:1])
+    if plain.chance < inquiry.alpha and plain.strength >= ORDINARY and not unbacked:
+        agreement = inquiry.agreement(cause, effect)
+        if (share := agreement.forward + agreement.undecided) >= _RECURRING:
+            remarks = (Fragile(share), *correlation_remarks(inquiry, cause, effect))
+            return replace(finding, verdict=Verdict.TOO_LITTLE_DATA, remarks=remarks)
+    return finding
 
 
 def _ruled_out(inquiry: Inquiry, blank: Finding, bar: Bar) -> Finding:
@@ -162,6 +170,9 @@ def _ruled_out(inquiry: Inquiry, blank: Finding, bar: Bar) -> Finding:
 def _without_link(inquiry: Inquiry, finding: Finding, *reasons: Reply) -> Finding:
     """Either there is no causal path, or the data are too few to say so."""
     link = inquiry.total_link(finding.cause, finding.effect)
+    plain = inquiry.plain_link(finding.cause, finding.effect)
+    if link.inseparable and plain.chance >= inquiry.alpha:
+        link = plain  # there is no correlation whose source would need telling
     detectable = link.detectable(inquiry.alpha)
     is_hinted = link.chance < inquiry.alpha
     is_ruled_out = any(isinstance(reason, RuledOut) for reason in reasons)
@@ -181,7 +192,7 @@ def correlation_remarks(inquiry: Inquiry, cause: str, effect: str) -> Iterator[R
     link, plain = inquiry.total_link(cause, effect), inquiry.plain_link(cause, effect)
     held = inquiry.held_for(cause, effect)
     is_left = link.chance < inquiry.alpha
-    if link.inseparable:
+    if link.inseparable and plain.chance < inquiry.alpha:
         yield Inseparable((*held, *link.groups))
     elif plain.chance < inquiry.alpha and (not is_left or link.strength < plain.strength / 3):
         names = accounting(inquiry, cause, effect, held)
@@ -189,7 +200,7 @@ def correlation_remarks(inquiry: Inquiry, cause: str, effect: str) -> Iterator[R
             yield AccountedFor(plain.correlation, names, link.groups, link.trend)
         else:
             yield Unexplained(plain.correlation, faint=True)
-    elif is_left:
+    elif is_left and plain.chance < inquiry.alpha:
         yield Unexplained(link.correlation, faint=link.chance > inquiry.alpha / 10)
 
 

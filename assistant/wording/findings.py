@@ -93,7 +93,7 @@ def _accounted_for(reply: AccountedFor) -> Iterator[Line]:
 @phrase.register
 def _inseparable(reply: Inseparable) -> Iterator[Line]:
     others = listing(reply.names) or "the passing of time"
-    yield Line(f"One of the two is fixed by {others}, so its own part cannot be told apart.")
+    yield Line(f"They go together, but this cannot be told apart from the part of {others}.")
 
 
 @phrase.register
@@ -114,7 +114,7 @@ def _fragile(reply: Fragile) -> Iterator[Line]:
     if reply.direction_only:
         yield Line(f"The direction is shaky: only {share} of resamples fix it this way.")
     else:
-        yield Line(f"The graph has a path, but only {share} of resamples find it again.")
+        yield Line(f"A path between them comes and goes: {share} of resamples find one.")
 
 
 @phrase.register

@@ -11,7 +11,7 @@ def value_of(value: Value, measure: str = "") -> str:
     """A value that the expert might type, with all the digits that it has."""
     if isinstance(value, str):
         return value
-    exact = f"{value:,.10g}" if 10_000 <= abs(value) < 1e10 else f"{value:.6g}"
+    exact = f"{value:,.10g}" if 10_000 <= abs(value) < 1e10 else f"{value + 0.0:.6g}"
     return f"{exact} {measure}".rstrip()
 
 
