@@ -70,11 +70,20 @@ FILMS = Example(
     _write,
     size=10_000,
     tiers=(
-        ("birth year", "height", "country", "genre", "release date", "budget", "runtime", "gross"),
+        (
+            "director birth year",
+            "director height",
+            "country",
+            "genre",
+            "release date",
+            "budget",
+            "runtime",
+            "gross",
+        ),
     ),
     arcs=frozenset(
         {
-            ("birth year", "release date"),
+            ("director birth year", "release date"),
             ("release date", "budget"),
             ("country", "budget"),
             ("budget", "runtime"),

@@ -76,14 +76,16 @@ def lay_out(
 
 
 def _rows_of_class(members: Sequence[str], arcs: Sequence[Arc], capacity: int) -> list[list[Slot]]:
-    """Each attribute goes in the first row below its parents that has room."""
+    """Each goes in the first row below its parents that has room; unlinked attributes go last."""
+    linked = {name for arc in arcs for name in arc}
     parents: dict[str, list[str]] = {name: [] for name in members}
     for cause, effect in arcs:
         if cause in parents and effect in parents:
             parents[effect].append(cause)
     rows: dict[int, list[Slot]] = defaultdict(list)
     depth: dict[str, int] = {}
-    for name in TopologicalSorter(parents).static_order():
+    ordered = TopologicalSorter(parents).static_order()
+    for name in sorted(ordered, key=lambda name: name not in linked):
         depth[name] = max((depth[parent] + 1 for parent in parents[name]), default=0)
         while len(rows[depth[name]]) == capacity:
             depth[name] += 1

@@ -5,13 +5,13 @@ import numpy as np
 from assistant.export.markup import ACCENT, MUTED, RULE, add, canvas, points, serialised
 from assistant.model.findings import EffectSize
 from assistant.model.table import Column, Kind
-from assistant.wording.report import amount
+from assistant.wording.sizes import change
 
-_INTERVAL_WIDTH = 300
+_INTERVAL_WIDTH = 240
 _INTERVAL_MARGIN = 14
 _BARS = 16
 _BAR_HEIGHT = 20
-_HISTOGRAM_WIDTH = 96
+_HISTOGRAM_WIDTH = 80
 
 
 def interval_svg(size: EffectSize) -> str:
@@ -19,9 +19,10 @@ def interval_svg(size: EffectSize) -> str:
     figures = [0.0, size.low, size.value, size.high]
     if not np.isfinite(figures).all():
         return ""
+    is_share = size.level is not None
     ends = _INTERVAL_MARGIN, _INTERVAL_WIDTH - _INTERVAL_MARGIN
     zero, low, value, high = np.interp(figures, (min(figures), max(figures)), ends).tolist()
-    root = canvas(_INTERVAL_WIDTH, 36, amount(size, size.value))
+    root = canvas(_INTERVAL_WIDTH, 36, change(size.value, is_share))
     add(root, "path", d=f"M0,11 H{_INTERVAL_WIDTH}", stroke=RULE)
     add(root, "path", d=f"M{points((zero, 1))} V21", stroke=MUTED, stroke_dasharray="3 2")
     whiskers = f"M{points((low, 6))} v10 m0,-5 H{high:.1f} m0,-5 v10"
@@ -32,7 +33,7 @@ def interval_svg(size: EffectSize) -> str:
     far = max(size.low, size.high, key=abs)
     anchor, x = ("end", _INTERVAL_WIDTH) if far > 0 else ("start", 0)
     if far:
-        add(ticks, "text", amount(size, far), x=x, y=33, text_anchor=anchor)
+        add(ticks, "text", change(far, is_share), x=x, y=33, text_anchor=anchor)
     return serialised(root)
 
 

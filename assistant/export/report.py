@@ -19,9 +19,15 @@ from assistant.model.study import Study
 from assistant.model.table import Column
 from assistant.wording.report import report
 
-# Inline markup anywhere; a list marker at the start; and what would become a link by itself.
 _MARKDOWN = re.compile(
-    r"[\\`*_\[\]<>|&~$#]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|:(?=//)|(?<=www)\.|@"
+    r"""
+    [\\`*\[\]<|~$#]                          # markup wherever it stands
+    | (?<![^\W_])_ | _(?![^\W_])              # emphasis, which cannot start inside a word
+    | &(?=\S*;)                               # an entity
+    | ^> | ^[-+](?![\d.]) | ^\d+[.)](?=\ )  # a quotation, a list or a rule
+    | :(?=//) | (?<=www)\. | @                # what would become a link by itself
+    """,
+    re.VERBOSE,
 )
 
 
@@ -35,7 +41,7 @@ def set_html(study: Study, transcript: Path | None) -> str:
 
 def set_markdown(study: Study, transcript: Path | None) -> str:
     environment = _environment(autoescape=False)
-    environment.filters["text"] = lambda text: _MARKDOWN.sub(r"\\\g<0>", plain(text).strip())
+    environment.filters["text"] = _escaped
     environment.filters["fenced"] = _fenced
     return environment.get_template("report.md").render(report=_document(study, transcript))
 
@@ -70,6 +76,10 @@ def _by_kind(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
 
 def _plot(plotted: Column | EffectSize) -> str:
     return histogram_svg(plotted) if isinstance(plotted, Column) else interval_svg(plotted)
+
+
+def _escaped(text: str) -> str:
+    return _MARKDOWN.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", plain(text).strip())
 
 
 def _fenced(lines: Iterable[str]) -> str:

@@ -57,7 +57,7 @@ class _Drawing:
         )
         self.box_height = 16 + _LINE * max(map(len, self.lines.values()), default=1)
         # Edges that cross a wide drawing need more room to be told apart.
-        self.gap = min(max(44, self.layout.width / 16), 120)
+        self.gap = min(max(50, self.layout.width / 16), 120)
         self.titles = [_title_lines(each) for each, _ in self.classes]
         title_width = max(
             (text_width(line, 11) for each in self.titles for line in each), default=0
@@ -133,7 +133,7 @@ class _Drawing:
         group = add(root, "g", class_=f"edge {edge.basis}")
         add(group, "title", f"{arrow(edge)} ({BASIS_NAMES[edge.basis]})")
         # The pale casing shows, at a crossing, that the two lines do not meet.
-        add(group, "path", d=course, fill="none", stroke="#f3f5f7", stroke_width=5)
+        add(group, "path", d=course, fill="none", stroke="#f3f5f7", stroke_width=3.6)
         corners = (tip[0] - 4.5, tip[1] - _HEAD), (tip[0] + 4.5, tip[1] - _HEAD)
         _draw_line(group, course, (tip, *corners), edge.basis, marked)
 

@@ -90,6 +90,7 @@ class _Writer:
             {
                 RDF.type: PROV.Activity,
                 OC.method: self.study.evidence.method.value,
+                OC.namedGraph: self.study.named_graph,
                 PROV.used: sources,
                 PROV.wasAssociatedWith: [software, expert],
             },
@@ -110,7 +111,8 @@ class _Writer:
         return {
             OC.key: Literal(attribute.key),
             OC.path: attribute.path,
-            OC["term"]: list(map(URIRef, terms)),
+            OC["term"]: [URIRef(iri) for iri in terms[:1]],
+            OC.context: [URIRef(iri) for iri in terms[1:]],
             OC.cases: attribute.count,
             OC.classPosition: self.study.schema.position.get(attribute.name),
         }
@@ -192,6 +194,8 @@ def _term(value: Node | str | int | float) -> Node:
 def _identity(study: Study) -> str:
     """The same for the same study, so that exports can share a store without running together."""
     evidence = study.evidence
-    content = (study.sources, study.hypothesis, study.decisions, evidence.table.names)
+    content = (study.sources, study.named_graph, study.hypothesis, study.decisions)
     arcs = [(*edge.arc, edge.basis.value) for edge in evidence.graph.edges]
-    return hashlib.sha256(ascii((content, evidence.method, arcs)).encode()).hexdigest()[:16]
+    return hashlib.sha256(
+        ascii((content, evidence.method, evidence.table.names, arcs)).encode()
+    ).hexdigest()[:16]

@@ -28,11 +28,13 @@ from assistant.wording.conclusion import ASSUMPTIONS, headline
 from assistant.wording.echo import gist
 from assistant.wording.labels import BASIS_NAMES, VERDICT_NAMES, arrow, class_title
 from assistant.wording.legends import graph_kind
-from assistant.wording.phrases import counted, listing, number, percent
+from assistant.wording.phrases import counted, listing, percent
 from assistant.wording.profiles import values_of
+from assistant.wording.sizes import amount, interval, outcome, value_of
 from assistant.wording.speech import sentence, word
 
 _MOST_DRAWN_AT_FIRST = 16
+_EXCLUDED = "left out by the expert"
 
 
 def report(study: Study, transcript: Path | None, release: str) -> Document:
@@ -70,15 +72,17 @@ def _findings(study: Study) -> Iterator[Block]:
         for reason in study.findings[0].remarks:
             yield from word(reason)
         return
+    if study.findings:
+        yield Line("In the assistant's words; “you” is the expert who led the study.", Tone.DETAIL)
     for finding in sorted(study.findings, key=lambda each: list(Verdict).index(each.verdict)):
         title = f"{finding.cause} on {finding.effect}: {VERDICT_NAMES[finding.verdict]}"
         yield Card(title, finding.verdict, word(finding))
 
 
 def _effects(study: Study) -> Iterator[Block]:
-    rows = tuple(_effect(study, each, each.size) for each in study.findings if each.size)
+    rows = tuple(_effect(each, each.size) for each in study.findings if each.size)
     if rows:
-        yield Grid(("Effect on", "Of setting", "Change, with its 95% interval"), rows)
+        yield Grid(("Setting", "Changes", "By"), rows)
         yield Line(
             "Each is the change to expect from an intervention, not a correlation. An interval "
             "that spans zero is consistent with no effect.",
@@ -86,24 +90,17 @@ def _effects(study: Study) -> Iterator[Block]:
         )
 
 
-def _effect(study: Study, finding: Finding, size: EffectSize) -> tuple[Cell, ...]:
-    table = study.evidence.table
-    start, end = (
-        each if isinstance(each, str) else number(each) for each in (size.start, size.end)
-    )
-    change, low, high = (amount(size, each) for each in (size.value, size.low, size.high))
-    measure = table[finding.effect].measure if size.level is None else "percentage points"
-    proviso = "" if finding.verdict is Verdict.SUPPORTED else VERDICT_NAMES[finding.verdict]
+def _effect(finding: Finding, size: EffectSize) -> tuple[Cell, ...]:
+    is_share = size.level is not None
+    setting = f"from {value_of(size.start)} to {value_of(size.end, size.cause_measure)}"
+    bounds = interval(size.low, size.high, is_share)
+    if finding.verdict is not Verdict.SUPPORTED:
+        bounds += f"; {VERDICT_NAMES[finding.verdict]}"
     return (
-        Cell(finding.effect, "" if size.level is None else f"chance of {size.level}"),
-        Cell(finding.cause, f"from {start} to {end} {table[finding.cause].measure}".strip()),
-        Cell(f"{change} {measure}".strip() + f" ({low} to {high})", proviso, size),
+        Cell(finding.cause, setting),
+        Cell(outcome(finding.effect, size.level)),
+        Cell(amount(size.value, is_share, size.effect_measure), bounds, size),
     )
-
-
-def amount(size: EffectSize, value: float) -> str:
-    """A change with its sign; in percentage points where the effect is a category."""
-    return ("+" if value > 0 else "") + number(value if size.level is None else 100 * value)
 
 
 def _graph(study: Study) -> Iterator[Block]:
@@ -170,30 +167,26 @@ def _attribute(study: Study, attribute: Attribute, title: str) -> tuple[Cell, ..
         Cell(attribute.name, attribute.path),
         Cell(title),
         Cell(percent(attribute.count / max(study.survey.unit.count, 1)), f"{attribute.count:,}"),
-        Cell(values, " ".join(map(sentence, attribute.remarks)), column),
+        Cell(values, "; ".join(map(sentence, attribute.remarks)), column),
     )
 
 
 def _set_aside(study: Study) -> Iterator[Block]:
+    """Grouped by reason, since an untidy graph has hundreds."""
     excluded = {name for act in study.decisions if act.verb is Verb.EXCLUDE for name in act.names}
-
-    def reason(attribute: Attribute) -> str:
+    names: dict[str, list[str]] = {_EXCLUDED: []}
+    for attribute in study.survey.attributes:
+        if attribute.name in study.evidence.table:
+            continue
         if attribute.name in excluded:
-            return "The expert left it out."
-        if attribute.set_aside:
-            return sentence(attribute.set_aside)
-        return (
-            ""
-            if study.verdict is Verdict.CANNOT_CHECK
-            else "Usable, but the study did not reach it."
-        )
-
-    rows = tuple(
-        (Cell(each.name, each.path), Cell(reason(each)))
-        for each in study.survey.attributes
-        if each.name not in study.evidence.table and reason(each)
-    )
-    yield Grid(("Attribute and path", "Why"), rows) if rows else Line("Nothing was set aside.")
+            reason = _EXCLUDED
+        elif attribute.set_aside:
+            reason = sentence(attribute.set_aside)
+        else:
+            reason = "usable, but the study did not reach it"
+        names.setdefault(reason, []).append(attribute.name)
+    rows = tuple((Cell(reason), Cell("; ".join(each))) for reason, each in names.items() if each)
+    yield Grid(("Why", "Attributes"), rows) if rows else Line("Nothing was set aside.")
 
 
 def _decisions(study: Study) -> Iterator[Block]:
@@ -202,8 +195,7 @@ def _decisions(study: Study) -> Iterator[Block]:
     else:
         yield Line("The expert stated nothing beyond the question.")
     yield Line(
-        "Any other question took its default, which never counts as the expert's word. "
-        "In this report, “you” is the expert who led the study.",
+        "Any other question took its default, which never counts as the expert's word.",
         Tone.DETAIL,
     )
 
@@ -236,6 +228,8 @@ def _command(study: Study) -> tuple[str, ...]:
     words = ["ontocause", "ask", *(each.location for each in study.sources)]
     if study.evidence.method is Method.PAPER:
         words += ["--method", Method.PAPER]
+    if study.named_graph:
+        words += ["--graph", study.named_graph]
     lines = [
         shlex.join(words),
         *(f"  --say {shlex.quote(language.spell(act))}" for act in (*edits, question, *statements)),

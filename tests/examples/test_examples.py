@@ -70,8 +70,8 @@ def test_what_cannot_be_generated_is_refused(arguments, cause):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_truth_names_exactly_the_useful_attributes(name):
-    survey = surveyed(name, size=400)
-    assert survey.unit.count == 400
+    survey = surveyed(name, size=900)
+    assert survey.unit.count == 900
     assert set(survey.useful) == {each for tier in EXAMPLES[name].tiers for each in tier}
 
 
@@ -108,7 +108,7 @@ def test_a_plain_correlation_is_fooled_in_the_bakery():
 def test_films_have_gaps_and_shared_directors():
     table = surveyed("films", size=600).table
     assert 0.5 < table.complete_rows(["budget", "gross"]).mean() < 0.75
-    assert table["birth year"].owners.max() < 100
+    assert table["director birth year"].owners.max() < 100
 
 
 @pytest.mark.parametrize("name", ["a.ttl", "a.nt.gz", "a.nq", "a.trig", "a.RDF", "a.jsonld"])

@@ -92,7 +92,7 @@ def full_study(names=ORDINARY, levels=("wheat", "rye", "spelt", "oat", "corn")):
     )
     study = study_of([names[:3], [ph], [volume], [crust]], edges, columns, constraints)
     path = (study.evidence.graph.between(dose, volume),)
-    size = EffectSize(10.0, 14.0, 60.25, 51.5, 69.125)
+    size = EffectSize(10.0, 14.0, 60.25, 51.5, 69.125, cause_measure="g", effect_measure="mL")
     return replace(
         study,
         evidence=replace(study.evidence, pairs=((dose, volume),)),

@@ -114,5 +114,7 @@ def test_the_reports_command_reproduces_the_study(ask, run, tmp_path):
     ]
     study = ask(["bakery.ttl"], *sentences, files=["report.md"])
     text = (tmp_path / "report.md").read_text(encoding="utf-8")
+    assert "| left out by the expert | crust colour |" in text
+    assert re.search(r"\| constant.* \| humidity unit", text)
     command = re.search(r"(?s)```\n(ontocause ask.*?)```", text)[1].replace("\\\n", "")
     assert run(*shlex.split(command)[1:]) == study

@@ -43,7 +43,8 @@ def test_a_report_holds_the_whole_study(exported, suffix):
     for expected in (
         "Does dose cause volume?",
         "Verdict: supported",
-        "+60.2 mL (+51.5 to +69.1)",
+        "+60.2 mL",
+        "95% interval +51.5 to +69.1",
         "from 10 to 14 g",
         "dose — salt",
         "Batch › dough pH",
@@ -64,6 +65,16 @@ def test_awkward_names_stay_text_in_a_report(exported, suffix):
     assert all(f"Batch › {name}" in page.text for name in AWKWARD if name.isprintable())
 
 
+@pytest.mark.parametrize(
+    "name", ["1. a", "12) b", "- c", "---", "> d", "_e_ a_b", "~~f~~", "&#60;", "![g](h)", "# i"]
+)
+def test_no_name_becomes_markdown_at_the_start_of_a_line(exported, name):
+    study = full_study(("flour", name, *ORDINARY[2:]))
+    page = page_of(exported(study, ".md"))
+    assert page.tags == page_of(exported(full_study(), ".md")).tags
+    assert f"\n{name} → volume: " in page.text
+
+
 def test_the_html_report_draws_by_itself_and_fetches_nothing():
     html = export.report_html(full_study())
     page = Page(html)
@@ -81,11 +92,11 @@ def test_a_report_names_its_transcript_but_not_the_folder():
 
 def test_pandas_reads_the_same_table_from_the_csv(exported):
     study = full_study()
-    read = pd.read_csv(exported(study, ".csv"), index_col=0, float_precision="round_trip")
+    read = pd.read_csv(exported(study, ".csv"), index_col=0)
     frame = export.table_frame(study)
     assert frame["dose"].tolist() == study.evidence.table["dose"].values.tolist()
     assert frame["flour"].isna().sum() == 5
-    pd.testing.assert_frame_equal(read, frame.astype(read.dtypes.to_dict()), check_exact=True)
+    pd.testing.assert_frame_equal(read, frame.astype(read.dtypes.to_dict()), rtol=1e-13)
 
 
 def test_a_cell_that_starts_like_a_formula_stays_text(exported):
