@@ -1,4 +1,4 @@
-"""Questions asked against errors left, with a simulated expert on networks of 15 to 30 variables."""
+"""Questions asked against errors left, with a simulated expert on 15 to 30 variables."""
 
 import random
 from collections.abc import Iterator

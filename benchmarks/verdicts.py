@@ -1,4 +1,4 @@
-"""How often each verdict is given to random pairs of known networks, with no help from an expert."""
+"""How often each verdict is given to random pairs of known networks, with no expert to help."""
 
 import random
 from collections import defaultdict

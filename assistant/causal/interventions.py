@@ -93,17 +93,18 @@ def read_value(column: Column, text: str) -> float | Reply:
 def ranking(inquiry: Inquiry, name: str, upstream: bool, monitor: Monitor) -> Ranking:
     others = [other for other in inquiry.evidence.graph.nodes if other != name]
     pairs = [(other, name) if upstream else (name, other) for other in others]
-    pairs = [pair for pair in pairs if inquiry.routes.possible(*pair)]
+    pairs = [pair for pair in pairs if not inquiry.bar(*pair)]
+    pairs = [pair for pair in pairs if not inquiry.routes.firm(*pair[::-1])]
     influences = []
     for done, (cause, effect) in enumerate(pairs):
         monitor("Measuring effects", done, len(pairs))
         finding = judge(inquiry, cause, effect)
-        if finding.verdict in _LINKED and finding.path:
+        if finding.verdict in _LINKED:
             estimate = inquiry.effect(cause, effect)
             through = stops(cause, finding.path)[1:-1]
             settled = finding.verdict is Verdict.SUPPORTED
             size = estimate.size if estimate else None
-            influences.append(Influence(cause, effect, size, through, settled))
+            influences.append(Influence(cause, effect, size, through, settled, bool(finding.path)))
     influences.sort(key=lambda each: (not each.settled, -_standard_size(inquiry, each)))
     return Ranking(name, upstream, tuple(influences))
 

@@ -1,6 +1,7 @@
 """Answers to "why?", "how sure are you?" and "why is there no link?"."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from assistant.causal.frame import FEWEST_CASES, count_cases
 from assistant.causal.inquiry import Inquiry
@@ -27,14 +28,11 @@ def about_verdict(inquiry: Inquiry, how_sure: bool) -> Iterator[Reply]:
 
 def about_claim(inquiry: Inquiry, cause: str, effect: str, how_sure: bool) -> Iterator[Reply]:
     finding = full_finding(inquiry, cause, effect)
-    yield finding
+    yield replace(finding, path=())
     if finding.verdict is Verdict.CANNOT_CHECK:
         return
-    if how_sure:
-        yield inquiry.agreement(cause, effect)
-        yield from (_account(inquiry, edge) for edge in finding.path)
-    else:
-        yield picture(inquiry.table, cause, effect)
+    yield from (_account(inquiry, edge) for edge in finding.path)
+    yield inquiry.agreement(cause, effect) if how_sure else picture(inquiry.table, cause, effect)
 
 
 def about_edge(inquiry: Inquiry, edge: Edge) -> Iterator[Reply]:

@@ -146,6 +146,7 @@ class Influence:
     size: EffectSize | None
     through: tuple[str, ...]
     settled: bool
+    drawn: bool = True
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ from assistant.wording.sizes import (
     interval,
     intervention,
     outcome,
+    span,
     value_of,
     what_fixed,
 )
@@ -180,8 +181,8 @@ def _unidentifiable(reply: Unidentifiable) -> Iterator[Line]:
 @phrase.register
 def _out_of_range(reply: OutOfRange) -> Iterator[Line]:
     yield Line(
-        f"I can't say: {reply.typed} is far outside the data, where {reply.name} runs from "
-        f"{number(reply.low)} to {_figure(reply.high, None, reply.measure)}.",
+        f"I can't say: {reply.typed} is far outside the data, where {reply.name} nearly always "
+        f"lies between {number(reply.low)} and {_figure(reply.high, None, reply.measure)}.",
         Tone.WARNING,
     )
 
@@ -225,14 +226,14 @@ def _ranking(reply: Ranking) -> Iterator[Line]:
 
 def _influence(each: Influence, upstream: bool) -> str:
     way = f"indirect, through {listing(each.through)}" if each.through else "direct"
+    way = way if each.drawn else "not in the graph"
     title = f"{each.cause if upstream else each.effect} ({way})"
     if (size := each.size) is None:
         return f"{title}: its size cannot be told."
-    setting = f"from {value_of(size.start)} to {value_of(size.end, size.cause_measure)}"
     of_level = "" if size.level is None else f" for {size.level}"
     by = amount(size.value, size.level is not None, size.effect_measure)
     unclear = "" if size.is_clear else ", not clearly different from none"
-    return f"{title}: {by}{of_level} as {each.cause} goes {setting}{unclear}."
+    return f"{title}: {by}{of_level} as {each.cause} goes {span(size)}{unclear}."
 
 
 @phrase.register

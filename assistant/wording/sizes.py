@@ -8,46 +8,49 @@ from assistant.wording.phrases import listing, number
 
 
 def value_of(value: Value, measure: str = "") -> str:
-    """A value that the expert might type, with all the digits that it has."""
+    """A setting keeps its digits, since 1990 and 1994 must not read alike."""
     if isinstance(value, str):
         return value
-    exact = f"{value:,.10g}" if 10_000 <= abs(value) < 1e10 else f"{value + 0.0:.6g}"
+    exact = f"{value:,.10g}" if abs(value) >= 10_000 else f"{value + 0.0:.6g}"
+    if abs(value) >= 1e6 and float(f"{value:.3g}") == value:
+        exact = number(value)
     return f"{exact} {measure}".rstrip()
 
 
-def change(value: float, is_share: bool, measure: str = "", signed: bool = True) -> str:
+def _change(value: float, is_share: bool, signed: bool) -> str:
     figure = number(abs(value) * (100 if is_share else 1))
     if is_share and abs(value) >= 0.001:
         figure = f"{abs(value) * 100:.{0 if abs(value) >= 0.1 else 1}f}"
-    sign = "" if not signed or value == 0 else "+" if value > 0 else "-"
-    return f"{sign}{figure} {'percentage points' if is_share and measure else measure}".rstrip()
+    return ("" if not signed or value == 0 else "+" if value > 0 else "-") + figure
 
 
 def amount(value: float, is_share: bool, measure: str = "", signed: bool = True) -> str:
     """A change with its unit."""
-    return change(value, is_share, "%" if is_share else measure, signed)
+    unit = "percentage points" if is_share else measure
+    return f"{_change(value, is_share, signed)} {unit}".rstrip()
 
 
-def interval(low: float, high: float, is_share: bool) -> str:
-    return f"95% interval {change(low, is_share)} to {change(high, is_share)}"
+def interval(low: float, high: float, is_share: bool, signed: bool = True) -> str:
+    bounds = (low, high) if signed else sorted((abs(low), abs(high)))
+    return "95% interval " + " to ".join(_change(each, is_share, signed) for each in bounds)
 
 
 def outcome(name: str, level: str | None) -> str:
     return name if level is None else f"the chance that {name} is {level}"
 
 
+def span(size: EffectSize) -> str:
+    return f"from {value_of(size.start)} to {value_of(size.end, size.cause_measure)}"
+
+
 def intervention(cause: str, effect: str, size: EffectSize) -> str:
-    is_share = size.level is not None
-    setting = f"from {value_of(size.start)} to {value_of(size.end, size.cause_measure)}"
-    what, bounds = outcome(effect, size.level), interval(size.low, size.high, is_share)
-    if not size.is_clear:
-        estimate = amount(size.value, is_share, size.effect_measure)
-        return (
-            f"changing {cause} {setting} makes no clear difference to {what} ({estimate}; {bounds})"
-        )
-    verb = "raises" if size.value > 0 else "lowers"
-    by = amount(size.value, is_share, size.effect_measure, signed=False)
-    return f"changing {cause} {setting} {verb} {what} by {by} ({bounds})"
+    is_share, signed = size.level is not None, not size.is_clear
+    verb = "moves" if signed else "raises" if size.value > 0 else "lowers"
+    by = amount(size.value, is_share, size.effect_measure, signed)
+    bounds = interval(size.low, size.high, is_share, signed)
+    doubt = ", which includes no change" if signed else ""
+    what = outcome(effect, size.level)
+    return f"changing {cause} {span(size)} {verb} {what} by {by} ({bounds}{doubt})"
 
 
 def correlation(value: float) -> str:
@@ -56,20 +59,17 @@ def correlation(value: float) -> str:
 
 def what_fixed(edge: Edge) -> str:
     """Why an edge points as it does."""
-    cause, effect = edge.arc
+    effect = edge.effect
     if edge.basis is Basis.DATA:
         others = [name for arc in edge.witnesses for name in arc if name != effect]
         if not others:
             return "the data point it this way"
-        return (
-            f"{cause} and {listing(others[:1])} have no link of their own, and they meet in "
-            f"{effect} as only two causes do"
-        )
+        return f"it meets {others[0]} → {effect} in a pattern that only two causes make"
     if edge.basis is Basis.IMPLIED:
         grounds = listing(f"{tail} → {head}" for tail, head in edge.witnesses)
         return f"the other way would not fit with {grounds or 'what is known to come first'}"
     return {
-        Basis.TIME: f"{cause} comes at an earlier step than {effect}",
+        Basis.TIME: "the order of the steps fixes the direction",
         Basis.EXPERT: "the direction is as you told me",
         Basis.ASSUMED: "only an assumption points it this way",
         Basis.OPEN: "nothing says which way it points",
