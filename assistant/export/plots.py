@@ -5,7 +5,7 @@ import numpy as np
 from assistant.export.markup import ACCENT, MUTED, RULE, add, canvas, points, serialised
 from assistant.model.findings import EffectSize
 from assistant.model.table import Column, Kind
-from assistant.wording.sizes import change
+from assistant.wording.sizes import amount
 
 _INTERVAL_WIDTH = 240
 _INTERVAL_MARGIN = 14
@@ -22,7 +22,7 @@ def interval_svg(size: EffectSize) -> str:
     is_share = size.level is not None
     ends = _INTERVAL_MARGIN, _INTERVAL_WIDTH - _INTERVAL_MARGIN
     zero, low, value, high = np.interp(figures, (min(figures), max(figures)), ends).tolist()
-    root = canvas(_INTERVAL_WIDTH, 36, change(size.value, is_share))
+    root = canvas(_INTERVAL_WIDTH, 36, amount(size.value, is_share, size.effect_measure))
     add(root, "path", d=f"M0,11 H{_INTERVAL_WIDTH}", stroke=RULE)
     add(root, "path", d=f"M{points((zero, 1))} V21", stroke=MUTED, stroke_dasharray="3 2")
     whiskers = f"M{points((low, 6))} v10 m0,-5 H{high:.1f} m0,-5 v10"
@@ -33,7 +33,9 @@ def interval_svg(size: EffectSize) -> str:
     far = max(size.low, size.high, key=abs)
     anchor, x = ("end", _INTERVAL_WIDTH) if far > 0 else ("start", 0)
     if far:
-        add(ticks, "text", change(far, is_share), x=x, y=33, text_anchor=anchor)
+        add(
+            ticks, "text", amount(far, is_share, size.effect_measure), x=x, y=33, text_anchor=anchor
+        )
     return serialised(root)
 
 

@@ -30,7 +30,7 @@ from assistant.wording.labels import BASIS_NAMES, VERDICT_NAMES, arrow, class_ti
 from assistant.wording.legends import graph_kind
 from assistant.wording.phrases import counted, listing, percent
 from assistant.wording.profiles import values_of
-from assistant.wording.sizes import amount, interval, outcome, value_of
+from assistant.wording.sizes import amount, interval, outcome, span
 from assistant.wording.speech import sentence, word
 
 _MOST_DRAWN_AT_FIRST = 16
@@ -92,12 +92,11 @@ def _effects(study: Study) -> Iterator[Block]:
 
 def _effect(finding: Finding, size: EffectSize) -> tuple[Cell, ...]:
     is_share = size.level is not None
-    setting = f"from {value_of(size.start)} to {value_of(size.end, size.cause_measure)}"
     bounds = interval(size.low, size.high, is_share)
     if finding.verdict is not Verdict.SUPPORTED:
         bounds += f"; {VERDICT_NAMES[finding.verdict]}"
     return (
-        Cell(finding.cause, setting),
+        Cell(finding.cause, span(size)),
         Cell(outcome(finding.effect, size.level)),
         Cell(amount(size.value, is_share, size.effect_measure), bounds, size),
     )
@@ -194,10 +193,7 @@ def _decisions(study: Study) -> Iterator[Block]:
         yield Steps(tuple(map(gist, study.decisions)))
     else:
         yield Line("The expert stated nothing beyond the question.")
-    yield Line(
-        "Any other question took its default, which never counts as the expert's word.",
-        Tone.DETAIL,
-    )
+    yield Line("A default or an accepted suggestion never counts as a decision.", Tone.DETAIL)
 
 
 def _assumptions(study: Study) -> Iterator[Block]:

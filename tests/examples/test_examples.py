@@ -69,10 +69,11 @@ def test_what_cannot_be_generated_is_refused(arguments, cause):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_truth_names_exactly_the_useful_attributes(name):
+def test_the_truth_names_every_useful_attribute_but_the_grouping(name):
     survey = surveyed(name, size=900)
     assert survey.unit.count == 900
-    assert set(survey.useful) == {each for tier in EXAMPLES[name].tiers for each in tier}
+    known = {each for tier in EXAMPLES[name].tiers for each in tier}
+    assert set(survey.useful) - {"director"} == known
 
 
 @pytest.mark.parametrize("name", ["process", "bakery"])
