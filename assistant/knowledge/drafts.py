@@ -12,7 +12,14 @@ from assistant.knowledge.cells import CellReader, Cells
 from assistant.knowledge.hints import Hint, hints_of_term
 from assistant.knowledge.ontology import Ontology
 from assistant.knowledge.paths import FEW_UNITS, Reach, Trail, is_list
-from assistant.model.remarks import AbsenceCounts, Aggregate, Aggregated, OnRequest, Reserve
+from assistant.model.remarks import (
+    AbsenceCounts,
+    Aggregate,
+    Aggregated,
+    FreeText,
+    OnRequest,
+    Reserve,
+)
 from assistant.model.replies import Reply
 from assistant.model.table import Floats, Integers
 
@@ -61,10 +68,7 @@ class Draft:
     def is_own(self) -> bool:
         """Whether it is of the unit or a part of it, and not of a shared thing or a list."""
         reach = self.trail.reach
-        listed = any(each.is_list and not each.bears_values for each in reach.lineage())
-        return not (
-            reach.is_outside or (listed and not reach.hop.qualifiers and bool(reach.parent))
-        )
+        return not reach.is_outside and (reach.bears_values or not reach.is_list)
 
     @property
     def is_date(self) -> bool:
@@ -172,6 +176,8 @@ def _reserve(ontology: Ontology, trail: Trail, cells: Cells, units: int) -> Repl
     about_value = is_record and trail.reach.bears_values
     if ontology.has(trail.predicate, Hint.VALUE):
         return None
+    if cells.levels is not None and ontology.has(trail.predicate, Hint.NOTE):
+        return FreeText()
     is_measure = ontology.has(trail.predicate, Hint.MEASURE) and cells.levels is not None
     if (about_value and (cells.calendar or is_measure)) or (
         is_measure and trail.reach.bears_values
@@ -242,8 +248,10 @@ def _list(draft: Draft, counted: bool) -> Iterator[Draft]:
         return
     if not draft.trail.are_parts:
         yield replace(draft, closed=False, reserve=OnRequest(Reserve.LIST))
-    in_use = _SHORT_LIST if len(levels) <= _SHORT_LIST else _FLAGS_OF_A_LONG_LIST
-    yield from _flags(draft, in_use)
+    if len(levels) <= _SHORT_LIST:
+        yield from _flags(draft, in_use=_SHORT_LIST)
+    else:
+        yield from _flags(draft, _FLAGS_OF_A_LONG_LIST if len(levels) <= _MOST_FLAGS else 0)
     is_text = draft.cells.unfit and not draft.trail.are_parts
     if counted and not draft.trail.reach.is_list and not is_text:
         yield replace(draft, aggregate=Aggregate.COUNT, variant="count")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from assistant.knowledge.drafts import Draft
@@ -18,9 +18,7 @@ from assistant.model.survey import Entity
 MOST_FOREIGN_NAMES = 5_000
 _LEAD_IN = re.compile(r"^((percent(age)?|number|share|proportion) of|mean|average) ", re.I)
 _TRAILER = re.compile(r"( per \d| at | in \d{4}| \d{4}$| ?\(|, ).*")
-_SMALL_WORDS = frozenset(
-    {"of", "per", "in", "at", "the", "de", "du", "la", "and", "to", "for", "d"}
-)
+_SMALL_WORDS = frozenset({"of", "per", "in", "at", "the", "de", "du", "la", "and", "to", "for"})
 
 
 @dataclass
@@ -93,8 +91,10 @@ class Glossary:
             entry = _Entry(draft.name, tuple(dict.fromkeys([draft.key, *more])), is_attribute=True)
             self._entries[folded(draft.name)] = self._by_keys[(draft.key,)] = entry
 
-    def _add(self, names: Iterable[str], keys: tuple[str, ...]) -> None:
-        entry = None
+    def _add(self, names: Sequence[str], keys: tuple[str, ...]) -> None:
+        entry = self._entries.get(folded(names[0]))
+        if entry is None or not keys or entry.keys != keys:
+            entry = None
         for name in names:
             if folded(name) not in self._entries:
                 if entry:
@@ -102,16 +102,14 @@ class Glossary:
                 entry = self._entries[folded(name)] = entry or _Entry(name, keys)
 
     def _add_terms(self, standing: dict[Term, list[str]]) -> None:
-        names = self._ontology.labels.names
-        alike: dict[str, list[Term]] = defaultdict(list)
+        """Classes come first, so that "participant" is the class and not "has participant"."""
+        names, predicates = self._ontology.labels.names, self._ontology.graph.predicates
+        alike: dict[tuple[bool, str], list[Term]] = defaultdict(list)
         for term in sorted(standing):
-            alike[folded(names(term)[0])].append(term)
-        for terms in alike.values():
+            alike[term in predicates, folded(names(term)[0])].append(term)
+        for _, terms in sorted(alike.items()):
             keys = {key for term in terms for key in standing[term]}
             spellings = [name for term in terms for name in names(term)]
-            entry = self._entries.get(folded(spellings[0]))
-            if entry and entry.is_attribute and len(entry.keys) == 1 and entry.keys[0] in keys:
-                keys = {entry.keys[0]}
             self._add(spellings, tuple(key for key in self._drafts if key in keys))
 
     def _claim(self, claims: Iterable[tuple[str, Draft]], favour_fullest: bool = False) -> None:
@@ -127,9 +125,17 @@ class Glossary:
             if favour_fullest:
                 counts = {key: self._drafts[key].trail.count for key in keys}
                 keys = tuple(key for key in keys if 1.5 * counts[key] > max(counts.values()))
+                keys = _latest({key: self._drafts[key].name for key in keys})
             if keys in self._by_keys:
                 self._by_keys[keys].aliases.append(spelling[name])
             self._entries[name] = self._by_keys.setdefault(keys, _Entry(spelling[name], keys))
+
+
+def _latest(names: dict[str, str]) -> tuple[str, ...]:
+    """Of one quantity in several years, the last. Otherwise all."""
+    if len({re.sub(r"\d{4}", "", name) for name in names.values()}) > 1:
+        return tuple(names)
+    return (max(names, key=names.__getitem__),)
 
 
 def _synonyms(ontology: Ontology, namer: Namer, drafts: list[Draft]) -> Iterator[tuple[str, Draft]]:
@@ -156,6 +162,8 @@ def _shortened(
         else:
             telling = [part.text for part in namer.parts(draft) if not part.vague]
             yield " ".join(telling[-2:]), draft
+            if len(telling) == 1:
+                yield from ((each, draft) for each in _short_forms(draft.name))
 
 
 def _short_forms(name: str) -> list[str]:
@@ -167,8 +175,10 @@ def _short_forms(name: str) -> list[str]:
         forms.append(f"number of {core}")
     if parts[:1] == ["per"] and len(parts) > 2:
         forms.append(" ".join(parts[2:] + parts[:2]))
-    if len(parts) > 2 and parts[-1].isalpha() and not _SMALL_WORDS & {parts[-2], parts[-1]}:
+    if len(parts) > 2 and parts[-1][1:].isalpha() and not _SMALL_WORDS & {parts[-2], parts[-1]}:
         forms.append(" ".join(parts[-2:]))
+    if len(parts) > 2 and parts[-1].lower() in ("rate", "score", "level", "index"):
+        forms.append(" ".join(parts[:-1]))
     if len(parts) > 3 and parts[-2] == "per":
         forms.append(" ".join(parts[-3:]))
     if len(parts) > 2 and all(each.istitle() for each in parts):

@@ -57,6 +57,7 @@ class Hint(Flag):
     OBSERVATION = auto()
     GROUP = auto()
     IDENTIFIER = auto()
+    NOTE = auto()
     BEFORE = auto()  # the subject comes before the object
     AFTER = auto()
     INPUT = auto()  # the subject, a step, takes the object in
@@ -115,11 +116,13 @@ _TABLE = (
      "(made by )?sensor|station|site|location|country|sample|specimen"),
     (Hint.OBSERVATION, "obo:OBI_0000299 obo:IAO_0000109",
      r"(\w+ )*(observation|result|outcome|output|measurement)s?|generated"),
-    (Hint.GROUP, "", r"(?!num|count|total|n )(\w+ )?(batch|lot|site|project|campaign|cohort|cluster|block|plot|centre|"
-     r"center|hospital|school|farm|lab|laboratory|station|sensor|herd|household|patient|"
+    (Hint.GROUP, "",
+     r"(?!num|count|total|n )(\w+ )?(batch|lot|site|project|campaign|cohort|cluster|block|"
+     r"plot|centre|center|hospital|school|farm|lab|laboratory|station|sensor|herd|household|patient|"
      r"subject|participant|study|trial|experiment|plate|operator)"
      r"( (id|number|no|code|name))?"),
     (Hint.IDENTIFIER, "", r"(.* )?(id|identifier|uuid|serial number|accession)"),
+    (Hint.NOTE, "", r"(\w+ )?(caption|comments?|notes?|remarks?|description|abstract)"),
     (Hint.BEFORE, "time:intervalMeets obo:BFO_0000063 obo:RO_0002090 wdt:P156",
      r"(interval |comes |happens |occurs )?before|(directly |immediately )?(precedes|followed by)|"
      r"(next|following|subsequent)( (step|stage|process|activity|operation|phase))?|successor"),

@@ -111,6 +111,7 @@ class Labels:
         yield spelt
         yield from stated
         yield from (each.replace("_", "") for each in stated if len(each) <= 8)  # R_p_0.2
+        yield " ".join(words(local)) if "_" not in local else local
         yield local
 
     def _spelt_out(self, name: str) -> str:

@@ -21,7 +21,7 @@ from assistant.knowledge.terms import (
 )
 from assistant.model.remarks import Aggregate
 
-_VAGUE = Hint.UPPER | Hint.CONTAINER | Hint.VALUE | Hint.PERIOD
+_VAGUE = Hint.UPPER | Hint.CONTAINER | Hint.VALUE | Hint.PERIOD | Hint.BEFORE | Hint.AFTER
 _QUALIFIED_CONTAINER = re.compile(
     r"(?!specified|additional|observed|measure|data|simple)\w+ (?!of|by)\w+", re.IGNORECASE
 )
@@ -101,7 +101,7 @@ class Namer:
             )
         elif draft.trail.reach.bears_values and len(words(last.text)) > 1 and self._is_unit(draft):
             last = replace(last, text="unit")
-        elif self._ontology.has(draft.trail.predicate, Hint.WHEN | Hint.TYPE):
+        elif not self._ontology.has(draft.trail.predicate, Hint.VALUE | Hint.CONTAINER):
             last = replace(last, vague=False)
         return [*(part for reach in reaches for part in self.own_parts(reach)), last]
 
@@ -141,7 +141,7 @@ class Namer:
         name = self._labels.name(term)
         vague = term[0] != '"' and self._ontology.has(term, _VAGUE)
         # "Blood measurement" says something, though "measurement" and "has part" do not.
-        if vague and not self._ontology.has(term, Hint.UPPER | Hint.VALUE | Hint.PERIOD):
+        if vague and not self._ontology.has(term, _VAGUE & ~Hint.CONTAINER):
             vague = not _QUALIFIED_CONTAINER.fullmatch(name)
         return Part(name, term, vague)
 
@@ -149,6 +149,8 @@ class Namer:
         if qualifier.term is None:
             return Part("other", vague=True)
         part = self._part(qualifier.term)
+        if not qualifier.via:
+            return part
         if part.text.replace(".", "").isdigit():
             return replace(part, text=f"{self._labels.name(qualifier.via[0])} {part.text}")
         is_class = self._ontology.has(qualifier.via[-1], Hint.TYPE)

@@ -1,5 +1,6 @@
 """What a knowledge base holds, and questions that it could answer."""
 
+import re
 from collections import Counter
 from itertools import permutations
 
@@ -8,7 +9,7 @@ import numpy as np
 from assistant.knowledge.copies import ranks
 from assistant.knowledge.dependence import spaced
 from assistant.knowledge.paths import FEW_UNITS
-from assistant.model.remarks import AbsenceCounts, Aggregated, Groups, Overview
+from assistant.model.remarks import AbsenceCounts, Groups, Overview
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Survey
 from assistant.model.table import Column, Integers, Kind
@@ -17,6 +18,7 @@ _QUESTIONS = 3
 _MOST_ATTRIBUTES = 24
 _BINS = 4
 _ROWS = 2_000
+_GIVEN = re.compile(r"(.* )?(age|sex|gender|year|lat|long|country)|\w+ since .*", re.IGNORECASE)
 
 
 def overview_of(survey: Survey, triples: int) -> Overview:
@@ -26,7 +28,7 @@ def overview_of(survey: Survey, triples: int) -> Overview:
         triples,
         survey.unit.name,
         survey.unit.count,
-        survey.useful,
+        tuple(each.name for each in _showiest(survey)),
         len(survey.attributes) - len(survey.useful),
         survey.steps,
         tuple((each.name, each.count) for each in survey.other_units),
@@ -48,17 +50,27 @@ def _recorded(survey: Survey) -> tuple[str, ...]:
     return tuple(each.name for each in sorted(found, key=lambda a: place.get(a.step or "", -1)))
 
 
+def _showiest(survey: Survey) -> list[Attribute]:
+    """The useful attributes, but families like "against fire" and "against ice" come late."""
+    useful = [survey.attribute[name] for name in survey.useful]
+    family = Counter(each.name.split()[0] for each in useful)
+    return sorted(
+        useful,
+        key=lambda each: (
+            not _is_plain(survey, each),
+            family[each.name.split()[0]] > 5,
+            each.count < 0.3 * survey.unit.count,
+        ),
+    )
+
+
 def _questions(survey: Survey) -> tuple[tuple[str, str], ...]:
     """Pairs that vary together, in a direction that is at least possible. None is a finding."""
-    alone = [name for name in survey.useful if survey.entity[name].attributes == (name,)]
-    attributes = [survey.attribute[name] for name in (alone if len(alone) > 2 else survey.useful)]
-    # Families of attributes, like "against fire" and "against ice", make dull questions.
-    family = Counter(each.name.split()[0] for each in attributes)
-    attributes.sort(key=lambda each: (family[each.name.split()[0]] > 3, each.hops > 1, -each.count))
+    attributes = _showiest(survey)
     bins = {each: _binned(survey.table[each.name]) for each in attributes[:_MOST_ATTRIBUTES]}
     appeal = {
         (cause.name, effect.name): _plausibility(survey, cause, effect)
-        * (0.05 + _association(bins[cause], bins[effect]))
+        * (0.1 + _association(bins[cause], bins[effect]))
         for cause, effect in permutations(bins, 2)
     }
     chosen: list[tuple[str, str]] = []
@@ -70,9 +82,17 @@ def _questions(survey: Survey) -> tuple[tuple[str, str], ...]:
     return tuple(chosen)
 
 
+def _is_plain(survey: Survey, attribute: Attribute) -> bool:
+    """Measured for itself, and not a count, a flag, or a link to other things."""
+    tallied = attribute.key.endswith(" count") or "> has " in attribute.key
+    flagged = any(isinstance(each, AbsenceCounts) for each in attribute.remarks)
+    alone = survey.entity[attribute.name].attributes[1:] == ()
+    return alone and not (tallied or flagged or len(attribute.levels) > 3 * _BINS)
+
+
 def _plausibility(survey: Survey, cause: Attribute, effect: Attribute) -> float:
     column = survey.table[effect.name]
-    is_given = column.measure == "year" or " since " in column.measure
+    is_given = _GIVEN.fullmatch(effect.name) or _GIVEN.fullmatch(column.measure)
     is_group = any(isinstance(each, Groups) for each in effect.remarks)
     if (effect.step, cause.step) in survey.precedes or is_given or is_group:
         return 0.0
@@ -82,10 +102,9 @@ def _plausibility(survey: Survey, cause: Attribute, effect: Attribute) -> float:
         effect.kind is Kind.NUMBER,
         column.owners is None,
         not {*cause.name.split()} & {*effect.name.split()},
-        not any(isinstance(each, Aggregated | AbsenceCounts) for each in cause.remarks),
-        not any(isinstance(each, Aggregated | AbsenceCounts) for each in effect.remarks),
     )
-    return 1.5 ** sum(favourable)
+    plain = _is_plain(survey, cause) and _is_plain(survey, effect)
+    return 1.5 ** sum(favourable) * (1 if plain else 0.05)
 
 
 def _binned(column: Column) -> Integers:
@@ -107,4 +126,4 @@ def _association(first: Integers, second: Integers) -> float:
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / both.sum()
     excess = ((table - expected) ** 2 / expected).sum() - (len(table) - 1) * (len(table.T) - 1)
     strength = float(np.sqrt(max(0, excess) / both.sum() / (min(table.shape) - 1)))
-    return round(min(strength, 1.2 - strength) * both.mean() ** 0.5, 6)
+    return round(float(min(strength, 1.2 - strength) * min(1, both.sum() / 100)), 6)

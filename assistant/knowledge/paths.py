@@ -29,6 +29,7 @@ class Qualifier:
     """Keeps the nodes from which a chain of properties leads to one of some values."""
 
     via: tuple[Term, ...]
+    """Empty where the one value is a pattern for the node's own IRI."""
     values: tuple[Term, ...]
     term: Term | None
     """What the nodes are called. None keeps the other nodes, those with none of the values."""

@@ -1,49 +1,33 @@
 """Tells apart the nodes that one property leads to: by a key, by class, or by a neighbour's."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from os.path import commonprefix
 
 import numpy as np
+import pyarrow.compute as pc
 
 from assistant.knowledge.arrays import (
     Index,
     changes,
     distinct,
-    distinct_pairs,
     groups,
-    join,
-    locate,
 )
 from assistant.knowledge.graph import Edges, Links
 from assistant.knowledge.hints import Hint
+from assistant.knowledge.keys import MOST_KEYS, Key, KeyFinder
 from assistant.knowledge.labels import language_rank
 from assistant.knowledge.ontology import Ontology
 from assistant.knowledge.paths import FEW_UNITS, Qualifier, Reach
-from assistant.knowledge.terms import Term, folded, text_of
+from assistant.knowledge.sources.arrow import to_numpy
+from assistant.knowledge.terms import Term, folded, text_of, words
 
-MOST_KEYS = 1_000
-_LONGEST_CHAIN = 4
 _MOST_QUALIFIERS = 3
-_NO_KEY = Hint.VALUE | Hint.MEASURE | Hint.WHEN | Hint.PERIOD | Hint.BEFORE | Hint.AFTER
 
 Parts = dict[Qualifier, Index]
 """For each qualifier, the positions of the pairs that it keeps."""
-
-
-@dataclass(frozen=True)
-class _Key:
-    """A chain of properties, with how well its values sort the pairs of a reach."""
-
-    via: tuple[Term, ...]
-    edges: Edges
-    levels: int
-    support: float
-    """The share of the pairs whose value is found in many rows."""
-    density: float
-    """The share of the rows in which the average value is found."""
-    fan_out: float
-    """The nodes that are left to a row for each value."""
 
 
 class Splitter:
@@ -83,17 +67,19 @@ class Splitter:
             return {}
         if reach.pooled and not data and not self._tiny:
             return {}
-        used = {*self._unit_keys, *(each.via[0] for each in reach.hop.qualifiers)}
+        used = {*self._unit_keys, *(p for each in reach.hop.qualifiers for p in each.via[:1])}
         edges_left = {p: each for p, each in edges.items() if p not in used}
         certain = {p: each for p, each in edges_left.items() if self._ontology.has(p, Hint.KEY)}
-        if certain and len(data) > 1 and (key := self._best(reach, certain, forced=True)):
+        finder = KeyFinder(self._ontology, reach, self._least(reach))
+        if len(data) > 1 and (key := finder.best(certain, forced=True)):
             return self._by_key(reach, key)
         if not (several or nameless):
             return {}
         if parts := self._by_class(reach, edges_left):
             return parts
-        key = self._best(reach, edges_left, nameless) if data else None
-        return self._by_key(reach, key) if key and set(data) - {key.via[0]} else {}
+        if (key := finder.best(edges_left, nameless)) and set(data) - {key.via[0]}:
+            return self._by_key(reach, key)
+        return self._by_spelling(reach) if several and data and not reach.pooled else {}
 
     def _is_nameless(self, reach: Reach) -> bool:
         """Whether nothing so far says which variable the values belong to."""
@@ -162,103 +148,7 @@ class Splitter:
         dense = rows >= 0.5 * reach.count * len(parts)
         return several_each and dense and 0.8 * len(reach.rows) <= kept <= 1.25 * rows
 
-    def _best(self, reach: Reach, edges: dict[Term, Edges], forced: bool) -> _Key | None:
-        """Values that mean nothing without a key are `forced` to take the best that there is."""
-        has = self._ontology.has
-        keys = [
-            self._measure(reach, via, chain)
-            for predicate, first in edges.items()
-            for via, chain in self._chains(reach, (predicate,), first)
-        ]
-        return min(
-            (key for key in keys if self._accepts(reach, key, forced)),
-            key=lambda key: (
-                not has(key.via[0], Hint.KEY | Hint.MAYBE_KEY),
-                round(key.fan_out, 1),
-                not (len(key.via) > 1 and has(key.via[-1], Hint.LABEL | Hint.NAME)),
-                -round(key.support, 1),
-                key.levels,
-                len(key.via),
-                key.via,
-            ),
-            default=None,
-        )
-
-    def _chains(
-        self, reach: Reach, via: tuple[Term, ...], edges: Edges
-    ) -> Iterator[tuple[tuple[Term, ...], Edges]]:
-        """The chains that start so and end in values that recur."""
-        ontology, last = self._ontology, via[-1]
-        if ontology.has(last, Hint.TYPE):
-            if len(via) > 1:
-                yield via, self._narrowest(ontology.memberships(edges))
-            return
-        if ontology.has(last, _NO_KEY) or not (
-            ontology.is_data(last) or ontology.has(last, Hint.LABEL)
-        ):
-            return
-        if 2 * len(edges.targets) < len(reach.members) and not ontology.has(via[0], Hint.KEY):
-            return
-        targets = distinct(edges.targets)
-        if reach.parent and len(via) == 1 and np.isin(targets, reach.parent.members).all():
-            return
-        literal = self._graph.store.is_literal(targets).any()
-        if len(targets) <= min(MOST_KEYS, len(edges.targets) / (1 if literal else 2)):
-            yield via, edges
-        elif not literal and len(via) < _LONGEST_CHAIN and reach.bears_values:
-            at = locate(edges.targets, targets)
-            for predicate, onward in self._graph.outgoing(targets).at(targets).items():
-                first, second = join(at, onward.sources)
-                chain = Edges(*distinct_pairs(edges.sources[first], onward.targets[second]))
-                yield from self._chains(reach, (*via, predicate), chain)
-
-    def _narrowest(self, types: Edges) -> Edges:
-        codes = distinct(types.targets)
-        kinds = self._graph.terms(codes)
-        wider = {each for kind in kinds for each in self._ontology.classes.above(kind)}
-        keep = np.isin(types.targets, codes[[kind not in wider for kind in kinds]])
-        if changes(types.sources[keep]).sum() < changes(types.sources).sum():
-            return types
-        return Edges(types.sources[keep], types.targets[keep])
-
-    def _measure(self, reach: Reach, via: tuple[Term, ...], edges: Edges) -> _Key:
-        pairs, values = reach.follow(edges)
-        cells, _ = distinct_pairs(values, reach.rows[pairs])
-        levels, rows = np.unique(cells, return_counts=True)
-        common = np.isin(values, levels[rows >= max(self._least(reach), 0.05 * reach.count)])
-        return _Key(
-            via,
-            edges,
-            len(levels),
-            support=changes(pairs[common]).sum() / len(reach.rows),
-            density=len(cells) / max(1, len(levels) * reach.count),
-            fan_out=len(values) / max(1, len(cells)),
-        )
-
-    def _accepts(self, reach: Reach, key: _Key, forced: bool) -> bool:
-        has = self._ontology.has
-        if has(key.via[0], Hint.KEY) and len(key.via) == 1:
-            return True
-        if key.support < 0.5 or has(key.via[0], Hint.IDENTIFIER):
-            return False
-        if reach.pooled and key.levels > len(reach.members) / 2:
-            return False
-        hinted = has(key.via[0], Hint.KEY | Hint.MAYBE_KEY) or has(key.via[-1], Hint.TYPE)
-        if hinted and reach.bears_values and (forced or key.fan_out < 1.25 or key.density > 0.5):
-            return forced or key.levels > 1
-        if key.levels < 2:
-            return False
-        if key.fan_out <= 1.02 and key.density >= 0.8:
-            return key.levels <= 12 or not self._is_numeric(key)
-        several = len(reach.rows) > 1.02 * reach.count
-        sorts = (forced and several) or (reach.is_list and key.fan_out <= 1.02 and hinted)
-        return sorts and not self._is_numeric(key) and not has(key.via[0], Hint.SUBJECT)
-
-    def _is_numeric(self, key: _Key) -> bool:
-        terms = self._graph.terms(distinct(key.edges.targets))
-        return 2 * sum(term[0] == '"' and term[1] in "+-.0123456789" for term in terms) > len(terms)
-
-    def _by_key(self, reach: Reach, key: _Key) -> Parts:
+    def _by_key(self, reach: Reach, key: Key) -> Parts:
         pairs, values = reach.follow(key.edges)
         found = dict(groups(values))
         alike: dict[str, dict[Term, Index]] = defaultdict(dict)
@@ -275,6 +165,24 @@ class Splitter:
                 parts[Qualifier(key.via, tuple(spellings), name)] = kept
         self._ontology.labels.fetch(each.term for each in parts if each.term)
         return parts | self._rest(reach, Qualifier(key.via, (), None), pairs) if parts else {}
+
+    def _by_spelling(self, reach: Reach) -> Parts:
+        """The last resort: IRIs that differ in more than their numbers, as s1_mass and s1_size."""
+        spelt = self._graph.store.spell(reach.nodes)
+        shapes = pc.replace_substring_regex(spelt, r"^_.*|^<.*[/#]|\d+|>$", " ").dictionary_encode()
+        found = {shapes.dictionary[i].as_py(): at for i, at in groups(to_numpy(shapes.indices))}
+        if not 2 <= len(found) <= 1.5 * len(reach.rows) / reach.count:
+            return {}
+        head = len(commonprefix([words(shape) for shape in found]))
+        tail = len(commonprefix([words(shape)[::-1] for shape in found]))
+        parts = {}
+        for shape, pairs in sorted(found.items()):
+            name = " ".join(words(shape)[head : -tail or None])
+            if not name or not re.fullmatch(r"[\w -]+", shape) or 2 * len(pairs) < reach.count:
+                return {}
+            pattern = "[/#]" + shape[1:-1].replace(" ", "[0-9]+") + "$"
+            parts[Qualifier((), (f'"{pattern}"',), f'"{name}"')] = pairs
+        return parts if len({each.term for each in parts}) == len(parts) else {}
 
     def _rest(self, reach: Reach, qualifier: Qualifier, taken: Index) -> Parts:
         left = np.ones(len(reach.rows), dtype=np.bool_)

@@ -37,7 +37,7 @@ class Reading:
             monitor("Reading the values", min(len(drafts), len(walked.trails)), len(walked.trails))
             drafts.append(draft)
         self.namer = Namer(ontology)
-        drafts.sort(key=lambda each: len(each.trail.hops))
+        drafts.sort(key=lambda each: (bool(each.variant), len(each.trail.hops)))
         self.drafts = self.namer.name_all(drafts[:MOST_ATTRIBUTES], len(population.keys) == 1)
         monitor("Reading the order of steps")
         self.steps = find_steps(ontology, walked.reaches, self.drafts, self.namer.reach_name)

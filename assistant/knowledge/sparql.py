@@ -156,6 +156,8 @@ class _Writer:
             yield f'FILTER(STR({code}) = REPLACE(STR({member}), "^.*[/#:]", ""))'
 
     def _qualifier(self, node: str, qualifier: Qualifier, variable: str) -> str:
+        if not qualifier.via:
+            return f"FILTER(REGEX(STR({node}), {_term(qualifier.values[0])}))"
         chain = "/".join(self._link(Hop(Way(each))) for each in qualifier.via)
         pattern = f"{node} {chain} {variable} ."
         if len(qualifier.values) == 1 and qualifier.values[0][0] == "<":

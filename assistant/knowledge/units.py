@@ -21,7 +21,8 @@ from assistant.model.survey import Unit
 _MOST_LINKS = 100_000
 _MOST_RIVALS = 3
 _NAMELESS = "record"
-_WORTH_A_STUDY = 10
+_WORTH_A_STUDY = 20
+"""The score of about five attributes of a hundred cases. Below it, tiny classes are tried too."""
 _ORDER = Hint.BEFORE | Hint.AFTER
 _PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
 
@@ -131,10 +132,12 @@ class Units:
         return None
 
     def _scout_all(self, profiles: list[Profile], monitor: Monitor) -> list[Candidate]:
-        scouted = (self._scout(cases, size, monitor) for cases, size in self._shortlist(profiles))
+        scouted = (self._scout(*each, monitor) for each in self._shortlist(profiles))
         return [each for each in scouted if each.terms]
 
-    def _shortlist(self, profiles: list[Profile]) -> Iterator[tuple[Cases, int]]:
+    def _shortlist(self, profiles: list[Profile]) -> Iterator[tuple[Cases, int, float]]:
+        """A sample of each likely unit, with the number of all and the odds on it."""
+
         def links(profile: Profile) -> float:
             return profile.outward + min(profile.inward, 10)
 
@@ -150,9 +153,21 @@ class Units:
         chosen = dict.fromkeys([*things[:3], *roots[:2], *linked[:2]] or ranked[:2])
         for profile in chosen:
             graph = self.ontology.graph
-            yield cases_of(graph, profile.population, profile.nodes, is_sample=True), profile.size
-        found = (joined(self.ontology, each) for each in ranked[:6])
-        yield from filter(None, found)
+            cases = cases_of(graph, profile.population, profile.nodes, is_sample=True)
+            yield cases, profile.size, self._wholeness(profile)
+        for found in filter(None, (joined(self.ontology, each) for each in ranked[:6])):
+            yield *found, 1.0
+
+    def _wholeness(self, profile: Profile) -> float:
+        """A case is rather a whole than a step, a result, or a nameless part of something."""
+        has, kind = self.ontology.has, profile.population.kind
+        if any(share >= 0.3 and has(p, _ORDER) for p, share in profile.shares.items()):
+            return 0.7
+        if not profile.classes and 0.9 <= profile.inward <= 1.1:
+            return 0.4
+        if kind and has(kind, Hint.OBSERVATION):
+            return 0.95
+        return 1.15 if profile.inward < 0.5 else 1.0
 
     def _preference(self, population: Population) -> float:
         """Of classes with much the same members: the named, the local and the narrow one."""
@@ -167,7 +182,7 @@ class Units:
         depth = min(len(ontology.classes.above(kind)), 5)
         return (1.0 if named else 0.8) + 0.02 * local / len(predicates) + 0.001 * depth
 
-    def _scout(self, cases: Cases, size: int, monitor: Monitor) -> Candidate:
+    def _scout(self, cases: Cases, size: int, odds: float, monitor: Monitor) -> Candidate:
         trails = walk(self.ontology, cases, monitor, _MOST_LINKS).trails
         worth = sum(self._worth(trail, cases.count, size) for trail in trails)
         terms = {
@@ -177,7 +192,7 @@ class Units:
             for term in (hop.way and hop.way.predicate, *(each.term for each in hop.qualifiers))
             if term
         }
-        score = worth * log1p(size) * self._preference(cases.population)
+        score = odds * worth * log1p(size) * self._preference(cases.population)
         return Candidate(cases.population, size, score, frozenset(terms))
 
     def _worth(self, trail: Trail, rows: int, size: int) -> float:
@@ -196,7 +211,8 @@ class Units:
             worth *= 0.3
         ways = [hop.way for hop in trail.hops if hop.way]
         # From a part, the rest is reached through the whole or along the order of the parts.
-        if any(self.ontology.has(w.predicate, _ORDER | _PART_OF[w.backward]) for w in ways):
+        upward = any(self.ontology.has(way.predicate, _PART_OF[way.backward]) for way in ways)
+        if upward or self.ontology.has(ways[0].predicate, _ORDER):
             worth *= 0.6
         elif any(way.backward for way in ways):
             worth *= 0.85

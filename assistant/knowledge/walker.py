@@ -258,13 +258,11 @@ class _Walker:
         ontology = self._ontology
         came = reach.hop.alternatives or ([reach.hop.way] if reach.hop.way else [])
         spent = {Way(way.predicate, not way.backward) for way in came}
-        spent |= {Way(each.via[0]) for each in reach.hop.qualifiers if len(each.via) == 1}
         spent |= {Way(key) for key in self._keys if reach.parent is None}
-        spent |= {
-            Way(each.via[0])
-            for each in reach.hop.qualifiers
-            if not ontology.has(each.via[-1], Hint.TYPE) or ontology.has(each.via[0], Hint.KEY)
-        }
+        for via in (each.via for each in reach.hop.qualifiers if each.via):
+            # A side node may have more to tell than its class.
+            if len(via) == 1 or ontology.has(via[0], Hint.KEY) or via[-1] not in ontology.typing:
+                spent.add(Way(via[0]))
         if reach.parent and not reach.parent.parent and came and not came[0].backward:
             # Whatever else links here as the units do is of their kind, not part of this one.
             spent |= {Way(each, True) for each in self._of_units}
