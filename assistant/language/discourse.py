@@ -18,6 +18,10 @@ def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tupl
     """`asks` is whether the line has a question mark."""
     kind = question.kind if question else None
     line = _with_insistence([each for one in said if (each := _settled(one, kind))])
+    if any(each.rule == "claim" for each in line):  # "salt -> taste, is that real?"
+        line = [
+            replace(each, rule="check") if each.clause.has("GROUNDS") else each for each in line
+        ]
     rules = {each.rule for each in line}
     if "check" in rules:  # "I doubt that salt matters, but let's test it"
         line = [_recast(each, Verb.HYPOTHESIS) if each.rule == "denial" else each for each in line]
@@ -28,10 +32,30 @@ def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tupl
             line = [
                 _recast(each, Verb.KEEP) if each.act.verb is Verb.YES else each for each in line
             ]
+    if question and "check" not in rules and not asks:
+        line = [each for each in line if each.rule != "loose_claim"]
     line = [each for each in line if each.rule not in PROPS]
-    if len(line) > 1 and kind is not Asking.PLACE:
-        line = [each for each in line if each.rule != "bare_place" or each.act.names]
+    if any(each.rule == "yes" for each in line):
+        line = [each for each in line if not (each.rule == "include" and _is_a_reason(each, kind))]
+    if not all(_is_a_reason(each, kind) or each.rule in REACTIONS for each in line):
+        line = [each for each in line if not _is_a_reason(each, kind)]
+    if any(each.rule == "unsure" for each in line):
+        line = [each for each in line if each.rule != "defaults" or _is_spelt_out(each)]
     return _folded([each.act for each in line if not _is_preamble(each, line)])
+
+
+def _is_spelt_out(said: Said) -> bool:
+    return any(token.end - token.start > 1 for _, token in said.clause.taken)
+
+
+def _is_a_reason(said: Said, kind: Asking | None) -> bool:
+    """Beside an instruction, "it's a cause" or "that's confounding" only says why."""
+    terminal, first = said.clause.taken[0]
+    if said.rule == "bare_place":
+        return kind is not Asking.PLACE and not said.act.names
+    if said.rule == "show":
+        return not said.clause.has("SHOW", "DESCRIBE") and not _is_spelt_out(said)
+    return terminal == "NAME" and not first.values and said.rule in ("include", "exclude")
 
 
 def _recast(said: Said, verb: Verb) -> Said:
@@ -43,22 +67,28 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
     clause, names = said.clause, said.act.names
     about_attributes = kind in (Asking.CONFIRM, Asking.PLACE)
     match said.rule:
-        case "hypothesis" if _is_a_statement(said):
-            return replace(said, rule="claim")
         case "denial" if clause.has("DOUBT") and kind is None:
             return _recast(said, Verb.HYPOTHESIS)
         case "denial" if clause.has("DOUBT"):
             return replace(said, rule="remove", act=Act(Verb.REMOVE, names=said.act.mentioned))
         case "unsure" if names and any("DROP" in each.kinds for each in clause.tokens("UNSURE")):
             return _recast(said, Verb.EXCLUDE)
+        case "discard" | "retain" if _is_the_bare_word(said):
+            return _recast(said, Verb.REMOVE if said.rule == "discard" else Verb.KEEP)
         case "discard" if len(names) != 1 and kind is Asking.JUDGE:
             return _recast(said, Verb.REMOVE)
         case "discard" if not names and not about_attributes:
-            return _recast(said, Verb.REMOVE) if clause.has("REMOVE") else None
+            return None
         case "remove" if about_attributes and len(names) != 2 and not clause.has("LINK"):
             return _recast(said, Verb.EXCLUDE)
         case "reverse" if about_attributes and not said.act.mentioned and clause.has("BACKWARDS"):
             return None
+        case "include" if kind is Asking.CONFIRM and not names and any_of(clause.passed, "THEM"):
+            return _recast(said, Verb.YES)
+        case "causes_of" if kind is Asking.JUDGE and _names_nothing(said):
+            return replace(said, rule="why", act=Act(Verb.WHY))
+        case "causes_of" if about_attributes and clause.has("WHERE"):
+            return _recast(said, Verb.WHY)
         case "retain" if about_attributes or len(names) == 1:
             return _recast(said, Verb.INCLUDE)
         case "bare_place" if not (about_attributes or names or clause.has("PUT")):
@@ -69,23 +99,28 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
     return said
 
 
-def _is_a_statement(said: Said) -> bool:
-    """The "is" of "it is salt that causes taste" asks nothing."""
-    before = [piece for piece in said.clause.passed if piece.end == said.clause.opening]
-    return said.clause.has("IS") and any_of(before, "PRONOUN")
+def _is_the_bare_word(said: Said) -> bool:
+    """ "keep" and "remove" are answers in their own right, whatever the question."""
+    kinds = said.clause.taken[0].token.kinds
+    alone = len(said.clause.taken) == 1 and not said.clause.passed and not said.act.names
+    return alone and ("KEEP" in kinds or "REMOVE" in kinds)
 
 
 def _with_insistence(line: list[Said]) -> list[Said]:
     """In "salt causes taste, put that in", the edge is wanted, not a check of it."""
-    orders = [each for each in line if each.rule == "insist" or _includes_nothing_named(each)]
+    orders = [
+        each
+        for each in line
+        if each.rule == "insist" or (each.rule == "include" and _names_nothing(each))
+    ]
     if not orders or not any(each.rule in ("claim", "require") for each in line):
         return line
     rest = [each for each in line if each not in orders]
     return [_recast(each, Verb.REQUIRE) if each.rule == "claim" else each for each in rest]
 
 
-def _includes_nothing_named(said: Said) -> bool:
-    return said.rule == "include" and not any(token.values for _, token in said.clause.taken)
+def _names_nothing(said: Said) -> bool:
+    return not any(token.values for _, token in said.clause.taken)
 
 
 def _as_judgement(said: Said, line: Sequence[Said], question: Question) -> Said:
@@ -100,7 +135,8 @@ def _as_judgement(said: Said, line: Sequence[Said], question: Question) -> Said:
         return _recast(said, Verb.REVERSE)
     if said.rule != "claim":
         return said
-    if arc == question.names[::-1] or (Verb.NO in verbs and arc != question.names):
+    corrects = Verb.NO in verbs or any(each.rule == "contrast" for each in line)
+    if arc == question.names[::-1] or (corrects and arc != question.names):
         return _recast(said, Verb.REVERSE)
     if arc == question.names or verbs & {Verb.KEEP, Verb.YES}:
         return _recast(said, Verb.KEEP)
@@ -140,12 +176,19 @@ def _folded(acts: Sequence[Act]) -> tuple[Act, ...]:
 
 
 def _says_less(act: Act, other: Act) -> bool:
+    if act == Act(Verb.SHOW, text="verdict") and other.verb is Verb.DEFAULTS:
+        return True
+    if act.verb is Verb.KEEP and other.verb is Verb.REQUIRE:
+        return act.mentioned == other.mentioned
     if act.verb is not other.verb or act == other:
         return False
     if act.verb is Verb.PLACE and other.role:
         return (
             act.names == other.names if act.role is None else act == Act(act.verb, role=other.role)
         )
+    if act.verb is Verb.HELP:
+        return act.text in ("", "this") and other.text != ""
     if act.verb is Verb.WHY and act == replace(other, text=""):
         return True
-    return act in (Act(act.verb), Act(act.verb, names=other.causes + other.effects))
+    only_names = act == Act(act.verb, names=act.names)
+    return only_names and (not act.names or set(act.names) == {*other.causes, *other.effects})

@@ -14,7 +14,7 @@ _OPENS_TEXT = frozenset(["TO", "AS", "EXPORT", "WHAT", "DEFINE"])
 _ENDS_TEXT = frozenset(["STOP", "PAUSE", "MEANING", "BECAUSE"])
 _SYNTAX = frozenset(
     """DOES IS JOIN PAUSE STOP BECAUSE NOT CANNOT PRONOUN PERSONAL WHAT WHY HOW ARROW BACK_ARROW
-    DEPENDS_ON A_CAUSE_OF BEFORE AFTER TO WHETHER IMPACT HEARSAY BETWEEN FILLER""".split()
+    DEPENDS_ON A_CAUSE_OF BEFORE AFTER TO WHETHER IMPACT HEARSAY BETWEEN FILLER EVERY ANYTHING""".split()
 )
 
 
@@ -110,7 +110,16 @@ def _unknown_names(line: str, words: list[Word], pieces: list[Piece]) -> Iterato
             + all(map(_is_phrase, inner))
             + sum(0.1 + 0.4 * piece.price * _is_phrase(piece) for piece in inner)
         )
+        if _ends_a_list(start, end, words, pieces):
+            cost -= 2
         yield Token(start, end, NAME_KINDS[:3], cost, (as_typed(line, words, start, end),), False)
+
+
+def _ends_a_list(start: int, end: int, words: list[Word], pieces: list[Piece]) -> bool:
+    """The last words of "drop salt and peper" are a name, not a remark."""
+    joined = start > 1 and words[start - 1].text == "and" and bool(pieces[start - 2].names)
+    last = end == len(pieces) or "STOP" in pieces[end].kinds
+    return joined and last and not any(map(_is_phrase, pieces[start:end]))
 
 
 def _is_ordinary(piece: Piece) -> bool:

@@ -10,43 +10,46 @@ def heed(found: list[Clause], lattice: Lattice) -> tuple[list[Clause], bool]:
     """The clauses that count, and whether they are clear enough to act on."""
     by_trust: dict[Trust, list[Clause]] = {level: [] for level in Trust}
     for clause in found:
-        passing = len(found) > 1 and _is_about_something_else(clause)
-        by_trust[Trust.NONE if passing else trust(clause, lattice)].append(clause)
+        by_trust[trust(clause, lattice)].append(clause)
     clear, hazy = by_trust[Trust.ACT], by_trust[Trust.ASK]
     rest = hazy + by_trust[Trust.NONE]
-    if all(clause.rule in REACTIONS | PROPS or is_faint(clause, lattice) for clause in clear):
-        if not clear or any(clause.rule not in REACTIONS | PROPS for clause in hazy):
-            return hazy, False
-        if all(is_faint(clause, lattice) for clause in clear):
-            return (
-                clear if all(_weight(each, lattice) < STRANGE_WORD for each in rest) else []
-            ), True
-        if any(_objects(remark, clear, lattice) for remark in rest):
-            return clear, False
-    return clear, not _loses_a_list(clear, lattice) and not _leaves_names_out(
-        clear, rest
-    ) and not _may_be_an_order(clear, rest, lattice)
+    pending = [clause for clause in hazy if clause.rule not in REACTIONS | PROPS]
+    if not clear or (pending and all(_is_slight(clause, lattice) for clause in clear)):
+        return hazy, False
+    if all(is_faint(clause, lattice) for clause in clear):
+        return [] if any(_weight(each, lattice) >= STRANGE_WORD for each in rest) else clear, True
+    if orders := [clause for clause in pending if _is_another_order(clause, clear)]:
+        return sorted(clear + orders, key=lambda clause: clause.start), False
+    doubts = (_objects, _loses_a_list, _leaves_names_out, _may_be_an_order)
+    return clear, not any(doubt(clear, rest, lattice) for doubt in doubts)
 
 
-def _is_about_something_else(clause: Clause) -> bool:
-    """Beside other clauses, "the kit is useless" is a remark, not an attribute to look for."""
-    names = clause.tokens("NAME")
-    commands = bool(names) and clause.rule not in ENQUIRIES and clause.taken[0].terminal != "NAME"
-    return not commands and not all(token.known for token in names)
+def _is_slight(clause: Clause, lattice: Lattice) -> bool:
+    return clause.rule in REACTIONS | PROPS | {"bare_place"} or is_faint(clause, lattice)
+
+
+def _is_another_order(clause: Clause, clear: list[Clause]) -> bool:
+    """Half of a line is not carried out while the other half is in doubt."""
+    imperative = clause.taken[0].terminal not in NAME_KINDS and clause.rule != "bare_place"
+    strong = clause.rule in ("defaults", "undo", "export", "reverse") or clause.has(*NAME_KINDS)
+    other = clause.rule not in ENQUIRIES | {each.rule for each in clear}
+    return imperative and other and strong
 
 
 def _weight(clause: Clause, lattice: Lattice) -> float:
     return sum(piece.price for piece in lattice.between(clause.start, clause.end))
 
 
-def _objects(remark: Clause, answers: list[Clause], lattice: Lattice) -> bool:
+def _objects(clear: list[Clause], rest: list[Clause], lattice: Lattice) -> bool:
     """In "yes, but ..." the point is in the part that was not understood."""
-    agreed = all(answer.rule in ("yes", "approve") for answer in answers)
-    opposed = any_of(lattice.between(max(remark.start - 1, 0), remark.start + 1), "EXCEPT")
-    return agreed and opposed and _weight(remark, lattice) > STRANGE_WORD
+    return all(clause.rule in ("yes", "approve") for clause in clear) and any(
+        any_of(lattice.between(max(remark.start - 1, 0), remark.start + 1), "EXCEPT")
+        and _weight(remark, lattice) > STRANGE_WORD
+        for remark in rest
+    )
 
 
-def _leaves_names_out(clear: list[Clause], rest: list[Clause]) -> bool:
+def _leaves_names_out(clear: list[Clause], rest: list[Clause], _: Lattice) -> bool:
     """A name that stands alone beside an instruction was probably meant to be part of it."""
     tokens = [token for clause in clear for token in clause.tokens(*NAME_KINDS)]
     takes_them = not tokens and any(clause.rule in ANSWERS for clause in clear)
@@ -63,7 +66,7 @@ def _leaves_names_out(clear: list[Clause], rest: list[Clause]) -> bool:
     )
 
 
-def _loses_a_list(clear: list[Clause], lattice: Lattice) -> bool:
+def _loses_a_list(clear: list[Clause], _: list[Clause], lattice: Lattice) -> bool:
     names = (token for clause in clear for token in clause.tokens(*NAME_KINDS))
     return sum(bool(lattice.listed_after(token)) for token in names) < len(lattice.elided)
 

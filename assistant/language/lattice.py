@@ -55,6 +55,8 @@ def _phrases(words: list[Word], names: list[Token], vocabulary: Vocabulary) -> I
             slips = sum(at in mended for at in range(start, end))
             if "PRONOUN" in kinds:
                 yield Token(start, end, NAME_KINDS[:3], 0.6)
+            if start and "SUBJECT" in vocabulary.kinds(texts[start - 1]):
+                kinds = tuple(kind for kind in kinds if kind not in ("IS", "DOES")) or ("PADDING",)
             yield Token(start, end, kinds, _SLIP * slips)
 
 

@@ -14,7 +14,7 @@ from assistant.language.labels import GLUE, Label, Labels, singular
 RELATED = 0.85
 """The likeness of "temp" to "temperature", of "bake" to "baking", of "BMI" to its words."""
 _PART = 0.85  # what a name scores when almost none of it is typed
-_ENDING = re.compile(r"(?<=...)(?:ing|ed|e|ion|ity|al|y|ness)$")
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|e|y)$|(?<=.....)(?:ion|ity|al|ness)$")
 _LABELS_PER_WORD = 60
 _MOST_LABELS = 400
 
@@ -69,11 +69,11 @@ def _alike(typed: str, fixed: bool, labels: Labels, threshold: float) -> _Alike:
     """Digits, short words and first letters must be equal: p1 is not p10, nor height weight."""
     word = singular(typed)
     alike = {word: 1.0} if word in labels.holding else {}
-    if fixed or len(typed) < 4 or not typed.isalpha():
+    if fixed or len(typed) < 3 or not typed.isalpha():
         return alike
     others = labels.starting.get(word[0], [])
     for other, _, _ in process.extract(word, others, scorer=fuzz.ratio, score_cutoff=50, limit=12):
-        shortened = other.startswith(word) and word not in alike
+        shortened = other.startswith(word) and word not in alike and len(word) > 3
         if shortened or _ENDING.sub("", word) == _ENDING.sub("", other):
             alike.setdefault(other, RELATED)
         elif word not in alike and (likeness := _spelling(word, other)) >= threshold:

@@ -12,8 +12,10 @@ from assistant.model.schema import Role
 
 _VERBS = {verb.value: verb for verb in Verb} | {
     "claim": Verb.HYPOTHESIS,
+    "loose_claim": Verb.HYPOTHESIS,
     "check": Verb.HYPOTHESIS,
     "insist": Verb.REQUIRE,
+    "contrast": Verb.REVERSE,
     "denial": Verb.FORBID,
     "approve": Verb.YES,
     "acknowledge": Verb.YES,
@@ -39,7 +41,7 @@ _TEXTS = {
         "MEAN": "mean", "MEDIAN": "median", "SUM": "sum", "MIN": "min", "MAX": "max",
         "COUNT": "count", "COUNT_THE": "count", "MODE": "mode", "HAS": "has",
     },
-    Verb.WHY: {"HOW_SURE": "sure", "NO": "absent", "NOT": "absent", "UNRELATED": "absent"},
+    Verb.WHY: {"HOW_SURE": "sure", "NOT": "absent", "UNRELATED": "absent"},
     Verb.OPTIMISE: {"HIGH": "high", "MAXIMISE": "high", "LOW": "low", "MINIMISE": "low"},
     Verb.SHOW: {
         "ATTRIBUTES": "attributes", "GRAPH": "graph", "CLASSES": "classes", "VERDICT": "verdict",
@@ -143,6 +145,8 @@ def _remove(act: Act, clause: Clause, _: Lattice) -> Act:
 def _filter(act: Act, clause: Clause, _: Lattice) -> Act | None:
     for level in clause.tokens("LEVEL"):
         act = replace(act, names=level.values[1:])
+    if any("UNIT_NAME" in token.kinds for token in clause.tokens("NAME")):
+        act = replace(act, names=())
     if not clause.has("DROP"):
         return act
     return replace(act, text=_OPPOSITE[act.text]) if act.text in _OPPOSITE else None

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from assistant.language.lexicon import Lexicon, Match
+from assistant.language.lexicon import Lexicon, Match, Standing
 from assistant.language.tokens import NAME_KINDS, SHADOWED, Token
 from assistant.language.vocabulary import Vocabulary
 from assistant.language.words import Word, as_typed, fold
@@ -23,14 +23,22 @@ def name_tokens(
     tokens = []
     for match in lexicon.matches(keys, [bool(each) for each in kinds]):
         typed = as_typed(line, words, match.start, match.end)
-        dangles = match.score.share < 1 and _SYNTAX & {*kinds[match.start], *kinds[match.end - 1]}
-        if not dangles and not _is_a_list(typed, lexicon):
+        if not _is_an_accident(match, kinds, lexicon) and not _is_a_list(typed, lexicon):
             tokens.append(_token(match, typed, _shadow(match, typed, kinds), lexicon))
     known = [token for token in tokens if token.cost < 1.2][:_MOST_COMBINED]
     tokens += _quoted(words, lexicon)
     tokens += _narrowed(known, words, lexicon, vocabulary)
     tokens += _glossed(known, words, kinds)
     return [_with_kinds(token, lexicon) for token in tokens]
+
+
+def _is_an_accident(match: Match, kinds: list[tuple[str, ...]], lexicon: Lexicon) -> bool:
+    """Long labels hold many a word of the language. "runs" does not name "ability Run Away"."""
+    own = kinds[match.start : match.end]
+    if match.score.share == 1:
+        return False
+    telling = match.score.share >= 0.5 and lexicon.standing(match.names[0]) is Standing.USEFUL
+    return bool(_SYNTAX & {*own[0], *own[-1]}) or (all(own) and not telling)
 
 
 def _is_a_list(typed: str, lexicon: Lexicon) -> bool:
@@ -54,8 +62,10 @@ def _token(match: Match, typed: str, shadow: float, lexicon: Lexicon) -> Token:
     cost = shadow
     if typed != names[0]:
         cost += 4 * (1 - match.score.likeness) + (match.score.share < 1) * (1.2 if shadow else 0.3)
-    if not lexicon.standing(names[0]):
-        cost += 0.7 if shadow or typed != names[0] else 0.2
+    if shadow and lexicon.standing(names[0]) is not Standing.USEFUL:
+        cost += 0.7
+    elif not lexicon.standing(names[0]):
+        cost += 0.2 if typed == names[0] else 0.7
     return Token(match.start, match.end, NAME_KINDS, cost, names)
 
 

@@ -10,9 +10,11 @@ from assistant.language.lexicon import Lexicon
 from assistant.language.long_lines import LONGEST_LINE
 from assistant.language.meaning import Said, meaning, unchained
 from assistant.language.reference import Context, is_answer
+from assistant.language.rules import ENQUIRIES, JUDGEMENTS, SUPPOSITIONS
 from assistant.language.search import Clause, clauses
-from assistant.language.tokens import NAME_KINDS, NAME_PRICE, Token
-from assistant.language.trust import any_of, may_name_the_unknown
+from assistant.language.tokens import NAME_KINDS, NAME_PRICE, STRANGE_WORD, Lattice, Token
+from assistant.language.trust import Trust, any_of, may_name_the_unknown, trust
+from assistant.language.words import keys
 from assistant.model.acts import Act, Reading, Verb
 from assistant.model.questions import Question
 
@@ -29,19 +31,47 @@ def understand(
         return Reading(too_long=True)
     language = grammar()
     lattice = scan(text, lexicon, language.vocabulary)
+    if (unquoted := _without_quoted_sentence(text, lattice)) != text:
+        lattice = scan(unquoted, lexicon, language.vocabulary)
     for share in _REMARK_SHARES:
-        context = Context(lattice, clauses(lattice, language.start, share), question, recent)
+        found = clauses(lattice, language.start, share)
+        if not all(_earns_its_unknown_names(clause, found, lattice) for clause in found):
+            found = clauses(lattice.without_unknown_names(), language.start, share)
+        context = Context(lattice, found, question, recent)
         if (reading := _read(context)) != Reading():
             return reading
     return _from_names_alone(context)
 
 
+def _without_quoted_sentence(text: str, lattice: Lattice) -> str:
+    """The quotes of 'test "salt causes taste"' mark no name, file or value."""
+    quoted = [piece for piece in lattice.pieces if lattice.words[piece.start].quoted]
+    if len(quoted) != 1 or any(piece.price >= NAME_PRICE for piece in lattice.pieces):
+        return text
+    word, kinds = lattice.words[quoted[0].start], grammar().vocabulary.kinds
+    causal = any("PLAINLY" in kinds(each) for each in keys(word.quoted or "")[1:-1])
+    if not causal or any_of(lattice.pieces[: quoted[0].start], "EXPORT", "MISSING"):
+        return text
+    return f"{text[: word.start]} {word.quoted} {text[word.end :]}"
+
+
+def _earns_its_unknown_names(clause: Clause, line: list[Clause], lattice: Lattice) -> bool:
+    """Any word can be taken for an unknown name, so only a clear clause may do so."""
+    if not _unknown(clause):
+        return True
+    if clause.rule in SUPPOSITIONS:
+        return may_name_the_unknown(clause)
+    commands = clause.rule not in ENQUIRIES and clause.taken[0].terminal not in NAME_KINDS
+    tidy = sum(piece.price for piece in clause.passed) < STRANGE_WORD
+    plain = clause.rule not in JUDGEMENTS or clause.has("CAUSE", "JOIN")
+    return tidy and plain and (commands or len(line) == 1) and trust(clause, lattice) is Trust.ACT
+
+
 def _read(context: Context) -> Reading:
     heeded, sure = heed(context.clauses, context.lattice)
     unknown = tuple(dict.fromkeys(name for clause in heeded for name in _unknown(clause)))
-    if any(_unknown(clause) and not may_name_the_unknown(clause) for clause in heeded):
-        chatter = all(clause.rule in ("claim", "hypothesis") for clause in heeded)
-        return Reading(unknown=unknown if sure and not chatter else ())
+    if any(_unknown(clause) and clause.rule not in SUPPOSITIONS for clause in heeded):
+        return Reading(unknown=unknown)
     choices = _choices([token for clause in heeded for token in clause.tokens(*NAME_KINDS)])
     readings = [_acts(context, heeded, choice) for choice in (choices if sure else [{}])]
     readings = list(dict.fromkeys(filter(None, readings)))

@@ -24,7 +24,10 @@ class Context:
             return self._last_names(before) or self.recent or asked
         said = self._last_names([each for each in before if _is_a_statement(each)])
         judging = self.question is not None and self.question.kind is Asking.JUDGE
-        about_the_edge = clause.rule in JUDGEMENTS or (judging and set(said) <= set(asked))
+        linked = any(any_of(each.passed, "LINK") for each in before)
+        about_the_edge = clause.rule in JUDGEMENTS or (
+            judging and (linked or set(said) <= set(asked))
+        )
         if said and not (about_the_edge and len(said) != 2):
             return said
         points = clause.has("PRONOUN", "NAME") or any_of(clause.passed, "PRONOUN")
@@ -45,4 +48,4 @@ def is_answer(clause: Clause) -> bool:
 
 def _is_a_statement(clause: Clause) -> bool:
     """As in "humidity is junk, drop it"; unlike "add humidity and drop it"."""
-    return not clause.taken or clause.taken[0].terminal in NAME_KINDS
+    return clause.rule in (None, "mention") or clause.taken[0].terminal in NAME_KINDS

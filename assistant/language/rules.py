@@ -1,7 +1,7 @@
 """Families of the rules in grammar/ that are treated alike."""
 
 REACTIONS = frozenset({"yes", "no", "approve", "acknowledge", "disapprove", "unsure"})
-SUPPOSITIONS = frozenset({"hypothesis", "claim", "check", "explore"})
+SUPPOSITIONS = frozenset({"hypothesis", "claim", "loose_claim", "check", "explore"})
 JUDGEMENTS = frozenset({"keep", "reverse", "turn", "remove"})
 ENQUIRIES = frozenset(
     {"why", "effect", "causes_of", "effects_of", "optimise", "experiment", "show", "query", "help"}
@@ -10,5 +10,5 @@ ENQUIRIES = frozenset(
 ANSWERS = JUDGEMENTS | {"exclude", "include", "discard", "retain", "place", "bare_place", "why"}
 """These can go without names, and are then about what was said before or what was asked."""
 
-PROPS = frozenset({"check", "insist", "spare"})
+PROPS = frozenset({"check", "insist", "contrast", "spare"})
 """These only lend their force to another clause."""

@@ -1,6 +1,6 @@
 """What each stretch of a line could be, and what it costs to read it so or to pass it over."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from assistant.language.words import Word
@@ -47,6 +47,9 @@ class Lattice:
     tokens: list[list[Token]]
     """For each word, the tokens that start there."""
     elided: dict[int, list[str]]
+
+    def without_unknown_names(self) -> "Lattice":
+        return replace(self, tokens=[[each for each in row if each.known] for row in self.tokens])
 
     def listed_after(self, token: Token) -> list[str]:
         """The names that were left out of a long list after this one."""

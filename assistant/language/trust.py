@@ -62,8 +62,9 @@ def any_of(pieces: Iterable[Piece], *kinds: str) -> bool:
 def _doubt(clause: Clause) -> float:
     """Words before an instruction cast more doubt on it than words after, small words less."""
     source = max((piece.end for piece in clause.passed if "HEARSAY" in piece.kinds), default=0)
+    ahead = 2.6 if clause.has("DROP", "INCLUDE") and clause.taken[0].terminal != "NAME" else 1.5
     passed = sum(
-        piece.price * (0.6 if piece.price <= 1 else 1.5 if piece.start < clause.opening else 1)
+        piece.price * (0.6 if piece.price <= 1 else ahead if piece.start < clause.opening else 1)
         for piece in clause.passed
         if piece.end > min(source, clause.opening)
     )
@@ -83,7 +84,7 @@ def _allowance(clause: Clause, lattice: Lattice) -> float:
         return _TIGHT + STRANGE_WORD * (len(clause.taken) > 2)
     if terminal == "NAME":
         return _TIGHT + (not clause.has("INCLUDE", "RETAIN", "RIGHT"))
-    if clause.rule == "bare_place":
+    if clause.rule in ("bare_place", "loose_claim"):
         return _TIGHT
     if clause.rule in JUDGEMENTS:
         return _TIGHT + 1.2
@@ -94,6 +95,7 @@ def _lone_allowance(clause: Clause, lattice: Lattice) -> float:
     """For a clause of one phrase. "Why did you draw that?" is about the screen, so it gets more."""
     piece = lattice.pieces[clause.opening]
     pointed = clause.rule in ("why", "help") and any_of(clause.passed, "PRONOUN", "YOU")
+    pointed = pointed and piece.price > 3
     long = clause.taken[0].token.end - clause.opening > 1 and piece.price > 3
     return _TIGHT + min(max(piece.price - 4, 0), 2) + 1.2 * long + 3 * pointed
 
@@ -108,14 +110,18 @@ def _only_talk(clause: Clause, lattice: Lattice) -> bool:
     before = _sentence_before(clause, lattice)
     if any_of(before[-1:], "BECAUSE") and clause.rule not in ("claim", "denial"):
         return True
-    if clause.rule in ENQUIRIES:
+    if clause.rule in ENQUIRIES and not (clause.rule == "show" and is_faint(clause, lattice)):
         return False
-    if clause.rule in SUPPOSITIONS and (clause.has("DOES") or any_of(lattice.pieces, "TEST")):
+    opening = [piece for piece in clause.passed[:1] if piece.start < clause.opening]
+    if clause.has("DOES"):
+        return any_of(opening, "HOW", "WHY", "HOW_MUCH")
+    if clause.rule in SUPPOSITIONS and any_of(lattice.pieces, "TEST"):
         return False
     if any_of(clause.passed, *_TALK) or any_of(before[:3], *_TALK):
         return True
-    opening = [piece for piece in clause.passed[:1] if piece.start < clause.opening]
-    asks = any_of(opening, *_QUESTION_WORDS) and not any_of(opening, "PADDING")
+    asks = any_of(opening, *_QUESTION_WORDS) and (
+        any_of(opening, "IS") or not any_of(opening, "PADDING")
+    )
     return asks and clause.rule not in SUPPOSITIONS
 
 
