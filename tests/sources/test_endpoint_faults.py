@@ -27,13 +27,14 @@ def test_a_silent_row_cap_is_paged_past(mock):
     assert len(fetch_all(mock.url)) == TRIPLES
 
 
-def test_pages_that_overlap_are_fetched_again_in_order(mock):
-    mock.tamper = lambda query, rows: rows[:4] if "ORDER BY" in query else rows[-4:]
-    assert len(fetch_all(mock.url)) == TRIPLES
+def test_pages_that_overlap_are_an_error(mock):
+    mock.tamper = lambda query, rows: rows[:1] * min(len(rows), 5)
+    with pytest.raises(InputError, match="counted 25 rows but sent 5"):
+        fetch_all(mock.url)
 
 
 def test_rows_that_never_come_are_an_error(mock):
-    mock.tamper = lambda query, rows: [] if "OFFSET" in query else rows[:4]
+    mock.tamper = lambda query, rows: [] if re.search("OFFSET [1-9]", query) else rows[:4]
     with pytest.raises(InputError, match="counted 25 rows but sent 4"):
         fetch_all(mock.url)
 

@@ -44,7 +44,8 @@ def encode(n_triples: bytes) -> Batch:
         raise OpenIriError
     offsets = np.concatenate([[0], np.column_stack([predicates, objects, line_ends]).ravel()])
     padded = cut_strings(n_triples, offsets).dictionary_encode()
-    terms = pc.ascii_rtrim(padded.dictionary, " .\n").dictionary_encode()
+    # xml:lang="" leaves an @ with no language after it.
+    terms = pc.ascii_rtrim(padded.dictionary, "@ .\n").dictionary_encode()
     if pc.match_substring_regex(terms.dictionary, _WELL_FORMED).false_count:
         raise OpenIriError
     codes = to_numpy(terms.indices)[to_numpy(padded.indices)]

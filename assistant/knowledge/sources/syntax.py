@@ -39,7 +39,7 @@ _MISTAKES = (
     (r"PK\x03\x04.*(xl/|spreadsheet)|\ufffd\ufffd\x11\ufffd", _SPREADSHEET),
     (r"PK\x03\x04", "it is a zip archive. Unpack it and give me the folder"),
     (r".{257}ustar", "it is a tar archive. Unpack it and give me the folder"),
-    (r".{0,1000}\x00", "it is a binary file, not RDF"),
+    (r"([^\x00]{0,1000}\x00){3}", "it is a binary file, not RDF"),
     (r"(?i:<!doctype html|<html)", "it is a web page, not RDF. Download the raw file instead"),
     (r"(?=[^<>@#{\[:\n]*\n)[^\n]*[,;\t]", _SPREADSHEET),
     (r"version https://git-lfs", "it is a Git LFS pointer. Fetch the data with 'git lfs pull'"),

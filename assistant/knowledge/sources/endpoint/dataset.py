@@ -1,7 +1,7 @@
 """The triples of an endpoint that are in scope, and complete answers about them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from assistant.knowledge.sources import limits
@@ -14,7 +14,6 @@ from assistant.knowledge.sources.endpoint.answers import (
 )
 from assistant.knowledge.sources.endpoint.client import Client
 
-PAGE_ROWS = 100_000
 _ASKABLE = re.compile(r'<[A-Za-z][\w+.-]*:[^\x00-\x20<>"{}|^`\\]*>')
 
 
@@ -23,13 +22,21 @@ def is_askable(spelling: str) -> bool:
     return _ASKABLE.fullmatch(spelling) is not None
 
 
-def among(variable: str, iris: Sequence[str]) -> str:
+def values(variable: str, iris: Sequence[str]) -> str:
+    """Starts a pattern from these IRIs."""
     if all(map(is_askable, iris)):
         return f"VALUES ?{variable} {{ {' '.join(iris)} }}"
+    return among(variable, iris)
+
+
+def among(variable: str, iris: Sequence[str]) -> str:
+    """Narrows a pattern that starts elsewhere. A second VALUES would mislead some planners."""
+    if all(map(is_askable, iris)):
+        return f"FILTER(?{variable} IN ({', '.join(iris)}))"
     return f"FILTER(STR(?{variable}) IN ({', '.join(quoted(iri[1:-1]) for iri in iris)}))"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Dataset:
     client: Client
     clauses: str = ""
@@ -40,6 +47,8 @@ class Dataset:
     """A triple may be in several graphs."""
     is_virtuoso: bool = False
     without_blank_nodes: bool = False
+    page_rows: int = 100_000
+    """Lowered once the server is seen to cap its answers."""
 
     def triple(self, subject: str, predicate: str, value: str) -> str:
         """A pattern of three variables."""
@@ -63,26 +72,30 @@ class Dataset:
                 "its answer is JSON, but not the results of my query"
             ) from error
 
-    def select(self, variables: Row, where: str, paged: bool = True) -> list[Row]:
+    def select(self, variables: Row, where: str) -> list[Row]:
         """Every distinct row. Servers cap their answers silently, so the rows are counted too."""
-        total = self.count(variables, where)
-        if total > limits.MAX_ROWS:
-            raise self.client.error(
-                f"I would have to fetch {total:,} rows at once, and the limit is "
-                f"{limits.MAX_ROWS:,}. Name a graph, or lower ONTOCAUSE_SPARQL_UNITS"
-            )
-        rows: list[Row] = []
-        # Without an order, pages are cheap and nearly always fit together.
-        for order in ("", f"ORDER BY {_columns(variables)}") if total else ():
-            rows = self._pages(variables, distinct_rows(variables, where, order), total, paged)
-            if len(rows) == total:
-                break
-        if len(rows) != total:
-            raise self.client.error(
-                f"the endpoint counted {total:,} rows but sent {len(rows):,}, so a table would "
-                "be incomplete. It may cap its answers, or its data may be changing"
-            )
-        return rows
+        return self.select_from(variables, (), lambda _: where)
+
+    def select_from(
+        self, variables: Row, anchors: Sequence[str], where_from: Callable[[Sequence[str]], str]
+    ) -> list[Row]:
+        """Under a cap, asks about fewer anchors at a time: each page would cost a whole query."""
+        where = where_from(anchors)
+        total = self._bounded_count(variables, where)
+        if total <= self.page_rows:
+            rows = self._page(variables, distinct_rows(variables, where), 0) if total else []
+            if not 0 < len(rows) < total:
+                return self._checked(rows, total)
+            self.page_rows = len(rows)
+        if len(anchors) < 2:
+            return self._checked(self._pages(variables, where, total), total)
+        size = max(int(0.8 * len(anchors) * self.page_rows / total), 1)
+        parts = (self.select_from(variables, part, where_from) for part in batches(anchors, size))
+        return [row for part in parts for row in part]
+
+    def select_at_once(self, variables: Row, where: str) -> list[Row]:
+        total = self._bounded_count(variables, where)
+        return self._checked(self.peek(variables, distinct_rows(variables, where), ""), total)
 
     def count(self, variables: Row, where: str) -> int:
         counting = f"{{ SELECT (COUNT(*) AS ?total) WHERE {distinct_rows(variables, where)} }}"
@@ -99,21 +112,44 @@ class Dataset:
             (row[:-1], self._number(row[-1])) for row in self.select((*variables, "n"), grouped)
         ]
 
-    def _pages(self, variables: Row, where: str, total: int, paged: bool) -> list[Row]:
-        size = PAGE_ROWS if paged else total + 1
-        rows = page = self.peek(variables, where, f"LIMIT {size}")
-        if len(rows) >= total or not paged:
-            return rows
-        while page and len(rows) < total:
-            page = self.peek(variables, where, f"LIMIT {size} OFFSET {len(rows)}")
+    def _bounded_count(self, variables: Row, where: str) -> int:
+        total = self.count(variables, where)
+        if total > limits.MAX_ROWS:
+            raise self.client.error(
+                f"I would have to fetch {total:,} rows at once, and the limit is "
+                f"{limits.MAX_ROWS:,}. Name a graph, or lower ONTOCAUSE_SPARQL_UNITS"
+            )
+        return total
+
+    def _pages(self, variables: Row, where: str, total: int) -> list[Row]:
+        """The order stands inside, because Virtuoso limits the OFFSET of a sorted query."""
+        ordered = distinct_rows(variables, where, f"ORDER BY {_columns(variables)}")
+        rows: list[Row] = []
+        while len(rows) < total and (page := self._page(variables, ordered, len(rows))):
             rows += page
+        # Rows that came twice would hide those that did not come.
         return list(dict.fromkeys(rows))
+
+    def _page(self, variables: Row, where: str, offset: int) -> list[Row]:
+        return self.peek(variables, where, f"LIMIT {self.page_rows} OFFSET {offset}")
+
+    def _checked(self, rows: list[Row], total: int) -> list[Row]:
+        if len(rows) != total:
+            raise self.client.error(
+                f"the endpoint counted {total:,} rows but sent {len(rows):,}, so a table would "
+                "be incomplete. It may cap its answers, or its data may be changing"
+            )
+        return rows
 
     def _number(self, spelling: str) -> int:
         try:
             return whole_number(spelling)
         except (IndexError, ValueError) as error:
             raise self.client.error("the endpoint did not answer a count with a number") from error
+
+
+def batches(iris: Sequence[str], size: int) -> Iterator[Sequence[str]]:
+    return (iris[first : first + size] for first in range(0, len(iris), size))
 
 
 def _columns(variables: Row) -> str:

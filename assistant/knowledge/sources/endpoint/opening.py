@@ -95,7 +95,7 @@ def _keeps_labels(dataset: Dataset) -> bool:
 def _with_blank_triples(local: MemoryStore, dataset: Dataset) -> MemoryStore:
     """Labels hold within one answer at least, so all the triples that have one come in one."""
     where = f"{dataset.triple('s', 'p', 'o')} FILTER(isBlank(?s) || isBlank(?o))"
-    rows = dataset.select(("s", "p", "o"), where, paged=False)
+    rows = dataset.select_at_once(("s", "p", "o"), where)
     coded = strings([term.encode() for row in rows for term in row]).dictionary_encode()
     columns = np.reshape(to_numpy(coded.indices), (-1, 3)).T
     merger = Merger()

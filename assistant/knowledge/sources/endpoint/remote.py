@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from assistant.knowledge.sources.endpoint.answers import Row
-from assistant.knowledge.sources.endpoint.dataset import Dataset, among, is_askable
+from assistant.knowledge.sources.endpoint.dataset import Dataset, among, is_askable, values
 from assistant.knowledge.sources.endpoint.routes import ANYWHERE, Route, Routes, Step
 from assistant.knowledge.sources.sampling import rank
 
@@ -26,7 +26,7 @@ class Remote:
     def object_counts(self, predicate: str) -> Counter[str]:
         counts: Counter[str] = Counter()
         if predicate in self.predicate_counts:
-            where = f"{among('p', [predicate])} {self._triple}"
+            where = f"{values('p', [predicate])} {self._triple}"
             for (value,), count in self.dataset.tally(("o",), where):
                 self._routes.note(value, ANYWHERE, Step(predicate, forwards=True))
                 counts[value] += count
@@ -38,7 +38,7 @@ class Remote:
             return set()
         if value and not is_askable(value):
             return {subject for subject, _, _ in self.links("o", {value}, [predicate])}
-        where = f"{among('p', [predicate])} {among('o', [value]) if value else ''} {self._triple}"
+        where = f"{values('p', [predicate])} {values('o', [value]) if value else ''} {self._triple}"
         found = self._sample(where, limit)
         for subject in found:
             self._routes.note(subject, Route(value, broad=True), Step(predicate, forwards=False))
@@ -48,47 +48,48 @@ class Remote:
         self, end: str, nodes: Collection[str], predicates: Sequence[str] | None
     ) -> list[Row]:
         """The triples that have one of the nodes at one end, "s" or "o"."""
-        if (where := self._with_predicates(predicates)) is None:
+        held = self._held(predicates or ())
+        if predicates is not None and not held:
             return []
+        where = f"{self._triple} {among('p', held) if held else ''}"
         near, far = (0, 2) if end == "s" else (2, 0)
-        rows = [
-            row
-            for pattern in self._routes.patterns(end, nodes)
-            for row in self.dataset.select(_SPO, f"{pattern} {where}")
-            if row[near] in nodes
-        ]
+        rows: list[Row] = []
+        for steps, anchors in self._routes.gather(nodes):
+            where_from = partial(self._from_route, where, end, steps)
+            found = self.dataset.select_from(_SPO, anchors, where_from)
+            rows += (row for row in found if row[near] in nodes)
         for row in rows:
             origin = self._routes.to(row[near]) or ANYWHERE
             self._routes.note(row[far], origin, Step(row[1], forwards=end == "s"))
         return rows
 
     def incoming_counts(self, nodes: Collection[str]) -> Counter[str]:
-        # Routes may overlap, so each pair is kept once.
-        pairs = {
-            pair: count
-            for pattern in self._routes.patterns("o", nodes)
-            for pair, count in self.dataset.tally(("p", "o"), f"{pattern} {self._triple}")
-            if pair[1] in nodes
-        }
         counts: Counter[str] = Counter()
-        for (predicate, _), count in pairs.items():
-            counts[predicate] += count
+        counted: set[Row] = set()
+        for steps, anchors in self._routes.gather(nodes):
+            where = self._from_route(self._triple, "o", steps, anchors)
+            # Routes overlap, and also lead to other nodes, so those are counted one by one.
+            for key, count in self.dataset.tally(("p", "o") if steps else ("p",), where):
+                if not steps or (key[1] in nodes and key not in counted):
+                    counts[key[0]] += count
+                    counted.add(key)
         return counts
 
     def having(self, predicates: Sequence[str]) -> list[Row]:
-        where = self._with_predicates(predicates)
-        rows = self.dataset.select(_SPO, where) if where else []
+        held = self._held(predicates)
+        rows = self.dataset.select(_SPO, f"{values('p', held)} {self._triple}") if held else []
         for subject, predicate, value in rows:
             self._routes.note(subject, ANYWHERE, Step(predicate, forwards=False))
             self._routes.note(value, ANYWHERE, Step(predicate, forwards=True))
         return rows
 
-    def _with_predicates(self, predicates: Sequence[str] | None) -> str | None:
-        """None if the server has none of them."""
-        if predicates is None:
-            return self._triple
-        held = sorted(set(predicates) & self.predicate_counts.keys())
-        return f"{among('p', held)} {self._triple}" if held else None
+    def _held(self, predicates: Sequence[str]) -> list[str]:
+        return sorted(set(predicates) & self.predicate_counts.keys())
+
+    def _from_route(
+        self, where: str, end: str, steps: tuple[Step, ...], anchors: Sequence[str]
+    ) -> str:
+        return f"{self._routes.pattern(end, steps, anchors)} {where}"
 
     def _sample(self, where: str, limit: int | None) -> set[str]:
         """Hashes are spread evenly, so a bound on them picks a share without the server sorting."""

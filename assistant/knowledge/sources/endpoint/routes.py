@@ -1,10 +1,17 @@
 """Asks again for terms that a query cannot name, by the way that led to them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from assistant.knowledge.sources.endpoint.dataset import Dataset, among, distinct_rows, is_askable
+from assistant.knowledge.sources.endpoint.dataset import (
+    Dataset,
+    among,
+    batches,
+    distinct_rows,
+    is_askable,
+    values,
+)
 
 NODES_PER_QUERY = 1_000
 
@@ -45,25 +52,25 @@ class Routes:
         if not known or (origin.broad, len(origin.steps) + 1) < (known.broad, len(known.steps)):
             self._routes[term] = origin.then(step)
 
-    def patterns(self, variable: str, terms: Iterable[str]) -> Iterator[str]:
-        """Patterns that, between them, bind the variable to all the terms and perhaps to more."""
+    def gather(self, terms: Iterable[str]) -> Iterator[tuple[tuple[Step, ...], Sequence[str]]]:
+        """Steps with their anchors, if any. Together they reach all the terms, and maybe more."""
         anchors: dict[tuple[Step, ...], set[str | None]] = defaultdict(set)
         for route in filter(None, map(self.to, terms)):
             anchors[route.steps].add(route.anchor)
         for steps, starts in anchors.items():
-            if None in starts:
-                yield self._pattern(variable, [], steps)
-                continue
-            iris = sorted(filter(None, starts))
-            for first in range(0, len(iris), NODES_PER_QUERY):
-                yield self._pattern(variable, iris[first : first + NODES_PER_QUERY], steps)
+            groups = (
+                [()] if None in starts else batches(sorted(filter(None, starts)), NODES_PER_QUERY)
+            )
+            yield from ((steps, group) for group in groups)
 
-    def _pattern(self, variable: str, anchors: list[str], steps: tuple[Step, ...]) -> str:
+    def pattern(self, variable: str, steps: tuple[Step, ...], anchors: Sequence[str]) -> str:
+        """Binds the variable to where the steps lead."""
         stops = [*(f"stop{number}" for number in range(len(steps))), variable]
-        parts = [among(stops[0], anchors)] if anchors else []
+        where = values(stops[0], anchors) if anchors else ""
         for number, (predicate, forwards) in enumerate(steps):
             here, there, link = stops[number], stops[number + 1], f"link{number}"
             ends = (here, link, there) if forwards else (there, link, here)
-            parts += [among(link, [predicate]), self._dataset.triple(*ends)]
-        where = " ".join(parts)
-        return distinct_rows((variable,), where) if steps else where
+            restrict = among if where else values
+            hop = f"{where} {restrict(link, [predicate])} {self._dataset.triple(*ends)}"
+            where = distinct_rows((there,), hop)
+        return where

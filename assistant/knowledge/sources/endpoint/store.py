@@ -1,6 +1,6 @@
 """The store of an endpoint, joined with triples that are held in memory."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
@@ -27,6 +27,11 @@ class EndpointStore:
         self._local = local
         self._spellings: list[str] = local.terms.to_pylist()
         self._codes = {spelling: code for code, spelling in enumerate(self._spellings)}
+        self._fetched = concatenate([])
+        self._asked: dict[str, dict[int | None, set[int]]] = {
+            end: defaultdict(set) for end in ("s", "o")
+        }
+        """For each end and predicate (None for all), the nodes whose triples have been fetched."""
 
     def report_to(self, monitor: Monitor) -> None:
         self._remote.dataset.client.monitor = monitor
@@ -54,13 +59,12 @@ class EndpointStore:
         return sample(self, found, limit)
 
     def outgoing(self, nodes: Codes, predicates: Sequence[int] | None = None) -> Triples:
-        subjects = {each for each in self._spelt(nodes) if each[0] != '"'}
-        rows = self._remote.links("s", subjects, self._predicates(predicates))
-        return self._join(rows, self._local.outgoing(self._held(nodes), predicates))
+        remote = self._links("s", nodes[~self.is_literal(nodes)], predicates)
+        return _join(remote, self._local.outgoing(self._held(nodes), predicates))
 
     def incoming(self, nodes: Codes, predicates: Sequence[int] | None = None) -> Triples:
-        rows = self._remote.links("o", set(self._spelt(nodes)), self._predicates(predicates))
-        return self._join(rows, self._local.incoming(self._held(nodes), predicates))
+        remote = self._links("o", nodes, predicates)
+        return _join(remote, self._local.incoming(self._held(nodes), predicates))
 
     def incoming_counts(self, nodes: Codes) -> dict[int, int]:
         remote = self._remote.incoming_counts(set(self._spelt(nodes)))
@@ -68,7 +72,24 @@ class EndpointStore:
 
     def having(self, predicates: Sequence[int]) -> Triples:
         rows = self._remote.having(self._spelt(predicates))
-        return self._join(rows, self._local.having(predicates))
+        return _join(self._triples(rows), self._local.having(predicates))
+
+    def _links(self, end: str, nodes: Codes, predicates: Sequence[int] | None) -> Triples:
+        """Asks only about what it has not asked before: the walker comes by many nodes again."""
+        asked = self._asked[end]
+        wanted = [None] if predicates is None else predicates
+        unseen = set(nodes.tolist()) - asked[None]
+        if new := set().union(*(unseen - asked[each] for each in wanted)):
+            spelt = None if predicates is None else self._spelt(predicates)
+            rows = self._remote.links(end, set(self._spelt(list(new))), spelt)
+            self._fetched = concatenate([self._fetched, self._triples(rows)])
+            for each in wanted:
+                asked[each] |= new
+        subjects, _, objects = self._fetched
+        found = self._fetched.pick(
+            np.isin(subjects if end == "s" else objects, nodes, kind="table")
+        )
+        return found if predicates is None else found.pick(np.isin(found.predicates, predicates))
 
     def _code(self, spelling: str) -> int:
         code = self._codes.setdefault(spelling, len(self._spellings))
@@ -82,16 +103,16 @@ class EndpointStore:
     def _spelt(self, terms: Codes | Sequence[int]) -> list[str]:
         return [self._spellings[code] for code in np.asarray(terms).tolist()]
 
-    def _predicates(self, predicates: Sequence[int] | None) -> list[str] | None:
-        return None if predicates is None else self._spelt(predicates)
-
     def _held(self, nodes: Codes) -> Codes:
         return nodes[nodes < len(self._local.terms)]
 
-    def _join(self, rows: list[Row], local: Triples) -> Triples:
-        remote = self._coded(term for row in rows for term in row).reshape(-1, 3)
-        return sort_distinct(concatenate([Triples(*remote.T), local]))
+    def _triples(self, rows: list[Row]) -> Triples:
+        return Triples(*self._coded(term for row in rows for term in row).reshape(-1, 3).T)
 
     def _sum(self, remote: Mapping[str, int], local: dict[int, int]) -> dict[int, int]:
         coded = {self._code(spelling): count for spelling, count in remote.items()}
         return dict(Counter(coded) + Counter(local))
+
+
+def _join(remote: Triples, local: Triples) -> Triples:
+    return sort_distinct(concatenate([remote, local]))
