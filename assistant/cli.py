@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from assistant.model.errors import InputError
+from assistant.model.errors import CancelledError, InputError, internal_fault
 
 if TYPE_CHECKING:
     from assistant.conversation import Conversation
@@ -30,13 +30,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     try:
         status: int = options.command(options) or 0
-    except InputError as error:
+    except (KeyboardInterrupt, BrokenPipeError, CancelledError):
+        return INTERRUPTED
+    except Exception as error:
         from assistant.wording.speech import printable
 
-        print(f"ontocause: {printable(str(error))}", file=sys.stderr)
+        expected = isinstance(error, InputError)
+        cause = str(error) if expected else f"internal error ({internal_fault(error)})"
+        print(f"ontocause: {printable(cause)}", file=sys.stderr)
         return UNUSABLE
-    except (KeyboardInterrupt, BrokenPipeError):
-        return INTERRUPTED
     return status
 
 

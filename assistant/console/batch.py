@@ -23,7 +23,7 @@ def ask(
 ) -> None:
     """With `as_json`, standard output holds the study and nothing else."""
     progress = Progress()
-    conversation.start(progress)
+    show(conversation.start(progress)[-1].answers, sys.stderr)
     for turn in run_script(conversation, sentences, progress):
         show(turn.answers, sys.stderr if as_json else sys.stdout)
         refusals = (

@@ -19,12 +19,13 @@ def run(conversation: Conversation) -> None:
 
 
 def _report(conversation: Conversation, turn: Turn) -> None:
+    study = conversation.settle(Progress())
     question = conversation.view.question
     report = {
         "understood": [_act(each) for each in turn.understood],
         "text": "\n".join(map(plain_text, turn.lines)),
         "question": question and {"kind": question.kind, "names": question.names},
-        "study": study_object(conversation.study(Progress())) if conversation.has_study else None,
+        "study": study and study_object(study),
         "transcript": str(conversation.transcript),
     }
     print(json.dumps(report), flush=True)

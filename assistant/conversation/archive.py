@@ -37,7 +37,7 @@ def remember(path: Path) -> None:
 
 
 def is_own(path: Path) -> bool:
-    return path.resolve() in _all()
+    return path.parent == folder() or path.resolve() in _all()
 
 
 def latest() -> Path:

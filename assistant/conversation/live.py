@@ -14,7 +14,7 @@ from assistant.conversation.reopening import Reopened, recorded_sources, reopen
 from assistant.conversation.transcript import Record, Transcript
 from assistant.dialogue.vocabulary import lexicon_of
 from assistant.model.acts import Act, Verb
-from assistant.model.errors import CancelledError, InputError
+from assistant.model.errors import CancelledError, InputError, internal_fault
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.replies import Line, Tone
 from assistant.model.study import Study
@@ -72,26 +72,28 @@ class Conversation:
         except InputError as error:
             notice = Notice(Topic.FAILED, text=str(error))
         except Exception as error:
-            if os.environ.get("ONTOCAUSE_DEBUG"):
-                raise
-            notice = Notice(Topic.CRASHED, text=f"{type(error).__name__}: {error}")
+            notice = Notice(Topic.CRASHED, text=internal_fault(error))
         return Turn(printable(text), worded([notice]), abandoned=True)
 
-    def settle(self, monitor: Monitor = unwatched) -> None:
-        """Fills in the figures that are only displayed, if there is a graph to have them."""
-        if self.engine.state.graph is not None:
-            self.study(monitor)
+    def settle(self, monitor: Monitor = unwatched) -> Study | None:
+        """Fills in the figures that are only displayed, and gives the study once there is one."""
+        state = self.engine.state
+        if state.graph is None and not state.layout.found.cannot_check:
+            return None
+        try:
+            return self.study(monitor)
+        except CancelledError:
+            raise
+        except Exception as error:
+            # The chat goes on without them; asking for the verdict will show the fault.
+            internal_fault(error)
+            return None
 
     def study(self, monitor: Monitor = unwatched) -> Study:
         """The study as it stands, with the default taken for every open question."""
         study = self.engine.study(monitor)
         self.view = self.engine.state.view
         return study
-
-    @property
-    def has_study(self) -> bool:
-        state = self.engine.state
-        return state.graph is not None or state.layout.found.cannot_check
 
     def complete(self, text: str) -> tuple[str, ...]:
         if self._engine is None:

@@ -20,14 +20,14 @@ def is_path(location: str) -> bool:
 
 
 def resolved(location: str, base: Path) -> str:
-    return os.path.normpath(base.absolute() / location) if is_path(location) else location
+    return os.path.normpath(base.resolve() / location) if is_path(location) else location
 
 
 def as_recorded(location: str, transcript: Path) -> str:
     """Relative for a source in or near the transcript's folder, so that they can move together."""
     if not is_path(location):
         return location
-    folder = transcript.absolute().parent
+    folder = transcript.parent.resolve()
     location = resolved(location, Path())
     relative = Path(os.path.relpath(location, folder))
     near = relative.parts.count("..") <= 1 and len(folder.parts) > 2

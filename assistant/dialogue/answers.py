@@ -14,7 +14,7 @@ from assistant.model.talk import Choice, Notice, Said, Topic
 Bound = tuple[Act, ...] | Clarification
 
 _EDGE_VERBS = (Verb.KEEP, Verb.REVERSE, Verb.REMOVE)
-_ANSWERS = (Verb.YES, Verb.NO, Verb.UNSURE, Verb.INCLUDE, Verb.EXCLUDE, Verb.PLACE, *_EDGE_VERBS)
+_ABOUT_THE_QUESTION = (Verb.CONFOUNDED, Verb.INCLUDE, Verb.EXCLUDE, Verb.PLACE, *_EDGE_VERBS)
 
 
 class RefusedError(Exception):
@@ -26,7 +26,9 @@ class RefusedError(Exception):
 
 
 def is_short_answer(act: Act) -> bool:
-    return act.verb in (*_ANSWERS, Verb.CONFOUNDED) and not act.mentioned
+    if act.verb in (Verb.YES, Verb.NO, Verb.UNSURE):
+        return not act.text
+    return act.verb in _ABOUT_THE_QUESTION and not act.mentioned
 
 
 def bind(act: Act, state: State, question: Question | None) -> Bound:

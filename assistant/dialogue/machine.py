@@ -33,7 +33,7 @@ class Outcome:
     state: State
     replies: list[Reply] = field(default_factory=list)
     answers: list[Reply] = field(default_factory=list)
-    """The replies that answer the expert's own questions."""
+    """The replies worth reading even in a script: above all, answers to the expert's questions."""
     heard: list[tuple[Act, Reply | None]] = field(default_factory=list)
     """Each act as it was said, with the reason if it was refused."""
     done: list[Act] = field(default_factory=list)
@@ -61,7 +61,8 @@ def begin(setting: Setting) -> Work[Outcome]:
     if setting.priors:
         files = tuple(dict.fromkeys(prior.source for prior in setting.priors))
         replies.append(talk.Inherited(files, len(setting.priors), state.inheritance.unmatched))
-    return Outcome(state, [*replies, *narration.ask(state, with_evidence=True)])
+    dispute = list(narration.ask(state, with_evidence=True))
+    return Outcome(state, replies + dispute, answers=dispute)
 
 
 def recap(state: State) -> Work[Outcome]:
@@ -184,8 +185,10 @@ class _Turn:
             if act.verb is Verb.YES and pending.options[1:] and not pending.default:
                 raise RefusedError(Notice(Topic.NO_SUCH_OPTION))
             chosen = pending.options[number - 1]
+        elif act.verb is Verb.DEFAULTS:
+            chosen = pending.default
         else:
-            chosen = pending.default if act.verb is Verb.DEFAULTS else pending.otherwise
+            chosen = pending.otherwise or (pending.default if act.verb is Verb.UNSURE else ())
         self._ask(None)
         if not chosen and act.verb is not Verb.DEFAULTS:
             self.outcome.replies.append(Notice(Topic.LEFT_AS_IT_WAS))

@@ -63,6 +63,6 @@ class Turn:
     finished: bool = False
     """The expert asked to leave."""
     answers: tuple[Line, ...] = ()
-    """Those of the lines that answer the expert's own questions."""
+    """The lines worth reading even in a script: above all, answers to the expert's questions."""
     abandoned: bool = False
     """The work was cancelled or failed, and nothing changed."""

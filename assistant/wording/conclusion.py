@@ -36,13 +36,14 @@ def headline(study: Study) -> str:
     title = f"Verdict: {VERDICT_NAMES[study.verdict]}."
     if study.verdict is Verdict.CANNOT_CHECK:
         return title
-    total = len(study.findings)
+    total, meaning = len(study.findings), _MEANINGS[study.verdict]
     agreeing = sum(each.verdict is study.verdict for each in study.findings)
-    share = f" for {agreeing} of {total} pairs" if total > 1 else ""
-    none_hold = (
-        f" 0 of {total} hold." if total > 1 and study.verdict is not Verdict.SUPPORTED else ""
-    )
-    return f"{title} {_MEANINGS[study.verdict]}{share}.{none_hold}"
+    if total == 1:
+        return f"{title} {meaning}."
+    if study.verdict is Verdict.NOT_SUPPORTED:
+        return f"{title} {meaning}: 0 of {total} pairs hold."
+    none_certain = "" if study.verdict is Verdict.SUPPORTED else "; none is supported"
+    return f"{title} {meaning} for {agreeing} of {total} pairs{none_certain}."
 
 
 def progress(view: View) -> str:

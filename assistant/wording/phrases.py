@@ -17,7 +17,7 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def number(value: float) -> str:
-    """Three significant digits or a whole number, without an exponent where people would not use one."""
+    """Three significant digits or a whole number, with no exponent where people use none."""
     rounded = float(f"{value:.3g}")
     if 1e6 <= abs(rounded) < 1e12:
         return f"{rounded / 1e6:g}M" if abs(rounded) < 1e9 else f"{rounded / 1e9:g}bn"
