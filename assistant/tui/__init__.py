@@ -1,5 +1,6 @@
 """The full-screen front end."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,8 @@ def run(open_conversation: Callable[[], "Conversation"]) -> None:
     An error from opening it, such as InputError, is raised once the screen has been restored.
     """
     read_keys_in_the_locale()
+    # The screen waits this long for a busy worker at every write; the default makes typing lag.
+    sys.setswitchinterval(0.001)
     app = ChatApp(open_conversation, unicode=terminal_is_utf8())
     try:
         error = app.run()

@@ -153,7 +153,7 @@ class Layout:
         if entry is None:
             return Text()
         if isinstance(entry, int):
-            title = screen.class_heading(entry, subject.schema.classes[entry], self._room)
+            title = screen.class_heading(subject.schema, entry, self._room)
             return Text(shortened(title, self._room), theme.FAINT + Style(underline=True))
         style = theme.STRONG if entry in subject.stressed else theme.PLAIN
         if subject.marked and entry in subject.marked.arc:

@@ -1,6 +1,8 @@
 """The line that the expert types on. It keeps the focus, so that typing always works."""
 
+import asyncio
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol, Self
 
 from rich.cells import cell_len
@@ -8,6 +10,7 @@ from textual import events
 from textual.binding import Binding
 from textual.geometry import Region
 from textual.message import Message
+from textual.suggester import Suggester
 from textual.widgets import Input
 
 from assistant.tui.fitting import shared_start
@@ -25,6 +28,28 @@ class Listener(Protocol):
     def send(self, sentence: str) -> None: ...
 
 
+class Completer(Suggester):
+    """Works in one thread of its own: the first completion may have to compile the grammar."""
+
+    def __init__(self, complete: Callable[[str], Sequence[str]]) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self.latest = ""
+        self._complete = complete
+        self._thread = ThreadPoolExecutor(1)
+
+    async def choices(self, text: str) -> list[str]:
+        lines = await asyncio.wrap_future(self._thread.submit(self._complete, text))
+        return [printable(line) for line in lines]
+
+    async def get_suggestion(self, value: str) -> str | None:
+        """How the word being typed may end. Guesses at the next word would only distract."""
+        choices = [] if value.endswith(" ") else await self.choices(value)
+        if not choices or choices[0].startswith(f"{value} "):
+            return None
+        self.latest = choices[0]
+        return self.latest
+
+
 class Prompt(Input):
     """Every key is dealt with as it arrives.
 
@@ -38,12 +63,12 @@ class Prompt(Input):
         """The completions that Tab is going through have changed."""
 
     def __init__(self, listener: Listener, complete: Callable[[str], Sequence[str]]) -> None:
-        super().__init__(compact=True, select_on_focus=False)
+        self._completer = Completer(complete)
+        super().__init__(suggester=self._completer, compact=True, select_on_focus=False)
         self.set_reactive(Input.cursor_blink, False)
         self.history: list[str] = []
         self.completions: Sequence[str] = ()
         self._listener = listener
-        self._complete = complete
         self._steps_back = 0
         self._draft = ""
 
@@ -75,7 +100,7 @@ class Prompt(Input):
         elif key in ("up", "down"):
             self._recall(1 if key == "up" else -1)
         elif key in ("tab", "shift+tab"):
-            self._cycle(1 if key == "tab" else -1)
+            await self._cycle(1 if key == "tab" else -1)
         else:
             return key in _EDITING and await self.app.run_action(_EDITING[key], self)
         return True
@@ -95,9 +120,9 @@ class Prompt(Input):
         self._steps_back = min(max(self._steps_back + step, 0), len(self.history))
         self.fill(self.history[-self._steps_back] if self._steps_back else self._draft)
 
-    def _cycle(self, step: int) -> None:
+    async def _cycle(self, step: int) -> None:
         """Completes as far as is certain; once nothing is, goes through the choices."""
-        choices = self.completions or self._complete(self.value)
+        choices = self.completions or await self._completer.choices(self.value)
         if not choices:
             return
         shared = shared_start(choices)
@@ -112,12 +137,10 @@ class Prompt(Input):
             self.completions = completions
             self.post_message(self.Offered())
 
-    def watch_value(self, value: str) -> None:
-        """Shows the likeliest completion in faint type. A Suggester would draw the line twice."""
-        choices = self._complete(value) if value.strip() else ()
-        typed = value.casefold()
-        longer = (each for each in choices if each[: len(value)].casefold() == typed)
-        self._suggestion = value + printable(next(longer, "")[len(value) :])
+    def watch_value(self, old: str, new: str) -> None:
+        """Keeps a completion that is being typed out, which Input would wipe and draw again."""
+        if len(new) > len(old) > 0 and self._completer.latest.startswith(new):
+            self._suggestion = self._completer.latest
 
     def refresh(
         self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False

@@ -81,7 +81,7 @@ class Side(Vertical):
 
 def _summary(schema: Schema, width: int, height: int) -> Drawing:
     """Each class with its attributes beside it, on as many rows as every class can have."""
-    titles = [screen.class_heading(*each, width // 2) for each in enumerate(schema.classes)]
+    titles = [screen.class_heading(schema, at, width // 2) for at in range(len(schema.classes))]
     column = min(max(map(cell_len, titles), default=0), width // 2) + 1
     room, rows = max(width - column, 1), []
     for title, each in zip(titles, schema.classes, strict=True):

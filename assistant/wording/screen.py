@@ -4,7 +4,7 @@ from rich.cells import cell_len
 
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge
-from assistant.model.schema import Role, SchemaClass
+from assistant.model.schema import Role, Schema
 from assistant.model.study import Hypothesis
 from assistant.model.survey import Attribute, Survey
 from assistant.model.view import Stage, View
@@ -68,11 +68,14 @@ def hypothesis_title(hypothesis: Hypothesis) -> str:
     return f"{'Do' if hypothesis.causes[1:] else 'Does'} {causes} cause {effects}?"
 
 
-def class_heading(position: int, each: SchemaClass, width: int) -> str:
-    """Where room is short the step gives way first, since its two classes differ only by role."""
+def class_heading(schema: Schema, position: int, width: int) -> str:
+    """Where room is short it keeps the step, or the role if the step has other classes too."""
+    each = schema.classes[position]
     title = class_title(each)
     brief = title.replace(f": {each.role}", f": {each.role[:4]}.")
-    headings = [f"{position + 1} {words}" for words in (title, brief, title.rpartition(": ")[2])]
+    alone = sum(other.step == each.step for other in schema.classes) == 1
+    shortest = each.step if each.step and alone else title.rpartition(": ")[2]
+    headings = [f"{position + 1} {words}" for words in (title, brief, shortest)]
     return next((heading for heading in headings if cell_len(heading) <= width), headings[-1])
 
 
