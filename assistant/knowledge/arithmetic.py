@@ -32,8 +32,11 @@ def find_arithmetic(columns: Sequence[Column]) -> Iterator[tuple[str, Redundant]
     free = np.ones(len(columns), dtype=np.bool_)
     for matrix in (plain, logs):
         for target in range(len(columns)):
-            nearest = [i for i in np.argsort(-closeness[target], kind="stable") if free[i]]
-            weights = _exact_fit(matrix, target, nearest) if free[target] else {}
+            order = np.argsort(-closeness[target], kind="stable")
+            nearest = order[free[order]][: 2 * _MOST_TERMS].tolist()
+            # What is a sum of others correlates with them, so most need no closer look.
+            likely = free[target] and (closeness[target, nearest[1:_MOST_TERMS]] ** 2).sum() > 0.3
+            weights = _exact_fit(matrix, target, nearest) if likely else {}
             if len(weights) >= 3 and _are_simple(weights, powers=matrix is logs):
                 result = _result(weights, columns, plain)
                 free[result] = False
@@ -50,16 +53,17 @@ def find_arithmetic(columns: Sequence[Column]) -> Iterator[tuple[str, Redundant]
 
 def _exact_fit(matrix: Floats, target: int, nearest: list[int]) -> dict[int, float]:
     """Weights with which some columns, the target among them, add up to a constant."""
-    present = ~np.isnan(matrix)
+    present = {each: ~np.isnan(matrix[each]) for each in (target, *nearest)}
     rows, terms = present[target], []
-    for other in nearest[: 2 * _MOST_TERMS]:
+    for other in nearest:
         both = rows & present[other]
         if other != target and len(terms) < _MOST_TERMS and both.sum() >= 2 * len(terms) + 14:
             rows = both
             terms.append(int(other))
     weights: dict[int, float] = {}
     for _ in range(2):  # with every likely term, then with those that mattered on all their rows
-        values = matrix[[target, *terms]][:, present[[target, *terms]].all(axis=0)]
+        values = matrix[[target, *terms]]
+        values = values[:, ~np.isnan(values).any(axis=0)]
         if len(terms) < 2 or not (spread := values.std(axis=1))[0] > 0:
             return {}
         standard = (values - values.mean(axis=1, keepdims=True)) / np.where(spread, spread, 1)[

@@ -93,7 +93,9 @@ class CellReader:
                 values = calendar.scale(seconds)
                 gaps = self._gaps(texts, np.isnan(values))
                 return Cells(values[self._at], None, calendar.measure, calendar, gaps)
-        if not self._is_mostly(read, given) or self._are_codes(numbers):
+        # "0", "1" and "2+" are a scale of their own, and not numbers with a few slips.
+        is_scale = len(read) <= 12 and (self._counts[given & ~read] >= 3).any()
+        if not self._is_mostly(read, given) or is_scale or self._are_codes(numbers):
             return None
         values = _without_sentinels(numbers.values)
         cells = Cells(

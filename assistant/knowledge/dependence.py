@@ -7,7 +7,8 @@ import numpy as np
 
 from assistant.model.table import Column, Floats, Kind
 
-_SCREENING_ROWS = 400
+_SCREENING_ROWS = 2_000
+_SCREENING_PAIRS = 100
 _MOST_FOR_PAIRS = 30
 _LEAST_SURPRISE = 10
 """How many exceptions chance would have given, for their absence to count."""
@@ -51,6 +52,7 @@ class Screen:
         cause = _cells([each.values[self._rows] for each in causes], causes)
         order = np.argsort(cause)
         same = np.flatnonzero(cause[order[1:]] == cause[order[:-1]])
+        same = same[spaced(len(same), _SCREENING_PAIRS)]
         differences = self._values[:, order[same]] - self._values[:, order[same + 1]]
         for index in np.flatnonzero(~(np.abs(differences) > 0).any(axis=1)):
             column = self.columns[index]

@@ -17,6 +17,7 @@ from assistant.model.remarks import (
     Aggregate,
     Aggregated,
     FreeText,
+    Identifier,
     OnRequest,
     Reserve,
 )
@@ -172,16 +173,15 @@ def _measure_beside(ontology: Ontology, trail: Trail, siblings: list[Trail]) -> 
 def _reserve(ontology: Ontology, trail: Trail, cells: Cells, units: int) -> Reply | None:
     if units >= FEW_UNITS and trail.reach.is_remote:
         return OnRequest(Reserve.REMOTE)
-    is_record = trail.reach.parent is not None or bool(trail.reach.hop.qualifiers)
-    about_value = is_record and trail.reach.bears_values
-    if ontology.has(trail.predicate, Hint.VALUE):
-        return None
-    if cells.levels is not None and ontology.has(trail.predicate, Hint.NOTE):
-        return FreeText()
-    is_measure = ontology.has(trail.predicate, Hint.MEASURE) and cells.levels is not None
-    if (about_value and (cells.calendar or is_measure)) or (
-        is_measure and trail.reach.bears_values
+    has, predicate, levels = ontology.has, trail.predicate, cells.levels
+    if (
+        levels
+        and has(predicate, Hint.NOTE)
+        and 2 * sum(" " in each for each in levels) > len(levels)
     ):
+        return FreeText()
+    is_detail = cells.calendar or (levels and has(predicate, Hint.MEASURE))
+    if trail.reach.bears_values and is_detail and not has(predicate, Hint.VALUE):
         return OnRequest(Reserve.BOOKKEEPING)
     return None
 
@@ -199,6 +199,8 @@ def _drafts(ontology: Ontology, draft: Draft) -> Iterator[Draft]:
         how = Aggregate.MIN if cells.calendar else Aggregate.MEAN
         if _is_code(ontology, trail, found):
             how, binary = Aggregate.MODE, True
+            if len(found) > 0.7 * len(trail.rows):
+                draft = replace(draft, cells=replace(cells, unfit=Identifier()))
         yield replace(draft, aggregate=how, as_category=bool(binary))
     elif several or (is_type and trail.count < 0.9 * trail.reach.count):
         yield from _list(replace(draft, closed=is_type), counted=not is_type)

@@ -13,7 +13,7 @@ from assistant.knowledge.arrays import (
     join,
     locate,
 )
-from assistant.knowledge.graph import Edges
+from assistant.knowledge.graph import Edges, Graph
 from assistant.knowledge.hints import Hint
 from assistant.knowledge.literals import read_literals
 from assistant.knowledge.numbers import read_numbers
@@ -145,17 +145,18 @@ class KeyFinder:
             return False
         if hinted and reach.is_list and key.fan_out <= 1.02:
             return True
-        return reach.bears_values and any(self._separates(key, each) for each in values)
-
-    def _separates(self, key: Key, values: Edges) -> bool:
-        """Whether the values lie on another scale for each value of the key."""
-        keyed, valued = join(key.edges.sources, values.sources)
-        texts = read_literals(self._graph.store.spell(values.targets[valued])).texts
-        numbers = np.nan_to_num(read_numbers(texts).values, nan=np.inf)
-        ranks = np.searchsorted(np.sort(numbers), numbers).astype(np.float64)
-        within = sum(len(at) * ranks[at].var() for _, at in groups(key.edges.targets[keyed]))
-        return len(ranks) > 0 and within < 0.5 * len(ranks) * ranks.var()
+        return reach.bears_values and any(sets_the_scale(self._graph, key.edges, v) for v in values)
 
     def _is_numeric(self, key: Key) -> bool:
         terms = self._graph.terms(distinct(key.edges.targets))
         return 2 * sum(term[0] == '"' and term[1] in "+-.0123456789" for term in terms) > len(terms)
+
+
+def sets_the_scale(graph: Graph, key: Edges, values: Edges) -> bool:
+    """Whether the values of some nodes lie in another range for each value of a key."""
+    keyed, valued = join(key.sources, values.sources)
+    texts = read_literals(graph.store.spell(values.targets[valued])).texts
+    numbers = np.nan_to_num(read_numbers(texts).values, nan=np.inf)
+    ranks = np.searchsorted(np.sort(numbers), numbers).astype(np.float64)
+    within = sum(len(at) * ranks[at].var() for _, at in groups(key.targets[keyed]))
+    return len(ranks) > 0 and bool(within < 0.35 * len(ranks) * ranks.var())

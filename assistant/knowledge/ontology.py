@@ -1,7 +1,7 @@
 """What the knowledge base says about its own terms: their hierarchy and their hints."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -64,6 +64,12 @@ class Ontology:
 
     def is_data(self, predicate: Term) -> bool:
         return not self.has(predicate, Hint.SCHEMA | Hint.TYPE)
+
+    def bear_values(self, shares: Mapping[Term, float]) -> bool:
+        """Whether nodes that have these properties so often do little but carry one value."""
+        valued = sum(share for each, share in shares.items() if self.has(each, Hint.VALUE))
+        own = sum(share for each, share in shares.items() if not self.hints(each))
+        return valued >= 0.5 and own <= (8 if any(self.has(p, Hint.KEY) for p in shares) else 3)
 
     def is_kind(self, term: Term) -> bool:
         """Whether membership of a class says something about a node."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assistant.knowledge.arrays import changes, union
+from assistant.knowledge.arrays import changes, groups, union
 from assistant.knowledge.graph import Links
 from assistant.knowledge.hints import Hint
 from assistant.knowledge.ontology import Ontology
@@ -18,6 +18,8 @@ from assistant.model.progress import Monitor
 
 SAMPLE = 40
 MOST_CLASSES = 150
+_LARGE = 1_000
+_LINKS_AHEAD = 4
 _MOST_UNTYPED = 8
 _MOST_MARKERS = 6
 
@@ -68,12 +70,42 @@ class Census:
             if size > 1 and not self._ontology.has(each.classes[0], Hint.NO_UNIT)
         ]
         largest = sorted(eligible, key=lambda each: -self.sizes[each])[:MOST_CLASSES]
-        samples = {}
-        for done, population in enumerate(largest):
+        samples: dict[Population, Codes] = {}
+        nearby: dict[Term, Codes] = {}
+        for done, population in enumerate(sorted(largest, key=self._is_part)):
             self._monitor("Looking at the classes", done, len(largest))
-            samples[population] = members(self._graph, population, SAMPLE)
+            # Drawing from a large class is slow, so members that were met on the way will do.
+            is_large = self.sizes[population] > _LARGE
+            met = nearby.get(population.classes[0]) if is_large else None
+            samples[population] = members(self._graph, population, SAMPLE) if met is None else met
+            if is_large and met is None and done + 1 < len(largest):
+                nearby = self._beyond(samples[population]) | nearby
         links = self._graph.outgoing(union(samples.values()))
-        return [self._profile(p, self.sizes[p], nodes, links) for p, nodes in samples.items()]
+        return [self._profile(each, self.sizes[each], samples[each], links) for each in largest]
+
+    def _is_part(self, population: Population) -> bool:
+        kinds = (*population.classes, *self._ontology.classes.above(population.classes[0]))
+        return any(self._ontology.has(kind, Hint.CONTAINER) for kind in kinds)
+
+    def _beyond(self, nodes: Codes) -> dict[Term, Codes]:
+        """A sample of each class that has enough members a few links on from some nodes."""
+        graph, ontology = self._graph, self._ontology
+        found: dict[int, list[Codes]] = defaultdict(list)
+        for _ in range(_LINKS_AHEAD):
+            edges = graph.outgoing(nodes).at(nodes)
+            for types in (edges[each] for each in ontology.typing if each in edges):
+                for kind, at in groups(types.targets):
+                    found[kind].append(nodes[types.sources[at]])
+            nodes = union(each.targets for p, each in edges.items() if ontology.is_data(p))
+            nodes = nodes[~graph.store.is_literal(nodes)]
+            if len(nodes) > _LARGE * 10:
+                break
+        met = {graph.term(kind): union(parts) for kind, parts in found.items()}
+        return {
+            kind: np.sort(sample(graph.store, each, SAMPLE))
+            for kind, each in met.items()
+            if len(each) >= 0.75 * SAMPLE
+        }
 
     def _profile(self, population: Population, size: int, nodes: Codes, links: Links) -> Profile:
         ontology = self._ontology

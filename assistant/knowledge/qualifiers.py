@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -52,8 +52,8 @@ class Splitter:
     def _describe(self, reach: Reach, edges: dict[Term, Edges]) -> None:
         size, has = len(reach.members), self._ontology.has
         reach.classes = self._ontology.common_classes(edges, size)
-        valued = sum(len(each.sources) for p, each in edges.items() if has(p, Hint.VALUE))
-        reach.bears_values = valued >= 0.5 * size
+        shares = {p: min(1, len(each.sources) / size) for p, each in edges.items()}
+        reach.bears_values = not self._is_unit(reach) and self._ontology.bear_values(shares)
         for labels in (each for p, each in edges.items() if has(p, Hint.LABEL)):
             if len(labels.targets) == size > 1 and (labels.targets == labels.targets[0]).all():
                 reach.label = self._graph.term(int(labels.targets[0]))
@@ -62,8 +62,7 @@ class Splitter:
         several = len(reach.rows) > 1.02 * reach.count
         nameless = reach.bears_values and self._is_nameless(reach)
         data = [predicate for predicate in edges if self._ontology.is_data(predicate)]
-        is_unit = reach.parent is None and not self._unit_keys
-        if is_unit or not (several or nameless or reach.bears_values):
+        if self._is_unit(reach) or not (several or nameless or reach.bears_values):
             return {}
         if reach.pooled and not data and not self._tiny:
             return {}
@@ -80,6 +79,9 @@ class Splitter:
         if (key := finder.best(edges_left, nameless)) and set(data) - {key.via[0]}:
             return self._by_key(reach, key)
         return self._by_spelling(reach) if several and data and not reach.pooled else {}
+
+    def _is_unit(self, reach: Reach) -> bool:
+        return reach.parent is None and not self._unit_keys
 
     def _is_nameless(self, reach: Reach) -> bool:
         """Whether nothing so far says which variable the values belong to."""
@@ -173,8 +175,8 @@ class Splitter:
         found = {shapes.dictionary[i].as_py(): at for i, at in groups(to_numpy(shapes.indices))}
         if not 2 <= len(found) <= 1.5 * len(reach.rows) / reach.count:
             return {}
-        head = len(commonprefix([words(shape) for shape in found]))
-        tail = len(commonprefix([words(shape)[::-1] for shape in found]))
+        head = _common_start([words(shape) for shape in found])
+        tail = _common_start([words(shape)[::-1] for shape in found])
         parts = {}
         for shape, pairs in sorted(found.items()):
             name = " ".join(words(shape)[head : -tail or None])
@@ -192,3 +194,8 @@ class Splitter:
 
     def _least(self, reach: Reach) -> int:
         return 1 if self._tiny else min(3, reach.count)
+
+
+def _common_start(names: list[tuple[str, ...]]) -> int:
+    alike = (len(set(each)) == 1 for each in zip(*names, strict=False))
+    return sum(takewhile(bool, alike))

@@ -8,6 +8,7 @@ import numpy as np
 from assistant.knowledge.arrays import Index, distinct, paired
 from assistant.knowledge.graph import Edges
 from assistant.knowledge.hints import Hint
+from assistant.knowledge.keys import sets_the_scale
 from assistant.knowledge.ontology import Ontology
 from assistant.knowledge.populations import Cases, join_on_keys, key_values, records_of
 from assistant.knowledge.profiles import SAMPLE, Profile
@@ -20,17 +21,13 @@ _MOST_RECORDS = 50_000
 _NO_DIMENSION = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.BEFORE | Hint.AFTER
 
 
-def bears_values(ontology: Ontology, profile: Profile) -> bool:
-    return sum(s for p, s in profile.shares.items() if ontology.has(p, Hint.VALUE)) >= 0.5
-
-
 def joined(ontology: Ontology, profile: Profile) -> tuple[Cases, int] | None:
     """A sample of the rows that the records make, and about how many there are."""
     is_cube = any(ontology.has(kind, Hint.OBSERVATION) for kind in profile.population.classes)
     partial = sum(share < 0.6 for share in profile.shares.values())
     if profile.inward >= 0.9 and not any(ontology.has(p, Hint.SUBJECT) for p in profile.shares):
         return None  # they are parts of something, which is the better unit
-    if not (bears_values(ontology, profile) or (is_cube and partial > 1)):
+    if not (ontology.bear_values(profile.shares) or (is_cube and partial > 1)):
         return None
     dimensions = [
         predicate
@@ -96,25 +93,29 @@ def _variables(
     anchor: Term,
 ) -> Index:
     """A number for the variable of each record: by its key, its class or its properties."""
-    for hint in (Hint.KEY, Hint.TYPE, Hint.MAYBE_KEY):
+    for hint in (Hint.KEY, Hint.TYPE):
         for predicate in (each for each in edges if ontology.has(each, hint)):
             column = _column(edges[predicate], size)
             if 1 < _count(column) <= size / 2:
                 return column
+    # Each cube has its own measures. Its name is a better guide, since records may have gaps.
+    cubes = [each for each in dimensions if ontology.has(each, Hint.NO_UNIT)]
+    if cubes and _count(dimensions[cubes[0]]) > 1:
+        return dimensions[cubes[0]]
     signature = np.zeros(size, dtype=np.int64)
-    for predicate in edges.keys() - dimensions.keys():
-        has = np.zeros(size, dtype=np.int64)
-        has[edges[predicate].sources] = 1
-        if ontology.is_data(predicate) and has.mean() < 0.9:
-            signature = _numbered(signature, has)
-    if _count(signature) > 1:
+    measures = [p for p in edges if ontology.is_data(p) and p not in dimensions]
+    for predicate in measures:
+        signature = _numbered(signature, np.isin(np.arange(size), edges[predicate].sources) * 1)
+    if 1 < _count(signature) <= len(measures):
         return signature
+    values = [each for predicate, each in edges.items() if ontology.has(predicate, Hint.VALUE)]
     unnamed = [
         column
         for predicate, column in dimensions.items()
         if predicate != anchor
         and not ontology.has(predicate, Hint.WHEN | Hint.SUBJECT)
-        and 1 < _count(column) <= size / 2
+        and 1 < _count(column) <= size / 5
+        and any(sets_the_scale(ontology.graph, edges[predicate], each) for each in values)
     ]
     return max(unnamed, key=_count, default=signature)
 

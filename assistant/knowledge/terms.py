@@ -69,6 +69,8 @@ def folded(name: str) -> str:
 
 def tidy(text: str, longest: int = 60) -> str:
     """Text fit to be typed back: one line, no control characters or double quotes, not too long."""
-    visible = "".join(each if each.isprintable() and each != '"' else " " for each in text[:400])
+    visible = text[:400].replace('"', " ")
+    if not visible.isprintable():
+        visible = "".join(each if each.isprintable() else " " for each in visible)
     line = " ".join(visible.split())
     return line if len(line) <= longest else line[: longest + 1].rsplit(" ", 1)[0][:longest]

@@ -10,7 +10,7 @@ from assistant.knowledge.ontology import Ontology
 from assistant.knowledge.paths import FEW_UNITS, Trail, is_list
 from assistant.knowledge.populations import Cases, Population, cases_of
 from assistant.knowledge.profiles import Census, Profile
-from assistant.knowledge.records import bears_values, joined
+from assistant.knowledge.records import joined
 from assistant.knowledge.references import find_references
 from assistant.knowledge.terms import Term, folded, is_opaque, namespace_of
 from assistant.knowledge.walker import walk
@@ -147,20 +147,23 @@ class Units:
         by_kind = {each.population.kind: each for each in self._profiles}
         whole = [each for each in profiles if not _is_subset(each, by_kind)]
         ranked = _without_synonyms(sorted(whole, key=promise, reverse=True))
-        things = [each for each in ranked if not bears_values(self.ontology, each)]
+        things = [each for each in ranked if not self.ontology.bear_values(each.shares)]
         roots = [each for each in ranked if each.inward < 0.5]
         linked = sorted(things, key=links, reverse=True)
         chosen = dict.fromkeys([*things[:3], *roots[:2], *linked[:2]] or ranked[:2])
+        rows = {each: found for each in ranked[:6] if (found := joined(self.ontology, each))}
         for profile in chosen:
             graph = self.ontology.graph
             cases = cases_of(graph, profile.population, profile.nodes, is_sample=True)
-            yield cases, profile.size, self._wholeness(profile)
-        for found in filter(None, (joined(self.ontology, each) for each in ranked[:6])):
-            yield *found, 1.0
+            yield cases, profile.size, 0.3 if profile in rows else self._wholeness(profile)
+        yield from ((*found, 1.0) for found in rows.values())
 
     def _wholeness(self, profile: Profile) -> float:
-        """A case is rather a whole than a step, a result, or a nameless part of something."""
+        """A case is rather a whole than a measurement, a step, a nameless part or a result."""
         has, kind = self.ontology.has, profile.population.kind
+        is_keyed = any(has(each, Hint.KEY | Hint.MAYBE_KEY) for each in profile.shares)
+        if self.ontology.bear_values(profile.shares) and (is_keyed or profile.inward >= 0.9):
+            return 0.3
         if any(share >= 0.3 and has(p, _ORDER) for p, share in profile.shares.items()):
             return 0.7
         if not profile.classes and 0.9 <= profile.inward <= 1.1:
@@ -206,8 +209,7 @@ class Units:
             return 0.3 * worth
         if trail.reach.is_remote:
             return 0.0
-        lineage = list(trail.reach.lineage())
-        if any(each.pooled for each in lineage):
+        if any(each.pooled for each in trail.reach.lineage()):
             worth *= 0.3
         ways = [hop.way for hop in trail.hops if hop.way]
         # From a part, the rest is reached through the whole or along the order of the parts.
@@ -216,10 +218,6 @@ class Units:
             worth *= 0.6
         elif any(way.backward for way in ways):
             worth *= 0.85
-        # One measurement is no case, and a mean over a unit's records hides most of them.
-        start = lineage[-1]
-        if start.bears_values and not start.hop.qualifiers:
-            worth *= 0.3
         return worth * (0.3 if is_list(trail.rows) else 1)
 
 

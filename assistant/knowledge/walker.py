@@ -160,7 +160,8 @@ class _Walker:
 
     def _leads_on(self, reach: Reach) -> bool:
         way = reach.hop.way
-        if way and reach.pooled and self._ontology.has(way.predicate, Hint.MEASURE):
+        of_value = way and reach.parent and reach.parent.bears_values
+        if way and of_value and self._ontology.has(way.predicate, Hint.MEASURE):
             return False
         if self._tiny or reach.parent is None:
             return True

@@ -101,6 +101,19 @@ def test_repeated_values_are_told_apart_by_the_key_that_sets_their_scale():
     assert {"mass", "height"} <= set(survey_of(each(graph)).useful)
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["result", "value", "type", "name", "unit", "before", "next", "input", "note", "time", "key"],
+)
+@pytest.mark.parametrize("values", ["{height}", "'{colour}'"])
+def test_a_flat_table_stays_flat_whatever_its_columns_are_called(name, values):
+    graph = f":s{{n}} a :Trial ; :mass {{mass}} ; :soil '{{soil}}' ; :seed :{{seed}} ; :{name} {values} ."
+    survey = survey_of(each(graph, soil="abcde", seed="uvwxyz"))
+
+    assert (survey.unit.name, survey.unit.count) == ("trial", 60)
+    assert set(survey.useful) == {"mass", "soil", "seed", name}
+
+
 def test_a_unit_that_cannot_be_had_is_refused():
     survey = survey_of(FILMS, unit("teapot"))
 

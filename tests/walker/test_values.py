@@ -81,6 +81,7 @@ def test_numbers_are_read_as_people_write_them(objects, expected, measure):
         (quoted("AA", "Aa", "aa"), ["AA", "Aa", "aa"]),
         (quoted("EU", "NA", "AS", "AF"), ["EU", "NA", "AS", "AF"]),
         (quoted("1a", "2b", "3c"), ["1a", "2b", "3c"]),
+        (quoted("0", "1", "2", "3+"), ["0", "1", "2", "3+"]),
         (quoted("0-9", "10-19", "20-29"), ["0-9", "10-19", "20-29"]),
         ([":dark_red", ":unknown", ":blue"], ["dark red", None, "blue"]),
         (['"red"@en, "rouge"@fr', '"blue"@en, "bleu"@fr'], ["red", "blue"]),
