@@ -12,6 +12,7 @@ from assistant.export.prm import model_o3prm
 from assistant.export.summary import study_object
 from assistant.export.svg import graph_svg
 from assistant.export.table import table_csv, table_frame
+from assistant.export.tetrad import knowledge_tetrad
 from assistant.files import write_atomically
 from assistant.model.errors import InputError
 from assistant.model.study import Study
@@ -63,7 +64,5 @@ def _render(study: Study, path: Path, transcript: Path | None) -> str:
         case ".dagitty":
             return essential.graph_dagitty(study)
         case ".tetrad":
-            from assistant.export.tetrad import knowledge_tetrad
-
             return knowledge_tetrad(study)
     raise InputError(f"Cannot write {path}: its name must end in one of {' '.join(SUFFIXES)}.")

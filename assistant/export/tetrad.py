@@ -1,9 +1,7 @@
 """The firm knowledge of a study, as a knowledge file for Tetrad."""
 
 import re
-from itertools import combinations, permutations
-
-import networkx as nx
+from itertools import pairwise, permutations, product
 
 from assistant.export.names import respelt
 from assistant.model.constraints import Arc, Basis, Method
@@ -55,19 +53,16 @@ def _tiers(names: tuple[str, ...], before: dict[Arc, Basis]) -> list[list[str]]:
     """The finest tiers that the order implies. They forbid nothing that it does not."""
     timed = {name for arc, basis in before.items() if basis is Basis.TIME for name in arc}
     ordered = timed or {name for arc in before for name in arc}
-    unordered: nx.Graph[str] = nx.Graph()
-    unordered.add_nodes_from(name for name in names if name in ordered)
-    unordered.add_edges_from(
-        [
-            pair
-            for pair in combinations(unordered, 2)
-            if pair not in before and pair[::-1] not in before
-        ]
+    queue = sorted(
+        (name for name in names if name in ordered),
+        key=lambda name: sum((other, name) in before for other in ordered),
     )
-    tiers = [
-        [name for name in names if name in each] for each in nx.connected_components(unordered)
+    cuts = [
+        cut
+        for cut in range(len(queue) + 1)
+        if all(pair in before for pair in product(queue[:cut], queue[cut:]))
     ]
-    return sorted(tiers, key=lambda tier: sum((name, tier[0]) in before for name in ordered))
+    return [queue[start:end] for start, end in pairwise(cuts)]
 
 
 def _variable(name: str) -> str:

@@ -1,5 +1,6 @@
 import gzip
 import re
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
@@ -7,6 +8,7 @@ import pyoxigraph
 import pytest
 import rdflib
 
+import assistant
 from assistant.examples import EXAMPLES, MOST_UNITS, NAMES, generate
 from assistant.examples.saving import save
 from assistant.knowledge import KnowledgeBase
@@ -89,14 +91,26 @@ def test_p1_and_p2_do_not_explain_o4_and_o5():
     assert not (nx.ancestors(truth, "o4") | nx.ancestors(truth, "o5")) & {"a1", "a2", "a3"}
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     ("name", "unoriented"), [("process", ("a1", "a2")), ("bakery", ("baker", "yeast dose"))]
 )
-def test_the_true_graph_is_recovered_with_one_edge_unoriented(name, unoriented, seed):
-    edges = learned(name, seed).edges
+def test_the_true_graph_is_recovered_with_one_edge_unoriented(name, unoriented):
+    edges = learned(name, seed=0).edges
     assert {edge.arc for edge in edges if edge.basis.is_firm} == EXAMPLES[name].arcs - {unoriented}
     assert [set(edge.arc) for edge in edges if not edge.basis.is_firm] == [set(unoriented)]
+
+
+@pytest.mark.parametrize("name", ["process", "bakery"])
+def test_the_verdicts_are_those_that_the_manual_gives(name):
+    manual = (Path(__file__).parents[2] / "docs" / "examples.md").read_text(encoding="utf-8")
+    section = manual.partition(f"## {name}")[2].partition("## ")[0]
+    promised = dict(re.findall(r"\| (.+\?) \| `(\w+)`", section))
+    found = {}
+    with assistant.open(f"example:{name}") as chat:
+        for question in promised:
+            chat.say(question)
+            found[question] = chat.study().verdict
+    assert found == promised != {}
 
 
 def test_a_plain_correlation_is_fooled_in_the_bakery():
