@@ -138,8 +138,14 @@ def _level_contrast(response: Response, levels: list[float], values: Floats) -> 
         return min(levels), max(levels)
     means = response.predict(np.array(levels)[:, None])
     counts = (values[:, None] == levels).sum(axis=0)
-    clarity = np.abs(means - means[0]) / np.sqrt(1 / counts + 1 / counts[0])
-    return levels[0], levels[1 + int(clarity[1:].argmax())]
+    gaps = np.abs(means - means[0])[1:] / np.sqrt(1 / counts[1:] + 1 / counts[0])
+    baseline = response.at(levels[0])
+
+    def clarity(level: float) -> float:
+        value, low, _ = response.interval(response.at(level) - baseline)
+        return abs(value) / (value - low or 1.0)
+
+    return levels[0], max((levels[1 + place] for place in np.argsort(-gaps)[:3]), key=clarity)
 
 
 def _number_contrast(response: Response, values: Floats) -> tuple[float, float]:

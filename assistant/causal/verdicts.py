@@ -8,6 +8,7 @@ from assistant.causal.frame import FEWEST_CASES, count_cases
 from assistant.causal.inquiry import Inquiry
 from assistant.causal.links import ORDINARY, Link
 from assistant.causal.routes import Path, stops
+from assistant.model.constraints import Basis
 from assistant.model.findings import (
     AccountedFor,
     Bar,
@@ -16,6 +17,7 @@ from assistant.model.findings import (
     Fragile,
     Inseparable,
     RuledOut,
+    ShakyDirection,
     StatedHiddenCause,
     Unbacked,
     Unexplained,
@@ -25,10 +27,10 @@ from assistant.model.progress import Monitor, unwatched
 from assistant.model.replies import Reply
 from assistant.model.study import Evidence
 
-_STEADY = 0.7
+_STEADY = 0.8
 """The share of resamples in which a lone pair's path must be found again, firmly directed."""
-_STEADY_AMONG_MANY = 0.9
-_REVERSED_LENIENCY = 0.1
+_STEADY_IF_KNOWN = 0.6
+_FOR_MANY_PAIRS = 0.12
 _RECURRING = 0.4
 """The share of resamples with some path above which a strong link is not denied."""
 _FAINT = 0.1
@@ -83,9 +85,11 @@ def judge(inquiry: Inquiry, cause: str, effect: str) -> Finding:
     )
 
 
-def _steady(inquiry: Inquiry) -> float:
-    """More pairs are more chances for a direction to be fixed by luck."""
-    return _STEADY_AMONG_MANY - (_STEADY_AMONG_MANY - _STEADY) / inquiry.pairs
+def _steady(inquiry: Inquiry, path: Path) -> float:
+    """A direction that the data alone fix is the likeliest to be luck, the more so among many."""
+    is_known = all(edge.basis in (Basis.TIME, Basis.EXPERT) for edge in path)
+    alone = _STEADY_IF_KNOWN if is_known else _STEADY
+    return alone + _FOR_MANY_PAIRS * (1 - 1 / inquiry.pairs)
 
 
 def _forward(inquiry: Inquiry, blank: Finding) -> Finding | None:
@@ -93,13 +97,13 @@ def _forward(inquiry: Inquiry, blank: Finding) -> Finding | None:
     if not path:
         return None
     agreement = inquiry.agreement(blank.cause, blank.effect)
-    found = replace(blank, path=path, confidence=agreement.forward)
-    if agreement.forward >= _steady(inquiry):
-        return replace(found, verdict=Verdict.SUPPORTED)
+    found = replace(blank, path=path)
+    if agreement.forward >= _steady(inquiry, path):
+        return replace(found, verdict=Verdict.SUPPORTED, confidence=agreement.forward)
     if agreement.undecided + agreement.backward > 0 and _is_linked(inquiry, blank, path):
-        fragile = Fragile(agreement.forward, direction_only=True)
-        return replace(found, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(fragile,))
-    return _without_link(inquiry, found, Fragile(agreement.forward))
+        shaky = ShakyDirection(agreement.forward)
+        return replace(found, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(shaky,))
+    return _without_link(inquiry, blank, Fragile(agreement.forward))
 
 
 def _backward(inquiry: Inquiry, blank: Finding) -> Finding | None:
@@ -108,12 +112,12 @@ def _backward(inquiry: Inquiry, blank: Finding) -> Finding | None:
     if not path or inquiry.bar(effect, cause):
         return None
     agreement = inquiry.agreement(cause, effect)
-    if agreement.backward >= _steady(inquiry) - _REVERSED_LENIENCY:
+    if agreement.backward >= _steady(inquiry, path):
         return replace(blank, verdict=Verdict.REVERSED, path=path, confidence=agreement.backward)
-    plain = inquiry.link(cause, effect, ())
-    if plain.chance < inquiry.alpha and agreement.forward + agreement.undecided >= _RECURRING / 2:
-        fragile = Fragile(agreement.forward, direction_only=True)
-        return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(fragile,))
+    may_turn = len(path) == 1 or agreement.forward + agreement.undecided >= _RECURRING / 2
+    if may_turn and inquiry.link(cause, effect, ()).chance < inquiry.alpha:
+        shaky = ShakyDirection(agreement.backward, backward=True)
+        return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(shaky,))
     return None
 
 
@@ -133,7 +137,7 @@ def _is_linked(inquiry: Inquiry, blank: Finding, path: Path) -> bool:
     if len(path) == 1 or inquiry.total_link(cause, effect).chance < inquiry.alpha:
         return True
     agreement = inquiry.agreement(cause, effect)
-    return agreement.forward + agreement.undecided >= _steady(inquiry)
+    return agreement.forward + agreement.undecided >= _STEADY
 
 
 def _pathless(inquiry: Inquiry, blank: Finding) -> Finding:
@@ -147,7 +151,8 @@ def _pathless(inquiry: Inquiry, blank: Finding) -> Finding:
         remarks = (Unexplained(link.correlation),)
         return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=remarks)
     drawn = inquiry.routes.possible(cause, effect)
-    unbacked = [Unbacked(edge) for edge in drawn if not inquiry.is_backed(edge)]
+    notable = [edge for edge in drawn if len(drawn) == 1 or edge.basis is Basis.EXPERT]
+    unbacked = [Unbacked(edge) for edge in notable if not inquiry.is_backed(edge)]
     finding = _without_link(inquiry, blank, *unbacked[:1])
     if plain.chance < inquiry.alpha and plain.strength >= ORDINARY and not unbacked:
         agreement = inquiry.agreement(cause, effect)
@@ -184,7 +189,7 @@ def _without_link(inquiry: Inquiry, finding: Finding, *reasons: Reply) -> Findin
         remarks.append(Detectable(detectable))
     is_scarce = may_be_real or (detectable > ORDINARY and not (is_ruled_out and is_hinted))
     verdict = Verdict.TOO_LITTLE_DATA if is_scarce else Verdict.NOT_SUPPORTED
-    return replace(finding, verdict=verdict, path=(), confidence=None, remarks=tuple(remarks))
+    return replace(finding, verdict=verdict, remarks=tuple(remarks))
 
 
 def correlation_remarks(inquiry: Inquiry, cause: str, effect: str) -> Iterator[Reply]:

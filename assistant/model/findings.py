@@ -89,10 +89,17 @@ class Unexplained(Reply):
 
 @dataclass(frozen=True)
 class Fragile(Reply):
-    """The graph has a path, but it comes and goes under resampling."""
+    """A path comes and goes under resampling."""
 
     share: float
-    direction_only: bool = False
+
+
+@dataclass(frozen=True)
+class ShakyDirection(Reply):
+    """The graph has a firm path, for the hypothesis or against it, that too few resamples share."""
+
+    share: float
+    backward: bool = False
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from assistant.model.findings import (
     Randomised,
     RuledOut,
     Sensitivity,
+    ShakyDirection,
     StatedHiddenCause,
     Unbacked,
     Unexplained,
@@ -110,11 +111,13 @@ def _unexplained(reply: Unexplained) -> Iterator[Line]:
 
 @phrase.register
 def _fragile(reply: Fragile) -> Iterator[Line]:
-    share = percent(reply.share)
-    if reply.direction_only:
-        yield Line(f"The direction is shaky: only {share} of resamples fix it this way.")
-    else:
-        yield Line(f"A path between them comes and goes: {share} of resamples find one.")
+    yield Line(f"A path between them comes and goes: {percent(reply.share)} of resamples find one.")
+
+
+@phrase.register
+def _shaky_direction(reply: ShakyDirection) -> Iterator[Line]:
+    way = "the other way" if reply.backward else "this way"
+    yield Line(f"The graph points {way}, but only {percent(reply.share)} of resamples agree.")
 
 
 @phrase.register
