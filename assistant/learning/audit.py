@@ -20,13 +20,15 @@ from assistant.model.table import Integers
 Given = tuple[int, ...]
 
 _MOST_ROWS = 60_000
-_FEWEST_ROWS = 5
-_BEYOND_DOUBT = 25.0
+_FEWEST_ROWS = 8
+BEYOND_DOUBT = 15.0
 """Nats. What shows this strongly on all the rows is not checked again on each resample."""
-KEEP = 0.5
-SLACK = 2.0
-TAU = 0.5
-ALPHA = 0.05
+_SMALL_SAMPLE = 50
+_FALSE_EDGES = 0.1
+"""The test's level, before it is divided among the variables."""
+_SLACK = 2.0
+"""Nats. An edge with stand-ins has already passed the search, on more rows than are complete."""
+_COLLIDER_COST = 0.5
 
 
 class Audit:
@@ -45,16 +47,16 @@ class Audit:
         shared = any(data.variables[each].owners is not None for each in variables)
         return shared or bool(data.groupings) or data.clock is not None
 
-    def favours_effect(self, effect: int, *causes: int) -> bool:
-        """Whether the score may prefer this direction for reasons of its own."""
-        family = [self.observed.variables[each] for each in (effect, *causes)]
-        return any(not each.levels or each.sparse or each.owners is not None for each in family)
+    def may_lean(self, *variables: int) -> bool:
+        """Whether the score may prefer one direction among these for reasons of its own."""
+        chosen = (self.observed.variables[each] for each in variables)
+        return any(not each.levels or each.sparse or each.owners is not None for each in chosen)
 
     def _cases(self, ends: Given, given: Given) -> Data:
         """Rows with values for `ends`, and for as many of `given` as leaves enough of them."""
         known = self.observed.codes[[*ends, *given]] >= 0
         rows = known[: len(ends)].all(axis=0)
-        enough = KEEP * rows.sum()
+        enough = rows.sum() / 2
         for each in sorted(known[len(ends) :], key=np.count_nonzero, reverse=True):
             if np.count_nonzero(rows & each) >= enough:
                 rows &= each
@@ -68,11 +70,10 @@ class Audit:
         family = (child, parent, *given)
         numbers = not all(self.observed.variables[each].levels for each in family)
         gappy = any(self.observed.gappy[each] for each in family)
-        tested = self.rows_depend(child, parent) or (numbers and bool(given or gappy))
+        doubtful = bool(given) or gappy or self.observed.rows < _SMALL_SAMPLE
+        tested = self.rows_depend(child, parent) or (numbers and doubtful)
         if not tested and not gappy:
             return np.inf
-        if self._whole and (margin := self._whole.link(child, parent, given)) > _BEYOND_DOUBT:
-            return margin
         cases = self._cases((child, parent), given)
         if cases.rows < _FEWEST_ROWS:
             return -np.inf
@@ -81,14 +82,14 @@ class Audit:
 
     def _significance(self, cases: Data) -> float:
         chance = Association(cases).chance(list(range(2, len(cases.variables))))
-        return log(ALPHA / max(len(self.observed.variables), 5)) - log(max(chance, 1e-300))
+        return log(_FALSE_EDGES / max(len(self.observed.variables), 10)) - log(max(chance, 1e-300))
 
     def _gain(self, cases: Data) -> float:
-        scorer = Scorer(cases, len(self.observed.variables))
+        scorer = Scorer(cases, len(self.observed.variables), memo=0)
         parents = np.ones((2, scorer.size), dtype=np.bool_)
         parents[:, 0] = parents[1, 1] = False
         scores = scorer.scores(np.zeros(2, dtype=np.int64), parents, Job(unwatched, ""))
-        return float(scores[0] - scores[1]) + SLACK
+        return float(scores[0] - scores[1]) + _SLACK
 
     def _beside_sparse(self, child: int, parent: int, given: Given) -> float:
         """Below 0 if, where a sparse attribute is known, the link shows without it but not with."""
@@ -104,7 +105,7 @@ class Audit:
         """Nats by which two causes go together more once their common effect is known."""
         if (
             self._whole
-            and (shown := self._whole.collider(one, other, effect, given)) > _BEYOND_DOUBT
+            and (shown := self._whole.collider(one, other, effect, given)) > BEYOND_DOUBT
         ):
             return shown
         cases = self._cases((one, other, effect), given)
@@ -113,8 +114,8 @@ class Audit:
         association, rest = Association(cases), list(range(3, len(cases.variables)))
         gains = np.subtract(association.information([2, *rest]), association.information(rest))
         shown = float((gains - np.arange(len(gains))).max())
-        if shown < _BEYOND_DOUBT and all(each.levels for each in cases.variables):
+        if shown < BEYOND_DOUBT and all(each.levels for each in cases.variables):
             counted = table_information(cases, [2, *rest]) - table_information(cases, rest)
-            independent = association.setting.instances == cases.rows and not cases.groupings
+            independent = association.dependence.instances == cases.rows and not cases.groupings
             shown = max(shown, counted - 1) if independent else shown
-        return shown - TAU
+        return shown - _COLLIDER_COST

@@ -5,21 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
-from assistant.learning.audit import Audit
+from assistant.learning.audit import BEYOND_DOUBT, Audit
 from assistant.learning.essential import Collider, orient
 from assistant.learning.kernels.layout import Flags
 from assistant.learning.knowledge import Knowledge
 from assistant.learning.scoring import Scorer
-from assistant.learning.search import Dag, polish, search
+from assistant.learning.search import Dag, climb, polish, search
 from assistant.learning.workers import Job
 from assistant.model.constraints import Constraints
 from assistant.model.graph import Edge, EssentialGraph
-from assistant.model.table import Floats
+from assistant.model.progress import unwatched
+from assistant.model.table import Floats, Integers
 
-_MOST_AUDITS = 6
+_MOST_AUDITS = 4
 _UNRELATED = -2.5
 """The audit's margin below which a pair is not worth searching."""
-TRI = -1.0
+_MANY_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,15 @@ class Discovery:
     def _place(self) -> dict[str, int]:
         """In causal order."""
         return {self.audit.observed.names[each]: each for each in self.dag.order.tolist()}
+
+    @cached_property
+    def beyond_doubt(self) -> Flags:
+        """The pairs whose edge needs no audit on a resample."""
+        parents = self.dag.parents
+        clear = parents & (
+            _margins(self.audit, parents, parents, Job(unwatched, "")) > BEYOND_DOUBT
+        )
+        return clear | clear.T
 
     def _is_shown(self, collider: Collider) -> bool:
         one, effect, other = (self._place[name] for name in collider)
@@ -61,44 +71,97 @@ class Discovery:
 
 
 def discover(scorer: Scorer, audit: Audit, knowledge: Knowledge, job: Job) -> Discovery:
-    dag = search(scorer, knowledge, job)
+    numbers = not all(each.levels for each in scorer.data.variables)
+    if numbers and scorer.data.rows >= _MANY_ROWS:
+        knowledge, dag = _strong_edges_first(scorer, audit, knowledge, job)
+    else:
+        dag = search(scorer, knowledge, job)
+    knowledge, dag = _standing(scorer, audit, knowledge, dag, job)
+    return _without(_failures(scorer, audit, dag.parents, job), scorer, audit, knowledge, dag, job)
+
+
+def _strong_edges_first(
+    scorer: Scorer, audit: Audit, knowledge: Knowledge, job: Job
+) -> tuple[Knowledge, Dag]:
+    """With many rows, a slightly better fit one way round could pay for the false edges it needs.
+
+    So a sparse graph is found first, and weak edges are only let in where it leaves a trace of one.
+    """
+    strict = scorer.sketch.strict
+    knowledge, dag = _standing(strict, audit, knowledge, search(strict, knowledge, job), job)
+    places = np.argsort(dag.order)
+    traces = scorer.gains(dag.parents, places[:, None] > places, job) > -scorer.cost / 2
+    traces |= traces.T | dag.parents | dag.parents.T
+    knowledge = knowledge.barring(~traces)
+    return knowledge, polish(scorer, knowledge, replace(dag, candidates=traces), job)
+
+
+def _standing(
+    scorer: Scorer, audit: Audit, knowledge: Knowledge, dag: Dag, job: Job
+) -> tuple[Knowledge, Dag]:
+    """Bars the edges that fail the audit and searches again, until none does."""
     for turn in range(_MOST_AUDITS):
-        failed = _failures(audit, dag.parents, job) & ~knowledge.required
+        failed = _failures(scorer, audit, dag.parents, job) & ~knowledge.required
         if not failed.any():
             break
         if turn == 0:
             failed |= _unrelated(audit, dag.candidates & knowledge.allowed, job)
         knowledge = knowledge.barring(failed)
         dag = polish(scorer, knowledge, dag, job)
-    return audited(scorer, audit, knowledge, dag, job)
+    return knowledge, dag
 
 
-def audited(scorer: Scorer, audit: Audit, knowledge: Knowledge, dag: Dag, job: Job) -> Discovery:
-    """Drops the edges that fail, but for required ones, which are left with no strength."""
-    failed = _failures(audit, dag.parents, job)
+def rediscover(whole: Discovery, rows: Integers, job: Job, seed: int) -> Discovery:
+    """A shorter search, on some of the rows, that sets out from the graph of them all."""
+    audit = whole.audit.part(rows)
+    scorer = Scorer(audit.completed, memo=32)
+    dag = climb(scorer, whole.knowledge, whole.dag, 2 + scorer.size // 4, job, seed)[1]
+    failed = _margins(audit, dag.parents, dag.parents & ~whole.beyond_doubt, job) <= 0
+    return _without(failed, scorer, audit, whole.knowledge, dag, job)
+
+
+def _without(
+    failed: Flags, scorer: Scorer, audit: Audit, knowledge: Knowledge, dag: Dag, job: Job
+) -> Discovery:
+    """Drops the failed edges, but for required ones, which are left with no strength."""
     dag = replace(dag, parents=dag.parents & (~failed | knowledge.required))
     gains = scorer.gains(dag.parents, dag.parents, job)
-    strengths = np.where(failed, np.minimum(gains, 0), gains)
-    return Discovery(
-        audit, knowledge, dag, np.where(knowledge.required, strengths, np.maximum(strengths, 1e-6))
-    )
+    # An edge that the data chose keeps some strength, even if it leant on one that failed.
+    gains = np.where(knowledge.required, gains, np.maximum(gains, 1e-6))
+    return Discovery(audit, knowledge, dag, np.where(failed, np.minimum(gains, 0), gains))
 
 
 def _members(flags: Flags) -> tuple[int, ...]:
     return tuple(np.flatnonzero(flags).tolist())
 
 
-def _failures(audit: Audit, parents: Flags, job: Job) -> Flags:
-    failed = np.zeros_like(parents)
-    for child, parent in np.argwhere(parents).tolist():
+def _others(parents: Flags, child: int, parent: int) -> tuple[int, ...]:
+    return tuple(each for each in _members(parents[child]) if each != parent)
+
+
+def _margins(audit: Audit, parents: Flags, wanted: Flags, job: Job) -> Floats:
+    margins = np.full(parents.shape, np.inf)
+    for child, parent in np.argwhere(wanted).tolist():
         job.check()
-        given = tuple(each for each in _members(parents[child]) if each != parent)
-        failed[child, parent] = audit.link(child, parent, given) <= 0 or any(
-            audit.link(child, parent, (*given, third)) <= TRI
-            # A common cause that the score drew as a common effect would leave this edge.
-            for third in _members(parents[:, child] & parents[:, parent])
-            if audit.favours_effect(third, child, parent)
-        )
+        margins[child, parent] = audit.link(child, parent, _others(parents, child, parent))
+    return margins
+
+
+def _failures(scorer: Scorer, audit: Audit, parents: Flags, job: Job) -> Flags:
+    failed: Flags = _margins(audit, parents, parents, job) <= 0
+    if not audit.may_lean(*range(scorer.size)):
+        return failed
+    # With many rows a true edge clears a high bar easily; with few, it could hardly clear any.
+    explained = 2.5 if scorer.data.rows >= _MANY_ROWS else -1.0
+    alone = scorer.gains(np.zeros_like(parents), parents, job)
+    for child, parent in np.argwhere(parents & ~failed).tolist():
+        # A common cause, if the score drew it as a common effect, would leave this edge behind.
+        arms = np.minimum(alone[:, child], alone[:, parent])
+        third = int(arms.argmax())
+        if arms[third] > alone[child, parent] / 2 and audit.may_lean(third, child, parent):
+            job.check()
+            given = (*_others(parents, child, parent), third)
+            failed[child, parent] = audit.link(child, parent, given) <= explained
     return failed
 
 

@@ -13,7 +13,8 @@ from assistant.model.progress import Monitor
 from assistant.model.table import Column, Floats, Integers, Kind, Table
 
 _MOST_RANKS = 8192
-SPARSE = 0.6
+_SPARSE = 0.6
+"""An attribute is sparse if fewer of the units than this have it."""
 _RARE = 3
 """Levels with fewer cases are pooled."""
 
@@ -99,7 +100,7 @@ def encode(table: Table, monitor: Monitor) -> Data:
         variables.append(
             replace(
                 variable,
-                sparse=bool(np.mean(codes[place] >= 0) < SPARSE),
+                sparse=bool(np.mean(codes[place] >= 0) < _SPARSE),
                 is_clock=clock is not None and _tells_time(column, clock),
             )
         )

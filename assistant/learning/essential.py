@@ -32,7 +32,15 @@ def orient(
     pattern.close()
     if constraints.before:
         pattern.fix_by_order()
-    return pattern.drawn(constraints.assumed_rank, redraw)
+    if redraw and (constraints.assumed_rank or constraints.supposed):
+        pattern.redraw(constraints.assumed_rank, constraints.supposed)
+    return {arc: pattern.fixed.get(arc) or _unfixed(arc, constraints) for arc in pattern.arcs}
+
+
+def _unfixed(arc: Arc, constraints: Constraints) -> Direction:
+    rank, (cause, effect) = constraints.assumed_rank, arc
+    ranked = cause in rank and effect in rank and rank[cause] < rank[effect]
+    return Direction(Basis.ASSUMED if ranked or arc in constraints.supposed else Basis.OPEN)
 
 
 def _known_basis(arc: Arc, constraints: Constraints) -> Basis | None:
@@ -45,6 +53,7 @@ def _known_basis(arc: Arc, constraints: Constraints) -> Basis | None:
 class _Pattern:
     def __init__(self, order: tuple[str, ...], arcs: list[Arc], constraints: Constraints) -> None:
         self.order = order
+        self.confounded = {each for pair in constraints.confounded for each in (pair, pair[::-1])}
         self.arcs = arcs
         self.near: dict[str, list[str]] = {name: [] for name in order}
         self.parents: dict[str, list[str]] = {name: [] for name in order}
@@ -69,7 +78,9 @@ class _Pattern:
                     continue
                 self.colliders |= {(one, effect, other), (other, effect, one)}
                 arcs = (one, effect), (other, effect)
-                if known.issuperset(arcs) or not is_shown((one, effect, other)):
+                if known.issuperset(arcs) or self.confounded.intersection(arcs):
+                    continue
+                if not is_shown((one, effect, other)):
                     continue
                 for arc, witness in (arcs, arcs[::-1]):
                     if arc not in known:
@@ -139,14 +150,23 @@ class _Pattern:
             places[last] = len(left)
         return places
 
-    def drawn(self, rank: Mapping[str, int], redraw: bool) -> dict[Arc, Direction]:
-        places = self._extend(rank) if rank and redraw else None
-        edges = dict(self.fixed)
-        for cause, effect in self.arcs:
-            if (cause, effect) in self.fixed:
-                continue
-            if places and places[cause] > places[effect]:
-                cause, effect = effect, cause
-            assumed = cause in rank and effect in rank and rank[cause] < rank[effect]
-            edges[cause, effect] = Direction(Basis.ASSUMED if assumed else Basis.OPEN)
-        return edges
+    def _route(self, start: str, end: str) -> list[Arc]:
+        """A shortest path that goes against no fixed arc."""
+        routes: dict[str, list[Arc]] = {start: []}
+        queue = [start]
+        for name in queue:
+            for other in self.near.get(name, ()):
+                if other not in routes and (other, name) not in self.fixed:
+                    routes[other] = [*routes[name], (name, other)]
+                    queue.append(other)
+        return routes.get(end, [])
+
+    def redraw(self, rank: Mapping[str, int], supposed: tuple[Arc, ...]) -> None:
+        """Turns open arcs to follow the hypothesis, and then the ranks, as far as they can."""
+        wanted: list[Arc] = []
+        for route in sorted((self._route(*pair) for pair in supposed), key=len):
+            new = [arc for arc in route if arc not in self.fixed and arc not in wanted]
+            if new and self._extend(rank, *wanted, *new):
+                wanted += new
+        if places := self._extend(rank, *wanted):
+            self.arcs = [(a, b) if places[a] < places[b] else (b, a) for a, b in self.arcs]

@@ -17,13 +17,13 @@ from assistant.learning.workers import Job
 from assistant.model.constraints import Constraints
 from assistant.model.table import Floats, Integers
 
-ROUNDS = 4
-SWEEPS = 4
+_ROUNDS = 4
+_SWEEPS = 4
 _DONORS = 8
 _MOST_ROWS = 10_000
 """For learning the model that values are drawn from."""
 _BATCH = 20_000
-SMOOTH = 1.0
+_SMOOTHINGS = (0.03, 0.3, 2.0, 10.0, 50.0)
 
 
 def completed(data: Data, job: Job) -> Data:
@@ -48,22 +48,21 @@ def _drawn(data: Data, job: Job) -> Codes:
     part = data.take(np.arange(min(data.rows, _MOST_ROWS)))
     sampler = _Sampler(part)
     knowledge, dag = firm_knowledge(data.names, Constraints()), None
-    job.total += ROUNDS
-    for _ in range(ROUNDS):
-        scorer = Scorer(sampler.data, memo_size=1 << 16).rough
+    for _ in job.steps(_ROUNDS):
+        scorer = Scorer(sampler.data, memo=64).rough
         dag = dag or first_guess(scorer, knowledge, job)
         dag = refine(scorer, knowledge, dag, job, scorer.size // 2)
-        sampler.sweep(dag.parents, SWEEPS, job)
-        job.done += 1
+        sampler.sweep(dag.parents, job)
     if part.rows < data.rows and dag:
-        sampler = _Sampler(data)
-        sampler.sweep(dag.parents, 2 * SWEEPS if data.rows < 100_000 else SWEEPS, job)
+        drawn, sampler = sampler.data.codes, _Sampler(data)
+        sampler.data.codes[:, : part.rows] = drawn
+        sampler.sweep(dag.parents, job)
     return sampler.data.codes
 
 
 class _Model(Protocol):
     def lift(self, rows: Integers, variable: int, choices: Codes) -> Floats:
-        """By row and choice for `variable`: the log of how much likelier the parents make the child."""
+        """By row and choice for `variable`: log p(child | parents) - log p(child)."""
 
 
 class _Sampler:
@@ -73,21 +72,28 @@ class _Sampler:
         self.random = np.random.default_rng(0)
         self.data = replace(data, codes=data.codes.copy())
         self.missing = [np.flatnonzero(row < 0) for row in data.codes]
-        self.fitted_on = [np.flatnonzero(row >= 0)[: 5 * _MOST_ROWS] for row in data.codes]
+        self.fitted_on = [np.flatnonzero(row[:_MOST_ROWS] >= 0) for row in data.codes]
         for variable, rows in enumerate(self.missing):
             self.data.codes[variable, rows] = self._donors(variable, len(rows))
 
     def _donors(self, variable: int, size: int | tuple[int, int]) -> Codes:
         return self.data.codes[variable, self.random.choice(self.fitted_on[variable], size)]
 
-    def sweep(self, parents: Flags, times: int, job: Job) -> None:
-        families = {
-            child: np.flatnonzero(row).tolist() for child, row in enumerate(parents) if row.any()
-        }
-        for _ in range(times):
-            models = {child: self._fit(child, family) for child, family in families.items()}
+    def sweep(self, parents: Flags, job: Job) -> None:
+        families = [
+            [child, *np.flatnonzero(row).tolist()] for child, row in enumerate(parents) if row.any()
+        ]
+        # Earlier draws are not trusted: two that agree with each other would never be given up.
+        stale = np.zeros(self.data.codes.shape, dtype=np.bool_)
+        for variable, rows in enumerate(self.missing):
+            stale[variable, rows] = True
+        for _ in range(_SWEEPS):
+            models = [(family, self._fit(family[0], family[1:])) for family in families]
             for variable, rows in enumerate(self.missing):
-                near = [models[c] for c in families if c == variable or parents[c, variable]]
+                stale[variable] = False
+                near = [
+                    (model, ~stale[each].any(axis=0)) for each, model in models if variable in each
+                ]
                 for start in range(0, len(rows), _BATCH):
                     job.check()
                     self._draw(variable, rows[start : start + _BATCH], near)
@@ -97,7 +103,7 @@ class _Sampler:
         kind = _Counts if 0 < np.prod(levels) <= 1 << 20 else _Regression
         return kind(self.data, child, parents, self.fitted_on[child])
 
-    def _draw(self, variable: int, rows: Integers, models: list[_Model]) -> None:
+    def _draw(self, variable: int, rows: Integers, models: list[tuple[_Model, Flags]]) -> None:
         codes, levels = self.data.codes[variable], self.data.variables[variable].levels
         if levels:
             choices = np.tile(np.arange(levels, dtype=codes.dtype), (len(rows), 1))
@@ -106,8 +112,8 @@ class _Sampler:
             choices = np.column_stack([codes[rows], self._donors(variable, (len(rows), _DONORS))])
             weights = np.zeros(1)
         weights = weights + self.random.gumbel(size=choices.shape)
-        for model in models:
-            weights += model.lift(rows, variable, choices)
+        for model, trusted in models:
+            weights += model.lift(rows, variable, choices) * trusted[rows, None]
         codes[rows] = choices[np.arange(len(rows)), weights.argmax(axis=1)]
 
 
@@ -121,6 +127,13 @@ class _Counts:
         self.counts = np.bincount(self.own[rows], minlength=np.prod(shape))
         table = self.counts.reshape(-1, shape[-1])
         self.sizes, self.shares = table.sum(axis=1), (table.sum(axis=0) + 0.5) / len(rows)
+        configs, levels = np.nonzero(table)
+        counts = table[configs, levels]
+        others, sizes = (counts - 1) / self.shares[levels], self.sizes[configs] - 1
+        # The smoothing that best foretells each row from the others.
+        self.smoothing = max(
+            _SMOOTHINGS, key=lambda each: counts @ np.log((others + each) / (sizes + each))
+        )
 
     def lift(self, rows: Integers, variable: int, choices: Codes) -> Floats:
         codes, own = self.data.codes, self.own[rows, None]
@@ -131,7 +144,9 @@ class _Counts:
         # A row is left out of its own counts, or its first draw would vouch for itself.
         count = self.counts[cells] - (cells == own)
         size = self.sizes[configs] - (configs == own // len(self.shares))
-        lift: Floats = np.log((count / self.shares[levels] + SMOOTH) / (size + SMOOTH))
+        lift: Floats = np.log(
+            (count / self.shares[levels] + self.smoothing) / (size + self.smoothing)
+        )
         return lift
 
 

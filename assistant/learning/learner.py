@@ -1,5 +1,6 @@
 """The learner of one table."""
 
+from collections import deque
 from dataclasses import replace
 from typing import Protocol
 
@@ -8,23 +9,21 @@ import numpy as np
 from assistant.learning.audit import Audit
 from assistant.learning.binning import bin_column
 from assistant.learning.canonical import canonical_order
-from assistant.learning.discovery import Discovery, audited, discover
+from assistant.learning.discovery import Discovery, discover, rediscover
 from assistant.learning.encoding import encode
 from assistant.learning.gaps import completed
+from assistant.learning.kernels.layout import MOST_VARIABLES
 from assistant.learning.kernels.machine import warm_up
 from assistant.learning.knowledge import firm_knowledge
 from assistant.learning.paper import hill_climb
 from assistant.learning.resampling import draws, summarise
 from assistant.learning.scoring import Scorer
-from assistant.learning.search import search_again
-from assistant.learning.workers import Job
+from assistant.learning.workers import Job, one_thread_algebra
 from assistant.model.constraints import Constraints, Method
 from assistant.model.errors import InputError
 from assistant.model.graph import EssentialGraph, Resampling
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.table import Integers, Table
-
-MOST_ATTRIBUTES = 500
 
 
 class _Engine(Protocol):
@@ -39,13 +38,14 @@ class _Engine(Protocol):
 
 
 class Learner:
-    """Keeps the scores of one table between calls. What it has been asked never changes a result."""
+    """Keeps the scores of one table between calls. Earlier calls never change a result."""
 
     def __init__(self, table: Table, method: Method = Method.ORDER) -> None:
-        self._table = table
+        self._table = table if table.rows else _one_empty_row(table)
         self._method = method
         self._engine: _Engine | None = None
 
+    @one_thread_algebra()
     def learn(self, constraints: Constraints, monitor: Monitor = unwatched) -> EssentialGraph:
         if not self._table.columns:
             return EssentialGraph()
@@ -54,6 +54,7 @@ class Learner:
             engine.discover(constraints, Job(monitor, "Learning the graph")), constraints
         )
 
+    @one_thread_algebra()
     def resample(
         self, constraints: Constraints, graph: EssentialGraph, monitor: Monitor = unwatched
     ) -> Resampling:
@@ -71,13 +72,11 @@ class Learner:
         return found.essential_graph(self._table.names, constraints, self._method is Method.ORDER)
 
     def _prepared(self, monitor: Monitor) -> _Engine:
-        if len(self._table.columns) > MOST_ATTRIBUTES:
+        if len(self._table.columns) > MOST_VARIABLES:
             raise InputError(
-                f"A study takes at most {MOST_ATTRIBUTES} attributes, and this one has "
+                f"A study takes at most {MOST_VARIABLES} attributes, and this one has "
                 f"{len(self._table.columns)}. Leave some out."
             )
-        if not self._table.rows:
-            raise InputError("There are no cases to learn from.")
         if self._engine is None:
             warm_up(monitor)
             observed = encode(self._table, monitor)
@@ -88,18 +87,27 @@ class Learner:
         return self._engine
 
 
+def _one_empty_row(table: Table) -> Table:
+    """Holds as little as no rows do, and is no special case."""
+    gap = np.array([np.nan])
+    return Table(tuple(replace(each, values=gap, owners=None) for each in table.columns), 1)
+
+
 class _Orders:
     def __init__(self, audit: Audit) -> None:
         self.audit = audit
-        self._scorer = Scorer(audit.completed, memo_size=1 << 20)
-        self._last: tuple[Constraints, Discovery] | None = None
+        self._scorer = Scorer(audit.completed)
+        self._recent: deque[tuple[Constraints, Discovery]] = deque(maxlen=8)
 
     def discover(self, constraints: Constraints, job: Job) -> Discovery:
-        firm = replace(constraints, assumed_rank={}, confounded=frozenset())
-        if self._last is None or self._last[0] != firm:
-            knowledge = firm_knowledge(self.audit.observed.names, firm)
-            self._last = firm, discover(self._scorer, self.audit, knowledge, job)
-        return self._last[1]
+        firm = replace(constraints, assumed_rank={}, supposed=(), confounded=frozenset())
+        for asked, found in self._recent:
+            if asked == firm:
+                return found
+        knowledge = firm_knowledge(self.audit.observed.names, firm)
+        found = discover(self._scorer, self.audit, knowledge, job)
+        self._recent.appendleft((firm, found))
+        return found
 
     def rediscover(
         self, constraints: Constraints, parts: list[Integers], job: Job
@@ -108,11 +116,9 @@ class _Orders:
         job.done, job.total = 0, len(parts)
 
         def once(place: int) -> Discovery:
-            audit = self.audit.part(parts[place])
-            scorer = Scorer(audit.completed, memo_size=1 << 15)
-            dag = search_again(scorer, whole.knowledge, whole.dag, job, place)
+            found = rediscover(whole, parts[place], job, place)
             job.done += 1
-            return audited(scorer, audit, whole.knowledge, dag, job)
+            return found
 
         return job.map(once, range(len(parts)))
 

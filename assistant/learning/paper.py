@@ -5,9 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from assistant.learning.kernels.layout import Flags
 from assistant.learning.knowledge import Knowledge, closure
-from assistant.learning.network import empty_net, write_codes
+from assistant.learning.network import write_codes
 from assistant.learning.processes import run_module
 from assistant.learning.search import Dag
 from assistant.learning.workers import Job
@@ -15,7 +14,7 @@ from assistant.model.table import Floats, Integers
 
 
 def without_gaps(codes: Integers) -> Integers:
-    """By row and variable. pyAgrum takes no gaps: if most rows have one, they are filled at random."""
+    """pyAgrum takes no gaps. Rows with one are dropped or, if most have one, filled at random."""
     complete = (codes >= 0).all(axis=1)
     if 2 * complete.sum() >= len(codes):
         return codes[complete]
@@ -36,15 +35,15 @@ def hill_climb(
         folder = Path(name)
         for place, sample in enumerate(samples):
             job.check()
-            write_codes(folder / f"{place}.csv", _names(len(sizes)), without_gaps(sample))
+            write_codes(
+                folder / f"{place}.csv",
+                [f"v{each}" for each in range(len(sizes))],
+                without_gaps(sample),
+            )
         np.savez(folder / "task", sizes=sizes, allowed=allowed, required=knowledge.required)
-        run_module(__name__, name, check=job.check)
+        run_module("assistant.learning.hill_climbing", name, check=job.check)
         found = [np.load(folder / f"{place}.npy") for place in range(len(samples))]
     return [(_in_order(gains, knowledge), gains) for gains in found]
-
-
-def _names(count: int) -> list[str]:
-    return [f"v{place}" for place in range(count)]
 
 
 def _in_order(gains: Floats, knowledge: Knowledge) -> Dag:
@@ -57,34 +56,3 @@ def _in_order(gains: Floats, knowledge: Knowledge) -> Dag:
             parents[child, parent] = reach[parent, child] = True
             reach = closure(reach)
     return Dag(np.argsort(reach.sum(axis=0), kind="stable"), parents, parents)
-
-
-def _climb(path: Path, sizes: Integers, allowed: Flags, required: Flags) -> Floats:
-    import pyagrum
-
-    names = _names(len(sizes))
-    template = empty_net(dict(zip(names, sizes.tolist(), strict=True)))
-    learner = pyagrum.BNLearner(str(path), template)
-    learner.setNumberOfThreads(1)
-    learner.useGreedyHillClimbing()
-    learner.useScoreBDeu()
-    for child, parent in np.argwhere(~allowed & ~np.eye(len(names), dtype=np.bool_)):
-        learner.addForbiddenArc(names[parent], names[child])
-    for child, parent in np.argwhere(required):
-        learner.addMandatoryArc(names[parent], names[child])
-    dag = learner.learnDAG()
-    gains = np.full(allowed.shape, np.nan)
-    for parent, child in dag.arcs():
-        parents = dag.parents(child)
-        bits = learner.score(child, sorted(parents)) - learner.score(
-            child, sorted(parents - {parent})
-        )
-        gains[child, parent] = bits * np.log(2)
-    return gains
-
-
-if __name__ == "__main__":
-    import sys
-
-    for each in sorted(Path(sys.argv[1]).glob("*.csv")):
-        np.save(each.with_suffix(".npy"), _climb(each, **np.load(each.with_name("task.npz"))))

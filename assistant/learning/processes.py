@@ -14,7 +14,7 @@ def run_module(
     check: Callable[[], None] = lambda: None,
     settings: Mapping[str, str] | None = None,
 ) -> bytes:
-    """What a module prints when run with these environment settings. `check` may raise to cancel."""
+    """What a module prints, run with these environment settings. `check` may raise to cancel."""
     with subprocess.Popen(
         [sys.executable, "-m", name, *arguments],
         # So that the child imports this package, and no file of the user's folder.

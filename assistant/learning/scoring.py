@@ -14,16 +14,14 @@ from assistant.learning.kernels.machine import score_families
 from assistant.learning.workers import THREADS, Job
 from assistant.model.table import Floats, Integers
 
-SKETCH_ROWS = 15_000
 _CHUNK = 8192
-KNOBS = np.array(
-    [1.0, 1.0, 0.03, 4.0, 6, 1.5, 4, 0, 4, 1.0, 1.0, 1.0, 8.0, 0.3, 0, 2, 3, 2, 4] + [0] * 20
-)
+_SKETCH_ROWS = 15_000
+_TOLL = 2e-4
+"""Nats for each row. No model of numbers is exact, and many rows would show up its flaws."""
+_STRICT_TOLL = 5e-3
+"""About what a correlation of 0.1 gains."""
 
-
-def edge_cost(variables: int) -> float:
-    """Nats that an edge must earn: the more pairs there are, the more look linked by chance."""
-    return KNOBS[0] * log(max(variables, 5))
+_local = threading.local()
 
 
 @cache
@@ -32,40 +30,56 @@ def _keys(variables: int) -> Integers:
 
 
 class Scorer:
-    def __init__(self, data: Data, among: int = 0, memo_size: int = 16) -> None:
-        """`among` is how many variables the study has, if these are only some of them."""
+    def __init__(self, data: Data, among: int = 0, memo: int = 512) -> None:
+        """`among` is the study's number of variables, if these are only some of them.
+
+        `memo` is about how many scores to keep for each pair of variables.
+        """
         self.data = data
-        self.cost = edge_cost(among or len(data.variables))
         self.size = len(data.variables)
-        self.sample = _sample(data, self.cost, memo_size)
-        self._local = threading.local()
+        self.cost = 0.9 * log(max(among or self.size, 5))
+        """Nats that an edge must earn: the more pairs there are, the more look linked by chance."""
+        self._memo_size = 1 << min((memo * self.size**2).bit_length(), 21)
+        self.sample = _sample(data, np.array([self.cost, _TOLL, 1]), self._memo_size)
+        self._variants: dict[int, Scorer] = {}
+
+    @property
+    def rough(self) -> "Scorer":
+        """Scores without the slower local model: enough to find the way."""
+        categories = sum(each.levels > 1 for each in self.data.variables)
+        return self._variant(layout.THOROUGH, 0) if categories > 2 else self
+
+    @property
+    def strict(self) -> "Scorer":
+        """Scores under which an edge at a number must be strong."""
+        return self._variant(layout.TOLL, _STRICT_TOLL)
+
+    @cached_property
+    def sketch(self) -> "Scorer":
+        """For a long table, scores of its first rows, which are as good as a random draw."""
+        long = self.data.rows > 2 * _SKETCH_ROWS
+        return Scorer(self.data.take(np.arange(_SKETCH_ROWS))) if long else self
+
+    def _variant(self, setting: int, value: float) -> "Scorer":
+        if setting not in self._variants:
+            settings = self.sample.settings.copy()
+            settings[setting] = value
+            variant = self._variants[setting] = copy(self)
+            variant.sample = self.sample._replace(memo=_memo(self._memo_size), settings=settings)
+            variant._variants, variant.sketch = {}, variant
+        return self._variants[setting]
 
     @property
     def scratch(self) -> Scratch:
         """The calling thread's own. Pages that are never touched cost nothing."""
-        if not hasattr(self._local, "scratch"):
-            rows, levels = self.data.rows, int(self.sample.shapes[:, layout.LEVELS].max())
-            tables = min(rows, layout.SLOTS) * (2 * levels + 2)
-            self._local.scratch = Scratch(
-                np.zeros(
-                    self.size + layout.SLOTS + (layout.MOST_ADDITIVE + 2) * rows, dtype=np.int32
-                ),
-                np.empty(tables + (layout.MOST_TERMS + 1) * layout.MOST_TERMS),
-            )
-        scratch: Scratch = self._local.scratch
+        rows = self.data.rows
+        integers = layout.MOST_VARIABLES + layout.SLOTS + (layout.MOST_ADDITIVE + 2) * rows
+        reals = (2 * layout.MOST_LEVELS + 2) * rows + 2 * (layout.MOST_TERMS + 1) ** 2
+        if getattr(_local, "rows", -1) < rows:
+            _local.rows = rows
+            _local.scratch = Scratch(np.zeros(integers, dtype=np.int32), np.empty(reals))
+        scratch: Scratch = _local.scratch
         return scratch
-
-    @cached_property
-    def rough(self) -> "Scorer":
-        """Scores without the slower local models: enough to find the way."""
-        rough = copy(self)
-        rough.sample = self.sample._replace(memo=np.zeros_like(self.sample.memo), thorough=0)
-        return rough
-
-    @cached_property
-    def sketch(self) -> "Scorer":
-        """Scores of the first rows of a long table, which are as good as a random draw."""
-        return Scorer(self.data.take(np.arange(SKETCH_ROWS)), memo_size=len(self.sample.memo))
 
     def pack(self, children: Integers, parents: Flags) -> Integers:
         """Families as rows of a state, not yet scored."""
@@ -108,7 +122,11 @@ class Scorer:
         return np.where(parents & wanted, -gains, gains)
 
 
-def _sample(data: Data, cost: float, memo_size: int) -> Sample:
+def _memo(size: int) -> Integers:
+    return np.zeros((size, 2), dtype=np.int64)
+
+
+def _sample(data: Data, settings: Floats, memo_size: int) -> Sample:
     views, view_of = _views(data)
     lengths = np.array([view.rows for view in views])
     numbers = any(not variable.levels for variable in data.variables)
@@ -120,16 +138,13 @@ def _sample(data: Data, cost: float, memo_size: int) -> Sample:
     shapes[:, layout.VIEW] = view_of
     shapes[:, layout.FIRST_ROW] = (np.cumsum(lengths) - lengths)[view_of]
     shapes[:, layout.ROWS] = lengths[view_of]
-    knobs = KNOBS.copy()
-    knobs[0] = cost
     return Sample(
         np.concatenate([view.codes for view in views], axis=1),
         shapes,
         np.array([_moments(view) for view in views]) if numbers else np.zeros((1, 1, 1)),
         _keys(len(terms)),
-        np.zeros((memo_size, 2), dtype=np.int64),
-        knobs,
-        1,
+        _memo(memo_size),
+        settings,
     )
 
 

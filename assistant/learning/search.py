@@ -9,22 +9,17 @@ from assistant.learning.kernels import layout
 from assistant.learning.kernels.layout import Flags, Rules
 from assistant.learning.kernels.machine import improve
 from assistant.learning.knowledge import Knowledge
-from assistant.learning.scoring import SKETCH_ROWS, Scorer
+from assistant.learning.scoring import Scorer
 from assistant.learning.workers import Job
 from assistant.model.table import Floats, Integers
 
 EXHAUSTIVE = 8
 """Up to this many variables, every graph is weighed."""
-ROUNDS = 3
-FINE = 1
-FINES = 0.5
-SHAKES = 1.0
+_ROUGH_ROUNDS = 3
 _CHAINS = 2
 """Fixed, so that the result does not depend on the number of cores."""
-FIRST = 8
-MORE = 3
-AGAIN = 0.5
-NEAR = False
+_FIRST_CANDIDATES = 8
+_MORE_CANDIDATES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,64 +34,52 @@ class Dag:
 def search(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
     if scorer.size <= EXHAUSTIVE:
         return _exhaustive(scorer, knowledge, job)
-    if scorer.data.rows > 2 * SKETCH_ROWS:
+    if scorer.sketch is not scorer:
         dag = search(scorer.sketch, knowledge, job)
-        job.total += 2
-        for _ in range(2):
-            dag = refine(scorer, knowledge, replace(dag, candidates=_near(dag.parents)), job, 0)
-            job.done += 1
-        return _settled(scorer, knowledge, dag, job)
-    job.total += ROUNDS + FINE
+        dag = replace(dag, candidates=dag.parents | dag.parents.T)
+        for _ in job.steps(2):
+            dag = refine(scorer, knowledge, dag, job, 0)
+        return _best_climb(scorer, knowledge, dag, job, 0)
     dag = first_guess(scorer.rough, knowledge, job)
-    for turn in range(ROUNDS + FINE):
-        if turn < ROUNDS:
-            dag = refine(scorer.rough, knowledge, dag, job, int(SHAKES * scorer.size), turn)
+    for turn in job.steps(_ROUGH_ROUNDS + 1):
+        if turn < _ROUGH_ROUNDS:
+            dag = refine(scorer.rough, knowledge, dag, job, scorer.size, turn)
         else:
-            dag = refine(scorer, knowledge, dag, job, int(FINES * scorer.size), turn)
-        job.done += 1
-    return _settled(scorer, knowledge, dag, job)
+            dag = refine(scorer, knowledge, dag, job, scorer.size // 2, turn)
+    return _best_climb(scorer, knowledge, dag, job, 0)
 
 
 def polish(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
-    """The search, taken up again from a graph that new bans have made a little wrong."""
+    """The search, taken up again from a graph that is nearly right."""
     if scorer.size <= EXHAUSTIVE:
         return _exhaustive(scorer, knowledge, job)
-    shakes = scorer.size if scorer.data.rows <= 2 * SKETCH_ROWS else 0
-    return _settled(scorer, knowledge, refine(scorer, knowledge, dag, job, shakes), job)
-
-
-def search_again(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job, seed: int) -> Dag:
-    """A shorter search, on a resample, that sets out from the graph of all the rows."""
-    start = replace(dag, candidates=dag.candidates & _near(dag.parents) if NEAR else dag.candidates)
-    return climb(scorer, knowledge, start, int(AGAIN * scorer.size), job, seed)[1]
+    dag = refine(scorer, knowledge, dag, job, scorer.size // 2 if scorer.sketch is scorer else 0)
+    return _best_climb(scorer, knowledge, dag, job, 0)
 
 
 def first_guess(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
     alone = scorer.gains(np.zeros_like(knowledge.allowed), knowledge.allowed, job)
     order = np.argsort(knowledge.precedes.sum(axis=0), kind="stable")
-    return Dag(order, knowledge.required, _most_promising(alone, FIRST, scorer.cost))
+    return Dag(order, knowledge.required, _most_promising(alone, _FIRST_CANDIDATES, scorer.cost))
 
 
 def refine(
     scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job, shakes: int, turn: int = 0
 ) -> Dag:
     """Chains set out from the graph; the best is kept, and more pairs are let in."""
+    dag = _best_climb(scorer, knowledge, dag, job, shakes, turn)
+    gains = scorer.gains(dag.parents, knowledge.allowed & ~dag.candidates, job)
+    return replace(
+        dag, candidates=dag.candidates | _most_promising(gains, _MORE_CANDIDATES, scorer.cost)
+    )
+
+
+def _best_climb(
+    scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job, shakes: int, turn: int = 0
+) -> Dag:
     seeds = range(turn * _CHAINS, (turn + 1) * _CHAINS)
     results = job.map(partial(climb, scorer, knowledge, dag, shakes, job), seeds)
-    dag = max(results, key=lambda result: result[0])[1]
-    gains = scorer.gains(dag.parents, knowledge.allowed & ~dag.candidates, job)
-    return replace(dag, candidates=dag.candidates | _most_promising(gains, MORE, scorer.cost))
-
-
-def _settled(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
-    return job.map(partial(climb, scorer, knowledge, dag, 0, job), [0])[0][1]
-
-
-def _near(parents: Flags) -> Flags:
-    """Pairs that are at most two edges apart."""
-    linked = (parents | parents.T).astype(np.float32)
-    near: Flags = linked + linked @ linked > 0
-    return near
+    return max(results, key=lambda result: result[0])[1]
 
 
 def _most_promising(gains: Floats, count: int, cost: float) -> Flags:

@@ -2,10 +2,12 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -19,6 +21,30 @@ Result = TypeVar("Result")
 THREADS = min(os.cpu_count() or 1, 4)
 _PATIENCE = 0.05
 """Seconds between calls of the monitor."""
+
+
+@cache
+def _pool(threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads, "learner")
+
+
+# A forked process has the pool but not its threads.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.cache_clear)
+
+
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def one_thread_algebra() -> Iterator[None]:
+    """Our matrices are small: NumPy's own threads would only spin against the workers."""
+    with _libraries().limit(limits=1, user_api="blas"):
+        yield
 
 
 @dataclass
@@ -37,18 +63,24 @@ class Job:
         elif self.stop[0]:
             raise CancelledError
 
+    def steps(self, count: int) -> Iterator[int]:
+        """Counts them towards the progress."""
+        self.total += count
+        for step in range(count):
+            yield step
+            self.done += 1
+
     def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """The results in the items' order. Work that is already on a worker stays there."""
         self.check()
         if threading.get_ident() != self._caller:
             return [work(item) for item in items]
-        with ThreadPoolExecutor(THREADS) as pool:
-            futures = [pool.submit(work, item) for item in items]
-            try:
-                while wait(futures, _PATIENCE).not_done:
-                    self.check()
-            except BaseException:
-                self.stop[0] = True
-                pool.shutdown(cancel_futures=True)
-                raise
+        futures = [_pool(THREADS).submit(work, item) for item in items]
+        try:
+            while wait(futures, _PATIENCE).not_done:
+                self.check()
+        except BaseException:
+            self.stop[0] = True
+            wait([future for future in futures if not future.cancel()])
+            raise
         return [future.result() for future in futures]

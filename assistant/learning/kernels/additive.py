@@ -7,6 +7,7 @@ from assistant.learning.kernels.maths import kernel, ln
 from assistant.model.table import Floats, Integers
 
 _BLOCK = MOST_LEVELS * MOST_LEVELS
+_SWEEPS = 3
 
 
 @kernel
@@ -35,8 +36,11 @@ def _gradient(
 
 
 @kernel
-def _step(effects: Floats, states: int, levels: int, work: Floats, knobs: Floats) -> float:
-    """A Newton step on one parent's effects and their spread; returns their cost (Laplace)."""
+def _step(effects: Floats, states: int, levels: int, work: Floats) -> float:
+    """A Newton step on one parent's effects and their spread; returns their cost (Laplace).
+
+    The effects are normal about a free mean. Their variance, kept after them, is about 1 a priori.
+    """
     spread, squares, used, volume = effects[_BLOCK], 0.0, 0.0, 0.0
     for level in range(levels):
         at = level * MOST_LEVELS
@@ -61,11 +65,9 @@ def _step(effects: Floats, states: int, levels: int, work: Floats, knobs: Floats
         used -= 1.0 - weights / whole
         volume += ln(weights / whole / shrinkage)
     free = (levels - 1) / levels
-    effects[_BLOCK] = (squares + knobs[10] * knobs[9]) / (used * free + knobs[10])
-    unusual = knobs[10] * (knobs[9] / spread - 1.0 + ln(spread / knobs[9]))
-    return 0.5 * (free * volume + squares / spread + unusual) + knobs[13] * ln(
-        1.0 + used * free / knobs[10]
-    )
+    effects[_BLOCK] = (squares + 1.0) / (used * free + 1.0)
+    unusual = 1.0 / spread - 1.0 + ln(spread)
+    return 0.5 * (free * volume + squares / spread + unusual) + 0.3 * ln(1.0 + used * free)
 
 
 @kernel
@@ -93,7 +95,6 @@ def fit_additive(
     configs: int,
     levels: int,
     fitted: Floats,
-    knobs: Floats,
 ) -> float:
     """Moves `fitted`, laid out as `counts` is, to the logit's; returns the parameters' cost."""
     work = fitted[(levels + 1) * configs :]
@@ -102,15 +103,15 @@ def fit_additive(
     for cell in range(levels * MOST_LEVELS):
         work[cell], work[_BLOCK + cell] = 0.0, 0.0
     cost = 0.0
-    for sweep in range(int(knobs[8])):
+    for sweep in range(_SWEEPS):
         cost = 0.0
         for place in range(len(parents)):
             states, effect = found[(place + 1) * configs :], effects[place * (_BLOCK + 1) :]
             if sweep == 0:
                 for cell in range(levels * MOST_LEVELS):
                     effect[cell] = 0.0
-                effect[_BLOCK] = knobs[9]
+                effect[_BLOCK] = 1.0
             _gradient(counts, fitted, states, configs, levels, work)
-            cost += _step(effect, shapes[parents[place], LEVELS], levels, work, knobs)
+            cost += _step(effect, shapes[parents[place], LEVELS], levels, work)
             _apply(fitted, states, configs, levels, work[2 * _BLOCK :])
     return cost

@@ -25,14 +25,13 @@ def _run(arrays: Any, sizes: Any) -> None:
         carray(arrays[2], (views, terms, terms), np.float64),
         carray(arrays[3], (size, size), np.int64),
         carray(arrays[4], (sizes[4], 2), np.int64),
-        carray(arrays[5], (64,), np.float64),
-        sizes[5],
+        carray(arrays[5], (3,), np.float64),
     )
     scratch = Scratch(
-        carray(arrays[6], (sizes[6],), np.int32), carray(arrays[7], (sizes[7],), np.float64)
+        carray(arrays[6], (sizes[5],), np.int32), carray(arrays[7], (sizes[6],), np.float64)
     )
     stop = carray(arrays[8], (1,), np.bool_)
-    length, width, shakes = sizes[8], sizes[9], sizes[10]
+    length, width, shakes = sizes[7], sizes[8], sizes[9]
     if shakes < 0:
         score_families(sample, scratch, carray(arrays[9], (length, width), np.int64), stop)
     else:
@@ -57,6 +56,9 @@ def object_code() -> bytes:
     machine = target_machine()
     builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=2))
     builder.getModulePassManager().run(module, builder)
+    needed = [each.name for each in module.functions if each.is_declaration]
+    if foreign := [name for name in needed if not name.startswith("llvm.") and name != "exp"]:
+        raise RuntimeError(f"a kernel can raise or allocate: it calls {', '.join(foreign)}")
     return bytes(machine.emit_object(module))
 
 

@@ -7,11 +7,20 @@ from assistant.learning.kernels.layout import (
     MOST_ADDITIVE,
     MOST_LEVELS,
     SLOTS,
+    THOROUGH,
     Indices,
     Sample,
 )
 from assistant.learning.kernels.maths import kernel, ln, log_add, log_gamma, sum_log_gamma
 from assistant.model.table import Floats
+
+_WEAKEST = 0.03
+"""Prior cases for each level in a row of a table."""
+_STRENGTHS = 6
+_MODEL_COST = 1.0
+"""Nats for each local model, as there are several to choose from."""
+_BDEU_SIZE = 2.0
+_BDEU_COST = 2.0
 
 
 @kernel
@@ -22,7 +31,6 @@ def _fit_centre(
     strength: float,
     centre: Floats,
     work: Floats,
-    flat: float,
 ) -> float:
     """Finds the distribution that the configurations vary about; returns the cost of fitting it."""
     sizes = counts[levels * configs :]
@@ -35,10 +43,10 @@ def _fit_centre(
             total += work[config] * seen[config]
         centre[level] = total
         cases += total
-    cost = log_gamma(cases + levels * flat) - log_gamma(levels * flat) + levels * log_gamma(flat)
+    cost = log_gamma(cases + levels) - log_gamma(1.0 * levels) + levels * log_gamma(1.0)
     for level in range(levels):
-        share = (centre[level] + flat) / (cases + levels * flat)
-        cost += centre[level] * ln(share) - log_gamma(centre[level] + flat)
+        share = (centre[level] + 1.0) / (cases + levels)
+        cost += centre[level] * ln(share) - log_gamma(centre[level] + 1.0)
         centre[level] = share
     return cost
 
@@ -71,24 +79,9 @@ def _table(
 
 
 @kernel
-def _near(counts: Floats, configs: int, levels: int, strength: float, fitted: Floats) -> float:
-    """The same, if each draws it about its own fitted distribution, which this overwrites."""
-    cells = levels * configs
-    for cell in range(cells):
-        fitted[cell] = strength * fitted[cell] + 1e-12
-    total = -sum_log_gamma(fitted, cells)
-    for cell in range(cells):
-        fitted[cell] += counts[cell]
-    total += sum_log_gamma(fitted, cells)
-    return total - _normaliser(counts[cells:], configs, strength, fitted)
-
-
-@kernel
-def _pooled(
-    counts: Floats, configs: int, levels: int, centre: Floats, fitted: Floats, flat: float
-) -> float:
+def _pooled(counts: Floats, configs: int, levels: int, centre: Floats, fitted: Floats) -> float:
     """Fits one distribution to every configuration; returns its cost."""
-    cost = _fit_centre(counts, configs, levels, 1e12, centre, fitted, flat)
+    cost = _fit_centre(counts, configs, levels, 1e12, centre, fitted)
     for level in range(levels):
         for config in range(configs):
             fitted[level * configs + config] = centre[level]
@@ -104,49 +97,48 @@ def _likelihood(counts: Floats, cells: int, fitted: Floats) -> float:
 
 
 @kernel
-def category_evidence(
-    sample: Sample, child: int, parents: Indices, integers: Indices, reals: Floats
-) -> float:
-    knobs = sample.knobs
-    levels = sample.shapes[child, LEVELS]
-    centre, counts = reals[:MOST_LEVELS], reals[MOST_LEVELS:]
-    configs = tally(sample, child, parents, integers, counts)
-    work = counts[(levels + 1) * configs :]
-    evidence = -1e300
-    if len(parents) == 0 or levels == 1:
-        cost = _pooled(counts, configs, levels, centre, work, knobs[1])
-        evidence = _likelihood(counts, levels * configs, work) - cost - knobs[14]
-    else:
-        strength = knobs[2] * levels
-        for _ in range(int(knobs[4])):
-            cost = _fit_centre(counts, configs, levels, strength, centre, work, knobs[1])
-            fit = _table(counts, configs, levels, strength, centre, work) - cost - knobs[5]
-            if fit < evidence - 3.0:
-                break
-            evidence = log_add(evidence, fit)
-            strength *= knobs[3]
-    if knobs[6] > 0:
-        for level in range(levels):
-            centre[level] = 1.0 / levels
-        evidence = log_add(
-            evidence, _table(counts, configs, levels, knobs[6] / configs, centre, work) - knobs[7]
-        )
+def _tables(counts: Floats, configs: int, levels: int, centre: Floats, work: Floats) -> float:
+    """Sums over strengths, from a nearly deterministic table to one whose rows hardly differ."""
+    evidence, strength = -1e300, _WEAKEST * levels
+    for _ in range(_STRENGTHS):
+        cost = _fit_centre(counts, configs, levels, strength, centre, work)
+        fit = _table(counts, configs, levels, strength, centre, work) - cost - _MODEL_COST
+        if fit < evidence - 3.0:
+            break
+        evidence = log_add(evidence, fit)
+        strength *= 4.0
+    return evidence
+
+
+@kernel
+def _suits_additive(sample: Sample, levels: int, parents: Indices) -> bool:
+    """Its configurations must be told apart, to be taken apart again."""
     cells = 2.0 * levels
     for parent in parents:
         cells *= sample.shapes[parent, LEVELS]
-    if (
-        sample.thorough
-        and knobs[15] <= len(parents) <= MOST_ADDITIVE
-        and levels > 1
-        and cells <= SLOTS
-    ):
-        cost = _pooled(counts, configs, levels, centre, work, knobs[1]) + knobs[11]
-        cost += fit_additive(
-            sample.shapes, parents, integers[SLOTS:], counts, configs, levels, work, knobs
-        )
+    return sample.settings[THOROUGH] > 0 and 2 <= len(parents) <= MOST_ADDITIVE and cells <= SLOTS
+
+
+@kernel
+def category_evidence(
+    sample: Sample, child: int, parents: Indices, integers: Indices, reals: Floats
+) -> float:
+    levels = sample.shapes[child, LEVELS]
+    if levels == 1:
+        return 0.0
+    centre, counts = reals[:MOST_LEVELS], reals[MOST_LEVELS:]
+    configs = tally(sample, child, parents, integers, counts)
+    work = counts[(levels + 1) * configs :]
+    for level in range(levels):
+        centre[level] = 1.0 / levels
+    evidence = _table(counts, configs, levels, _BDEU_SIZE / configs, centre, work) - _BDEU_COST
+    if configs > 1:
+        evidence = log_add(evidence, _tables(counts, configs, levels, centre, work))
+    if configs == 1 or _suits_additive(sample, levels, parents):
+        cost = _pooled(counts, configs, levels, centre, work)
+        if configs > 1:
+            found = integers[SLOTS:]
+            cost += fit_additive(sample.shapes, parents, found, counts, configs, levels, work)
+            cost += _MODEL_COST
         evidence = log_add(evidence, _likelihood(counts, levels * configs, work) - cost)
-        if knobs[12] > 0:
-            evidence = log_add(
-                evidence, _near(counts, configs, levels, knobs[12] * levels, work) - cost
-            )
     return evidence

@@ -13,12 +13,13 @@ Indices = NDArray[np.int32]
 
 ENTRY = "ontocause_kernels"
 
+MOST_VARIABLES = 500
 MOST_LEVELS = 32
 MOST_ADDITIVE = 10
 """Parents of one additive model."""
 MOST_TERMS = 256
 """Of one regression."""
-SLOTS = 1 << 18
+SLOTS = 1 << 21
 """Cells of a table that are told apart; beyond this, some share a slot."""
 UNIT = 1 << 20
 """Scores are whole numbers of this part of a nat, so that sums and ties are exact."""
@@ -31,6 +32,10 @@ ORDER, KEY, SCORE, PARENTS = 0, 1, 2, 3
 
 # Columns of `Sample.shapes`.
 LEVELS, FIRST_TERM, TERMS, VIEW, FIRST_ROW, ROWS = range(6)
+
+# Places in `Sample.settings`: nats for each edge; nats more for each row, for an edge at a number;
+# whether the slower local model is weighed too.
+EDGE_COST, TOLL, THOROUGH = range(3)
 
 
 class Sample(NamedTuple):
@@ -46,9 +51,7 @@ class Sample(NamedTuple):
     """By child and parent, random bits; a family's key is their exclusive or with the diagonal."""
     memo: Integers
     """Family scores by key. Threads share it without locks, and an entry may be overwritten."""
-    knobs: Floats
-    thorough: int
-    """Whether the slower local models are weighed too."""
+    settings: Floats
 
 
 class Scratch(NamedTuple):

@@ -59,14 +59,13 @@ def improve(
 
 def _run(sample: Sample, scratch: Scratch, stop: Flags, shakes: int, *more: Any) -> None:
     """The counterpart of `build._run`. The call releases the GIL."""
-    arrays = (*sample[:-1], *scratch, stop, *more)
+    arrays = (*sample, *scratch, stop, *more)
     if not all(array.flags.c_contiguous for array in arrays):
         raise ValueError("kernels take contiguous arrays")
     sizes = (
         *sample.codes.shape,
         *sample.moments.shape[:2],
         len(sample.memo),
-        sample.thorough,
         *map(len, scratch),
         *more[0].shape[-2:],
         shakes,

@@ -1,4 +1,8 @@
-"""The evidence for parents where numbers are involved: a regression with optional curves."""
+"""The evidence for parents where numbers are involved: a regression with optional curves.
+
+What a term tells of the child is what the child tells of the term. So each term is added to two
+Cholesky factors, one of which starts with the child, and gains the log ratio of what they leave.
+"""
 
 from math import sqrt
 
@@ -9,7 +13,10 @@ from assistant.learning.kernels.layout import (
     MOST_TERMS,
     ROWS,
     TERMS,
+    TOLL,
+    VIEW,
     Indices,
+    Sample,
 )
 from assistant.learning.kernels.maths import kernel, ln
 from assistant.model.table import Floats, Integers
@@ -17,9 +24,13 @@ from assistant.model.table import Floats, Integers
 _TERM_COST = 1.4
 """Nats for each coefficient after a parent's first; chance alone gains 0.5."""
 _CURVE_COST = 1.5
-_NEGLIGIBLE = 2e-4
-"""Nats for each row. No model of numbers is exact, and many rows would show up its flaws."""
+_NUMBER_SHARE, _CATEGORY_SHARE = 0.5, 0.1
+"""How much of a clear curve's gain counts, by the kind of child. Curves fit better in one
+direction than in the other, which in full would pay for false edges."""
 _RIDGE = 1e-6
+_ROOM = MOST_TERMS - 2 * MOST_LEVELS
+_FACTOR = (MOST_TERMS + 1) * MOST_TERMS
+"""A row for each term, then the terms' numbers."""
 
 
 @kernel
@@ -33,60 +44,68 @@ def _append(moments: Floats, term: int, size: int, factor: Floats) -> float:
         value = moments[term, int(terms[earlier])]
         for each in range(earlier):
             value -= row[each] * other[each]
-        row[earlier] = value / other[earlier]
+        row[earlier] = value * other[earlier]
         left -= row[earlier] * row[earlier]
     left = max(left, _RIDGE)
-    row[size] = sqrt(left)
+    row[size] = 1.0 / sqrt(left)
     return left
 
 
 @kernel
-def _misfit(
-    moments: Floats, first: int, outputs: int, size: int, rows: int, factor: Floats
-) -> float:
-    """Minus the log likelihood of the child's terms, given the `size` terms in the factor."""
-    total, crowding = 0.0, size / max(rows - size - outputs, 1)
-    for output in range(outputs):
-        left = _append(moments, first + output, size + output, factor)
-        # Dividing by the degrees of freedom keeps a crowded small sample from fitting itself.
-        total += ln(left) + 0.5 * crowding * crowding
-    return 0.5 * rows * total
+def _straight_terms(shape: Integers) -> int:
+    return int(shape[TERMS]) if shape[LEVELS] else 1
+
+
+@kernel
+def _gain(moments: Floats, child: Integers, term: int, size: int, factors: Floats) -> float:
+    """The log likelihood that one more term gains for a child of this shape."""
+    outputs = _straight_terms(child)
+    alone = _append(moments, term, size, factors)
+    beside = _append(moments, term, size + outputs, factors[_FACTOR:])
+    # By the degrees of freedom left, or a small sample with many terms would fit itself.
+    return 0.5 * max(int(child[ROWS]) - size - 0.5 * outputs - 2, 0.0) * ln(alone / beside)
+
+
+@kernel
+def _bend(
+    moments: Floats, child: Integers, parent: Integers, size: int, factors: Floats
+) -> tuple[float, int]:
+    """Adds as many of a parent's bends as pay; returns the net gain and the factors' new size."""
+    gain, best, kept = -_CURVE_COST, 0.0, 0
+    for bends in range(1, parent[TERMS]):
+        gain += _gain(moments, child, parent[FIRST_TERM] + bends, size + bends - 1, factors)
+        gain -= _TERM_COST * _straight_terms(child)
+        if gain > best:
+            best, kept = gain, bends
+        elif bends >= kept + 3:
+            break
+    return best, size + kept
 
 
 @kernel
 def regression_evidence(
-    moments: Floats, shapes: Integers, child: int, parents: Indices, given: int, factor: Floats
+    sample: Sample, child: int, parents: Indices, given: int, factors: Floats
 ) -> float:
     """What the parents after the first `given` add to those, less the cost of their terms."""
-    rows, first = shapes[child, ROWS], shapes[child, FIRST_TERM]
-    outputs = shapes[child, TERMS] if shapes[child, LEVELS] else 1
-    size, base, cost = 0, 0.0, 0.0
+    shapes, shape = sample.shapes, sample.shapes[child]
+    moments, rows, outputs = sample.moments[shape[VIEW]], 1.0 * shape[ROWS], _straight_terms(shape)
+    for output in range(outputs):
+        _append(moments, shape[FIRST_TERM] + output, output, factors[_FACTOR:])
+    size, evidence = 0, 0.0
     for place in range(len(parents)):
-        if place == given:
-            base = _misfit(moments, first, outputs, size, rows, factor)
-        parent = parents[place]
-        terms = shapes[parent, TERMS] if shapes[parent, LEVELS] else 1
-        if size + terms > MOST_TERMS - 2 * MOST_LEVELS:
+        parent = shapes[parents[place]]
+        terms = _straight_terms(parent)
+        if size + terms > _ROOM:
             return -1e9
+        gain = -0.5 * ln(rows) - sample.settings[TOLL] * rows
+        gain -= _TERM_COST * max(terms * outputs - 1, 0)
         for term in range(terms):
-            _append(moments, shapes[parent, FIRST_TERM] + term, size, factor)
-            size += 1
-        if place >= given:
-            cost += 0.5 * ln(rows) + _NEGLIGIBLE * rows + _TERM_COST * (terms * outputs - 1)
-    best = _misfit(moments, first, outputs, size, rows, factor)
-    for parent in parents:
-        if shapes[parent, LEVELS] or size > MOST_TERMS - 2 * MOST_LEVELS:
-            continue
-        before, paid = size, 0.0
-        for term in range(1, shapes[parent, TERMS]):
-            _append(moments, shapes[parent, FIRST_TERM] + term, before + term - 1, factor)
-            bends = _CURVE_COST + _TERM_COST * term * outputs
-            misfit = _misfit(moments, first, outputs, before + term, rows, factor) + bends
-            if misfit < best:
-                best, size, paid = misfit, before + term, bends
-            elif term >= size - before + 3:
-                break
-        if size > before:
-            best -= paid
-            cost += paid
-    return base - best - cost
+            gain += _gain(moments, shape, parent[FIRST_TERM] + term, size + term, factors)
+        size += terms
+        evidence += gain if place >= given else 0.0
+    share = _CATEGORY_SHARE if shape[LEVELS] else _NUMBER_SHARE
+    for each in parents:
+        if not shapes[each, LEVELS] and size <= _ROOM:
+            gain, size = _bend(moments, shape, shapes[each], size, factors)
+            evidence += gain - (1.0 - share) * max(gain - ln(rows), 0.0)
+    return evidence

@@ -6,13 +6,14 @@ from assistant.learning.kernels.categories import category_evidence
 from assistant.learning.kernels.layout import (
     ALLOWED,
     BARRED,
+    EDGE_COST,
     KEY,
     LEVELS,
+    MOST_VARIABLES,
     ORDER,
     PARENTS,
     SCORE,
     UNIT,
-    VIEW,
     Flags,
     Rules,
     Sample,
@@ -21,6 +22,9 @@ from assistant.learning.kernels.layout import (
 from assistant.learning.kernels.maths import kernel
 from assistant.learning.kernels.numbers import regression_evidence
 from assistant.model.table import Integers
+
+_TURNS = 3
+"""Arcs that one move may reverse. Longer moves score large families that are never kept."""
 
 
 @kernel
@@ -37,31 +41,29 @@ def _toggle(keys: Integers, family: Integers, parent: int) -> None:
 @kernel
 def _score(sample: Sample, scratch: Scratch, child: int, family: Integers) -> int:
     key = family[KEY]
-    entry = sample.memo[key & (len(sample.memo) - 1)]
-    score = entry[1]
+    kept = sample.memo[key & (len(sample.memo) - 1)]
+    score = kept[1]
     # An entry that two threads wrote at once fails this check.
-    if entry[0] ^ score == key:
+    if kept[0] ^ score == key:
         return int(score)
     shapes = sample.shapes
-    parents, size, categories = scratch.integers[: len(shapes)], 0, 0
+    parents, size, categories = scratch.integers[:MOST_VARIABLES], 0, 0
     for numbers in range(2):
         categories = size
         for parent in range(len(shapes)):
             if _has(family, parent) and (shapes[parent, LEVELS] == 0) == numbers:
                 parents[size] = parent
                 size += 1
-    evidence, given = -size * sample.knobs[0], categories if shapes[child, LEVELS] else 0
+    evidence = -size * sample.settings[EDGE_COST]
+    given = categories if shapes[child, LEVELS] else 0
     if shapes[child, LEVELS]:
         evidence += category_evidence(
-            sample, child, parents[:given], scratch.integers[len(shapes) :], scratch.reals
+            sample, child, parents[:given], scratch.integers[MOST_VARIABLES:], scratch.reals
         )
     if size > given:
-        moments = sample.moments[shapes[child, VIEW]]
-        evidence += regression_evidence(
-            moments, shapes, child, parents[:size], given, scratch.reals
-        )
+        evidence += regression_evidence(sample, child, parents[:size], given, scratch.reals)
     score = int(evidence * UNIT)
-    entry[0], entry[1] = key ^ score, score
+    kept[0], kept[1] = key ^ score, score
     return score
 
 
@@ -126,7 +128,7 @@ def _slide(
     gains: Integers,
     turns: int,
 ) -> None:
-    """Moves a variable as far towards a position as it may go, noting the gain at each step."""
+    """Moves a variable towards a position, reversing at most `turns` arcs; notes each gain."""
     step = 1 if to > at else -1
     gain = 0
     while at != to:
@@ -194,9 +196,7 @@ def _settle(
         gains[at] = 0
         for end in range(2):
             _copy(state, trial)
-            _slide(
-                sample, scratch, rules, trial, at, end * (size - 1), gains, int(sample.knobs[16])
-            )
+            _slide(sample, scratch, rules, trial, at, end * (size - 1), gains, _TURNS)
         to, ties = at, 0
         for place in range(size):
             if gains[place] >= gains[to]:
@@ -211,6 +211,30 @@ def _settle(
 
 
 @kernel
+def _choose_parents(sample: Sample, scratch: Scratch, rules: Rules, state: Integers) -> None:
+    """Refits every family, also trying each other candidate in the place of each parent."""
+    for at in range(len(state)):
+        child = state[at, ORDER]
+        _refit(sample, scratch, rules, state, at, np.int64(-1))
+        for place in range(at):
+            other = state[place, ORDER]
+            if rules.arcs[child, other] == ALLOWED and not _has(state[child], other):
+                _refit(sample, scratch, rules, state, at, other)
+
+
+@kernel
+def _neighbour(state: Integers, variable: int, seed: Integers) -> int:
+    """One at random, or the variable itself if it has none."""
+    chosen, found = variable, 0
+    for other in range(len(state)):
+        if _has(state[variable], other) or _has(state[other], variable):
+            found += 1
+            if _random(seed, found) == 0:
+                chosen = other
+    return chosen
+
+
+@kernel
 def improve(
     sample: Sample,
     scratch: Scratch,
@@ -220,39 +244,23 @@ def improve(
     shakes: int,
     stop: Flags,
 ) -> None:
-    """Improves `states[0]`: settles it, then shakes a few neighbours at a time and settles again."""
+    """Settles `states[0]`; then shakes a few neighbours at a time, keeping what settles no worse.
+
+    The other two states and the `notes` are working space; `notes[2]` starts with the seed.
+    """
     best, state = states[0], states[1]
     pending, gains, seed = notes[0], notes[1], notes[2]
     size = len(best)
-    for at in range(size):
-        _refit(sample, scratch, rules, best, at, np.int64(-1))
-        pending[at] = 1
-        child = best[at, ORDER]
-        for place in range(at):
-            other = best[place, ORDER]
-            if rules.arcs[child, other] == ALLOWED and not _has(best[child], other):
-                _refit(sample, scratch, rules, best, at, other)
+    _choose_parents(sample, scratch, rules, best)
+    for variable in range(size):
+        pending[variable] = 1
     for shake in range(shakes + 1):
         _copy(best, state)
         variable = _random(seed, size)
-        for _ in range(1 + _random(seed, int(sample.knobs[18])) if shake else 0):
-            _slide(
-                sample,
-                scratch,
-                rules,
-                state,
-                _position(state, variable),
-                _random(seed, 2) * (size - 1),
-                gains,
-                1 + _random(seed, int(sample.knobs[17])),
-            )
-            near, found = variable, 0
-            for other in range(size):
-                if _has(best[variable], other) or _has(best[other], variable):
-                    found += 1
-                    if _random(seed, found) == 0:
-                        near = other
-            variable = near
+        for _ in range(1 + _random(seed, 4) if shake else 0):
+            end, turns = _random(seed, 2) * (size - 1), 1 + _random(seed, 2)
+            _slide(sample, scratch, rules, state, _position(state, variable), end, gains, turns)
+            variable = _neighbour(best, variable, seed)
         _mark_changes(best, state, pending)
         _settle(sample, scratch, rules, states, notes, stop)
         if _mark_changes(best, state, gains) >= 0:
