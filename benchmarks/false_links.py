@@ -117,7 +117,7 @@ def miic_hints(table: Table) -> set[frozenset[str]]:
         np.savetxt(path, codes, fmt="s%d", delimiter=",", header=header, comments="")
         learner = pyagrum.BNLearner(str(path))
         learner.useMIIC()
-        learner.learnEssentialGraph()
+        learner.learnPDAG()
         return {frozenset(table.names[end] for end in arc) for arc in learner.latentVariables()}
 
 
@@ -162,7 +162,7 @@ def main() -> None:
         ["What links the two", "Affirmed", "`supported` once a true effect is added"],
         trap_rows(RUNS_PER_SEED * options.seeds),
     )
-    public = public_networks(options.data)
+    public = public_networks(options.data, most=25)
     networks = [
         (network, seed)
         for seed in range(options.seeds)

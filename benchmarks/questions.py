@@ -12,7 +12,7 @@ from assistant.causal.routes import Routes
 from assistant.learning import Learner
 from assistant.model.constraints import Arc, Constraints
 from assistant.model.findings import Verdict
-from assistant.model.graph import Edge, EssentialGraph
+from assistant.model.graph import Edge, EssentialGraph, Resampling
 from assistant.model.schema import Role, Schema, SchemaClass
 from assistant.model.study import Evidence
 from benchmarks.causal_trials import (
@@ -26,10 +26,10 @@ from benchmarks.causal_trials import (
 )
 from benchmarks.networks import KnownNetwork
 
+Answers = tuple[frozenset[Arc], frozenset[Arc]]
 ROWS = 5000
 PAIRS_OF_A_KIND = 2
-BUDGETS = (0, 2, 4, 8, 16)
-RANDOM_RUNS = 2
+BUDGETS = (0, 1, 2, 4, 8)
 
 
 class Case:
@@ -39,7 +39,8 @@ class Case:
         self.network, self.seed = network, seed
         self.table = network.sample(ROWS, seed)
         self.learner = Learner(self.table)
-        self._graphs: dict[tuple[frozenset[Arc], frozenset[Arc]], EssentialGraph] = {}
+        self._graphs: dict[Answers, EssentialGraph] = {}
+        self._resamplings: dict[Answers, Resampling] = {}
         pools, draw = pairs_by_truth(network), random.Random(seed)
         self.causal = set(pools[Truth.PATH])
         kinds = pools[Truth.PATH], pools[Truth.REVERSE], pools[Truth.UNDECIDED] + pools[Truth.NONE]
@@ -50,6 +51,12 @@ class Case:
         if key not in self._graphs:
             self._graphs[key] = self.learner.learn(constraints)
         return self._graphs[key]
+
+    def evidence(self, constraints: Constraints) -> Evidence:
+        key, graph = (constraints.required, constraints.forbidden), self.graph(constraints)
+        if key not in self._resamplings:
+            self._resamplings[key] = self.learner.resample(constraints, graph)
+        return Evidence(self.table, constraints, graph, self._resamplings[key])
 
 
 class Review:
@@ -99,8 +106,7 @@ def brief_review(case: Case, pair: Arc, reliability: float) -> tuple[int, int, b
     paper = len(case.network.names) - 2 + len(review.graph.edges)
     while waiting := review.waiting(only_what_matters=True):
         review.ask(waiting[0])
-    resampling = case.learner.resample(review.constraints, review.graph)
-    (finding,) = assess(Evidence(case.table, review.constraints, review.graph, resampling, (pair,)))
+    (finding,) = assess(replace(case.evidence(review.constraints), pairs=(pair,)))
     if pair in case.causal:
         return len(review.answered), paper, finding.verdict is Verdict.SUPPORTED
     denied = finding.verdict in (Verdict.NOT_SUPPORTED, Verdict.REVERSED)
@@ -124,9 +130,8 @@ def wrong_arrows(case: Case, graph: EssentialGraph) -> int:
 def curve_rows(cases: list[Case], reliability: float) -> Iterator[list[object]]:
     most = BUDGETS[-1]
     shuffled = [
-        (case, list(Review(case, reliability).graphs(2 * most, random.Random(run))))
+        (case, list(Review(case, reliability).graphs(2 * most, random.Random(case.seed))))
         for case in cases
-        for run in range(RANDOM_RUNS)
     ]
     guided = [
         (case, pair, list(Review(case, reliability, (pair,)).graphs(most // 2)))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from assistant.causal.inquiry import Inquiry
+from assistant.causal.inquiry import ALPHA, Inquiry
 from assistant.causal.links import measure_link
 from assistant.causal.routes import Path
 from assistant.model.findings import HiddenCauseHint, LeftOutCause, Randomised, Sensitivity
@@ -47,21 +47,26 @@ def left_out_causes(inquiry: Inquiry, cause: str, effect: str) -> list[LeftOutCa
 def hidden_cause_hints(inquiry: Inquiry, path: Path) -> Iterator[HiddenCauseHint]:
     """FCI's collider rule. If X causes Y, what moves X moves Y. A witness that moves X and not Y,
     yet goes with Y once X is held fixed, shows that X and Y only share a cause."""
-    graph = inquiry.evidence.graph
+    constraints = inquiry.evidence.constraints
     for edge in path:
-        cause, effect = edge.arc
-        if cause in inquiry.evidence.constraints.randomised:
+        if edge.cause in constraints.randomised:
             return
-        upstream = (*inquiry.routes.firm_parents(cause), *inquiry.routes.open_neighbours(cause))
-        for witness in [name for name in upstream if name != effect][:_MOST_WITNESSES]:
-            others = tuple(
-                name
-                for name in graph.parents(effect)
-                if name not in (cause, witness, *inquiry.routes.possible_descendants(cause))
-            )
-            if (
-                inquiry.link(witness, effect, (cause, *others)).chance < 1e-4
-                and inquiry.link(witness, effect, others).chance > 0.05
-            ):
-                yield HiddenCauseHint(cause, effect, witness)
+        touching = [e for e in inquiry.evidence.graph.edges if edge.cause in e.arc and e != edge]
+        touching.sort(key=lambda each: (each.effect != edge.cause, -each.strength))
+        near = [name for each in touching for name in each.arc if name != edge.cause]
+        near = [name for name in near if (edge.cause, name) not in constraints.before]
+        for witness in near[:_MOST_WITNESSES]:
+            if _stops_at_cause(inquiry, witness, *edge.arc):
+                yield HiddenCauseHint(*edge.arc, witness)
                 return
+
+
+def _stops_at_cause(inquiry: Inquiry, witness: str, cause: str, effect: str) -> bool:
+    skipped = {cause, witness, *inquiry.routes.possible_descendants(cause)}
+    others = tuple(name for name in inquiry.evidence.graph.parents(effect) if name not in skipped)
+    for held in dict.fromkeys((others, ())):
+        if inquiry.link(witness, effect, (cause, *held)).chance > _CLEAR / 10:
+            return False
+        if inquiry.link(witness, effect, held).chance > ALPHA:
+            return True
+    return False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from assistant.causal.routes import Routes, stops
+from assistant.causal.routes import Path, Routes, stops
 from assistant.model.constraints import Arc
 from assistant.model.study import Evidence
 
@@ -37,9 +37,8 @@ def background(
     return tuple(held)
 
 
-def assumed_parents(routes: Routes, cause: str, effect: str) -> tuple[str, ...]:
-    """The cause's parents as drawn, unless the hypothesis needs an open edge turned round."""
-    path = routes.possible(cause, effect)
+def assumed_parents(routes: Routes, cause: str, path: Path) -> tuple[str, ...]:
+    """The cause's parents as drawn, unless the path from it needs an open edge turned round."""
     as_drawn = all(edge.cause == name for edge, name in zip(path, stops(cause, path), strict=False))
     drawn = [name for name in routes.open_neighbours(cause) if name in routes.graph.parents(cause)]
     return (*routes.firm_parents(cause), *(drawn if as_drawn else ()))

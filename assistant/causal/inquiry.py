@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from assistant.causal.effects import estimate_effect
-from assistant.causal.identification import assumed_parents, background, identify
+from assistant.causal.identification import Door, assumed_parents, background, identify
 from assistant.causal.links import Link, measure_link
 from assistant.causal.routes import Path, Routes
 from assistant.model.constraints import Basis
@@ -27,7 +27,8 @@ class Inquiry:
         self._links: dict[tuple[str, str, tuple[str, ...], bool], Link] = {}
 
     def link(self, cause: str, effect: str, given: tuple[str, ...], plain: bool = False) -> Link:
-        key = cause, effect, given, plain and (bool(self.table.groupings) or self._has_clock)
+        is_structured = bool(self.table.groupings) or self.table.clock is not None
+        key = cause, effect, given, plain and is_structured
         if key not in self._links:
             self._links[key] = measure_link(self.table, *key)
         return self._links[key]
@@ -36,8 +37,17 @@ class Inquiry:
         return self.link(cause, effect, (), plain=True)
 
     def held_for(self, cause: str, effect: str) -> tuple[str, ...]:
-        parents = assumed_parents(self.routes, cause, effect)
-        return background(self.evidence, self.routes, cause, effect, parents)
+        return background(self.evidence, self.routes, cause, effect, self._parents(cause, effect))
+
+    def door(self, cause: str, effect: str) -> Door | None:
+        return identify(self.evidence, self.routes, cause, effect, self._parents(cause, effect))
+
+    def possible_path(self, cause: str, effect: str) -> Path:
+        """The best that the data bear out; through a stated hidden cause only if need be."""
+        routes = self.routes
+        sound = routes.firm(cause, effect, self.is_sound)
+        sound = sound or routes.possible(cause, effect, self.is_sound)
+        return sound or routes.possible(cause, effect, self.is_backed)
 
     def total_link(self, cause: str, effect: str) -> Link:
         """What is left of a correlation when the common causes are held fixed."""
@@ -103,13 +113,12 @@ class Inquiry:
 
     def effect(self, cause: str, effect: str) -> Effect | None:
         """Its size, if the directions on the way from the cause to the effect hold."""
-        parents = assumed_parents(self.routes, cause, effect)
-        door = identify(self.evidence, self.routes, cause, effect, parents)
+        door = self.door(cause, effect)
         return None if door is None else estimate_effect(self.table, cause, effect, door)
 
-    @property
-    def _has_clock(self) -> bool:
-        return self.table.clock is not None
+    def _parents(self, cause: str, effect: str) -> tuple[str, ...]:
+        path = self.possible_path(cause, effect) or self.routes.possible(cause, effect)
+        return assumed_parents(self.routes, cause, path)
 
     @cached_property
     def _resampled(self) -> list[Routes]:

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz import fuzz, process, utils
 
 from assistant.causal.effects import estimate_effect, plain_difference, settings_of
-from assistant.causal.identification import assumed_parents, identify, possible_parents
+from assistant.causal.identification import identify, possible_parents
 from assistant.causal.inquiry import Inquiry
 from assistant.causal.prm import chances
 from assistant.causal.routes import stops
@@ -48,8 +48,7 @@ def effect_of(inquiry: Inquiry, cause: str, effect: str, typed: Sequence[str]) -
             yield NoEffect(cause, effect)
         yield finding
         return
-    parents = assumed_parents(inquiry.routes, cause, effect)
-    door = identify(inquiry.evidence, inquiry.routes, cause, effect, parents)
+    door = inquiry.door(cause, effect)
     if door is None:
         yield Unidentifiable(cause, effect)
     elif estimate := estimate_effect(inquiry.table, cause, effect, door, settings):

@@ -23,7 +23,7 @@ class Link:
     chance: float = 1.0
     """The p-value."""
     correlation: float = 0.0
-    """Signed only for a straight relation between two numbers."""
+    """Negative only between two numbers of which one mainly falls as the other rises."""
     information: float = 0.0
     """How many independent cases the test is worth."""
     terms: int = 1
@@ -71,9 +71,10 @@ def measure_link(
     for link in bent:
         chance = link.chance * len(bent) / (1 - _STRAIGHT_SHARE)
         if chance < min(best.chance, 1.0):
-            clearly_more = link.strength > 1.25 * best.strength
             best = replace(best, chance=chance)
-            best = replace(best, correlation=link.strength) if clearly_more else best
+            if link.strength > 1.25 * best.strength:
+                is_falling = straight.correlation < -link.strength / 2
+                best = replace(best, correlation=-link.strength if is_falling else link.strength)
     return replace(best, chance=min(best.chance, 1.0), groups=frame.groups, trend=frame.trend)
 
 

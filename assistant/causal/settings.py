@@ -4,7 +4,6 @@ import numpy as np
 
 from assistant.causal.effects import clipped, outcome_of, round_values, shown_value
 from assistant.causal.frame import Frame, count_cases
-from assistant.causal.identification import assumed_parents, identify
 from assistant.causal.inquiry import ALPHA, Inquiry
 from assistant.causal.interventions import read_value
 from assistant.causal.response import Response
@@ -73,8 +72,7 @@ def _levers(inquiry: Inquiry, name: str) -> tuple[tuple[str, ...], tuple[str, ..
     for other in (*routes.firm_parents(name), *routes.open_neighbours(name)):
         verdict = judge(inquiry, other, name).verdict
         if verdict is Verdict.SUPPORTED:
-            parents = assumed_parents(routes, other, name)
-            door = identify(inquiry.evidence, routes, other, name, parents)
+            door = inquiry.door(other, name)
             causes += [other] if door and not door.through else []
         elif verdict is Verdict.IF_DIRECTION_HOLDS:
             unsettled.append(other)

@@ -122,9 +122,7 @@ def _backward(inquiry: Inquiry, blank: Finding) -> Finding | None:
 
 
 def _undirected(inquiry: Inquiry, blank: Finding) -> Finding | None:
-    routes, cause, effect = inquiry.routes, blank.cause, blank.effect
-    path = routes.possible(cause, effect, inquiry.is_sound)
-    path = path or routes.possible(cause, effect, inquiry.is_backed)
+    path = inquiry.possible_path(blank.cause, blank.effect)
     if not path or not _is_linked(inquiry, blank, path):
         return None
     remarks = tuple(StatedHiddenCause(*edge.arc) for edge in path if inquiry.is_confounded(edge))

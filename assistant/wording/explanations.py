@@ -150,6 +150,7 @@ def _effect(reply: Effect) -> Iterator[Line]:
 @phrase.register
 def _effect_range(reply: EffectRange) -> Iterator[Line]:
     least, most = (amount(each, reply.share, reply.measure) for each in (reply.least, reply.most))
+    least = least.split(" ")[0]
     one, other = reply.question
     yield Line(
         f"A direction is open, and over the possible graphs the effect ranges from {least} to "

@@ -111,7 +111,7 @@ def _unexplained(reply: Unexplained) -> Iterator[Line]:
 
 @phrase.register
 def _fragile(reply: Fragile) -> Iterator[Line]:
-    yield Line(f"A path between them comes and goes: {percent(reply.share)} of resamples find one.")
+    yield Line(f"A path cannot be ruled out: {percent(reply.share)} of resamples find one.")
 
 
 @phrase.register
