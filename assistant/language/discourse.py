@@ -91,8 +91,9 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
             return _recast(said, Verb.WHY)
         case "retain" if about_attributes or len(names) == 1:
             return _recast(said, Verb.INCLUDE)
-        case "bare_place" if not (about_attributes or names or clause.has("PUT")):
-            return said if len(clause.taken) == clause.end - clause.start else None
+        case "bare_place" if not about_attributes and not names:
+            plain = len(clause.taken) == clause.end - clause.start or clause.has("PUT")
+            return said if plain and not clause.has("FIRST", "LAST", "EARLIER", "LATER") else None
         case "choose" if kind is not Asking.CLARIFY and not clause.has("OPTION"):
             placing = kind is Asking.PLACE and clause.has("NUMBER")
             return _recast(said, Verb.PLACE) if placing else None

@@ -3,25 +3,47 @@
 from assistant.language.rules import ANSWERS, ENQUIRIES, PROPS, REACTIONS
 from assistant.language.search import Clause
 from assistant.language.tokens import NAME_KINDS, STRANGE_WORD, Lattice
-from assistant.language.trust import Trust, any_of, is_faint, trust
+from assistant.language.trust import Trust, any_of, doubt_of, is_faint, trust
 
 
 def heed(found: list[Clause], lattice: Lattice) -> tuple[list[Clause], bool]:
     """The clauses that count, and whether they are clear enough to act on."""
     by_trust: dict[Trust, list[Clause]] = {level: [] for level in Trust}
     for clause in found:
-        by_trust[trust(clause, lattice)].append(clause)
+        level = Trust.NONE if _is_lost_in_talk(clause, found, lattice) else trust(clause, lattice)
+        by_trust[level].append(clause)
     clear, hazy = by_trust[Trust.ACT], by_trust[Trust.ASK]
     rest = hazy + by_trust[Trust.NONE]
     pending = [clause for clause in hazy if clause.rule not in REACTIONS | PROPS]
     if not clear or (pending and all(_is_slight(clause, lattice) for clause in clear)):
         return hazy, False
-    if all(is_faint(clause, lattice) for clause in clear):
+    if all(_is_a_word(clause, lattice) for clause in clear):
         return [] if any(_weight(each, lattice) >= STRANGE_WORD for each in rest) else clear, True
     if orders := [clause for clause in pending if _is_another_order(clause, clear)]:
         return sorted(clear + orders, key=lambda clause: clause.start), False
     doubts = (_objects, _loses_a_list, _leaves_names_out, _may_be_an_order)
     return clear, not any(doubt(clear, rest, lattice) for doubt in doubts)
+
+
+def _is_lost_in_talk(clause: Clause, line: list[Clause], lattice: Lattice) -> bool:
+    """Among strange words, a clause without names must be clean, and open or close the line."""
+    if not clause.taken or any(token.values for _, token in clause.taken):
+        return False
+    talk = [each for each in line if each is not clause and _strange_words(each) > 0]
+    if sum(map(_strange_words, talk)) < 2:
+        return False
+    inside = talk[0].start < clause.start < talk[-1].start
+    joined = talk[0].start < clause.start and lattice.words[clause.start - 1].text == "and"
+    return inside or (joined and len(clause.taken) == 1) or doubt_of(clause) > 1
+
+
+def _strange_words(clause: Clause) -> int:
+    return sum(piece.strange for piece in clause.passed)
+
+
+def _is_a_word(clause: Clause, lattice: Lattice) -> bool:
+    """One that is an answer only if nothing else of weight is said."""
+    return is_faint(clause, lattice) or any("ONWARD" in token.kinds for _, token in clause.taken)
 
 
 def _is_slight(clause: Clause, lattice: Lattice) -> bool:

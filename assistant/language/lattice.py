@@ -15,6 +15,7 @@ from assistant.language.tokens import (
     Piece,
     Token,
 )
+from assistant.language.unknown import unknown_tokens
 from assistant.language.vocabulary import Vocabulary
 from assistant.language.words import Word
 
@@ -34,7 +35,9 @@ def scan(line: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Lattice:
     shreds = [_shred(at, piece, words, vocabulary) for at, piece in enumerate(pieces)]
     found = [_priced(token, pieces) for token in names + phrases]
     tokens: list[list[Token]] = [[] for _ in words]
-    for token in [*found, *free_tokens(line, words, pieces, lexicon)]:
+    found += free_tokens(line, words, pieces, lexicon)
+    found += unknown_tokens(line, words, pieces)
+    for token in found:
         tokens[token.start].append(token)
     return Lattice(words, pieces, shreds, tokens, elided)
 

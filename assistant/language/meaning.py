@@ -54,7 +54,7 @@ _SUFFIXES = {
     "markdown": "md", "graphviz": "dot", "turtle": "ttl", "rdf": "ttl", "spreadsheet": "csv",
     "web": "html",
 }  # fmt: skip
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth".split()
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"]
 _EARLY, _LATE = ("EXPLAINING", "FIRST", "EARLIER"), ("CONSEQUENCE", "LAST", "LATER")
 
 
@@ -88,7 +88,7 @@ def meaning(
         named("NAME") or named("MENTIONED"),
         text=next(iter(typed + texts), ""),
         numbers=tuple(each for each in numbers if each is not None),
-        values=tuple(token.values[0] for token in clause.tokens("VALUE", "LEVEL")),
+        values=tuple(token.values[0] for token in clause.tokens("VALUE", "FIGURE", "LEVEL")),
     )
     finished = _FINISHERS.get(verb, lambda act, *_: act)(act, clause, lattice)
     return finished and Said(clause.rule, finished, clause)
@@ -122,7 +122,7 @@ def _hypothesis(act: Act, clause: Clause, _: Lattice) -> Act | None:
         return (
             replace(act, causes=act.causes[:1], effects=act.causes[1:]) if act.causes[1:] else None
         )
-    return act
+    return None if act.causes and act.causes == act.effects else act
 
 
 def _effects_of(act: Act, *_: object) -> Act:

@@ -7,8 +7,10 @@ from assistant.language.grammar import State
 from assistant.language.tokens import Lattice, Piece, Token
 
 BREAKS = frozenset(["STOP", "PAUSE", "BECAUSE"])
+_REACTS = frozenset(["YES", "NO", "OKAY"])
 _BEAM = 9.0
-_CLAUSE = 0.15
+_CLAUSE = 0.19
+_MENTION = 0.9  # names alone explain little
 _RUN_ON = 0.5
 _REWARD = 0.1  # for each word taken, so that "okay" is an answer when there is nothing else
 
@@ -84,9 +86,11 @@ def _follows_a_reaction(at: int, lattice: Lattice) -> bool:
     if not 0 < at < 6:
         return False
     before, kinds = lattice.pieces[at - 1], lattice.shreds[at].kinds
+    if any(piece.price > 1 and _REACTS.isdisjoint(piece.kinds) for piece in lattice.pieces[:at]):
+        return False
     if lattice.words[at - 1].text == "no":
         return "AFTER_NO" in kinds
-    reacts = not {"YES", "NO", "OKAY"}.isdisjoint(before.kinds) and "FILLER" not in before.kinds
+    reacts = not _REACTS.isdisjoint(before.kinds) and "FILLER" not in before.kinds
     return reacts and before.start == at - 1
 
 
@@ -110,14 +114,20 @@ def _take(
                 _offer(chart[token.end], after, total, (Taken(terminal, token), trail))
 
 
+def _ending(state: State | None) -> float:
+    if state is None:
+        return _CLAUSE
+    return _CLAUSE + (_MENTION if state.rule == "mention" else _REWARD / 2)
+
+
 def _close(paths: _Paths, end: int, resume: int) -> tuple[float, _Trail]:
     endings = [
-        (cost + (_CLAUSE / 2 if state else 0), state.rule if state else None, trail)
+        (cost + _ending(state), state.rule if state else None, trail)
         for state, (cost, trail) in paths.items()
         if state is None or state.rule
     ]
     cost, rule, trail = min(endings, key=lambda ending: round(ending[0], 6))
-    return cost + _CLAUSE / 2 + _REWARD, (_Closed(rule, end, resume), trail)
+    return cost, (_Closed(rule, end, resume), trail)
 
 
 def _unwind(trail: _Trail, lattice: Lattice) -> list[Clause]:

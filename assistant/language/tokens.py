@@ -36,6 +36,10 @@ class Piece(NamedTuple):
     whole: bool = False
     """A name or a phrase that was typed in full."""
 
+    @property
+    def strange(self) -> bool:
+        return not self.kinds and self.price == STRANGE_WORD
+
 
 @dataclass(frozen=True)
 class Lattice:

@@ -14,7 +14,7 @@ from assistant.language.tokens import NAME_KINDS, NAME_PRICE, STRANGE_WORD, Latt
 _TALK = ("HEARSAY", "PAST", "SOMEDAY")
 _NEGATIONS = ("NOT", "CANNOT", "IMPOSSIBLE", "NO", "FORBID", "BUT")
 _QUESTION_WORDS = ("WHAT", "WHY", "HOW", "HOW_TO", "WHERE", "IS", "DOES", "WHETHER", "IS_THERE")
-_WEAK_OPENINGS = ("WITHOUT", "ALSO", "ONLY", "NOT", "WHAT_IS")
+_WEAK_OPENINGS = ("ONLY", "NOT", "WHAT_IS")
 _TIGHT = STRANGE_WORD - 0.1
 _WORTH_ASKING = 4.0
 
@@ -28,7 +28,9 @@ class Trust(IntEnum):
 def trust(clause: Clause, lattice: Lattice) -> Trust:
     if clause.rule in (None, "mention") or _negated(clause) or _only_talk(clause, lattice):
         return Trust.NONE
-    doubt, allowed = _doubt(clause), _allowance(clause, lattice)
+    if _is_a_noun(clause, lattice):
+        return Trust.NONE
+    doubt, allowed = doubt_of(clause), _allowance(clause, lattice)
     lost_name = any(piece.price >= NAME_PRICE for piece in clause.passed if piece.names)
     if doubt <= allowed and not lost_name:
         return Trust.ACT
@@ -51,7 +53,9 @@ def may_name_the_unknown(clause: Clause) -> bool:
     plain = any("PLAINLY" in token.kinds for _, token in clause.taken)
     tidy = plain and sum(piece.price for piece in clause.passed) < STRANGE_WORD
     if any(token.known and token.values for _, token in clause.taken):
-        return tidy or (clause.rule == "hypothesis" and not clause.has("SOME_VERB"))
+        return tidy or (
+            clause.rule == "hypothesis" and not clause.has("SOME_VERB", "SOME_PARTICIPLE")
+        )
     return tidy and clause.has("DOES")
 
 
@@ -59,7 +63,7 @@ def any_of(pieces: Iterable[Piece], *kinds: str) -> bool:
     return any(kind in piece.kinds for piece in pieces for kind in kinds)
 
 
-def _doubt(clause: Clause) -> float:
+def doubt_of(clause: Clause) -> float:
     """Words before an instruction cast more doubt on it than words after, small words less."""
     source = max((piece.end for piece in clause.passed if "HEARSAY" in piece.kinds), default=0)
     ahead = 2.6 if clause.has("DROP", "INCLUDE") and clause.taken[0].terminal != "NAME" else 1.5
@@ -72,20 +76,22 @@ def _doubt(clause: Clause) -> float:
 
 
 def _allowance(clause: Clause, lattice: Lattice) -> float:
-    terminal, first = clause.taken[0]
+    terminal, _first = clause.taken[0]
     names = sum(bool(token.values) and token.known for token in clause.tokens(*NAME_KINDS))
     if is_faint(clause, lattice):
         return 1.3
-    if clause.rule in ("yes", "no") and clause.opening == 0:
-        return 4.5
     if len(clause.taken) == 1:
         return _lone_allowance(clause, lattice)
+    if terminal in ("WITHOUT", "ALSO"):
+        return 0.5
     if terminal in _WEAK_OPENINGS:
         return _TIGHT + STRANGE_WORD * (len(clause.taken) > 2)
     if terminal == "NAME":
-        return _TIGHT + (not clause.has("INCLUDE", "RETAIN", "RIGHT"))
+        return _TIGHT + clause.has("IRRELEVANT", "EXPLAINING", "CONSEQUENCE")
     if clause.rule in ("bare_place", "loose_claim"):
         return _TIGHT
+    if clause.rule == "order" and clause.has("BEFORE", "AFTER"):
+        return 10  # each side is often a whole clause: "we weigh the salt before we mix"
     if clause.rule in JUDGEMENTS:
         return _TIGHT + 1.2
     return 3.1 + STRANGE_WORD * min(names, 2) + (clause.rule in ENQUIRIES)
@@ -94,15 +100,26 @@ def _allowance(clause: Clause, lattice: Lattice) -> float:
 def _lone_allowance(clause: Clause, lattice: Lattice) -> float:
     """For a clause of one phrase. "Why did you draw that?" is about the screen, so it gets more."""
     piece = lattice.pieces[clause.opening]
-    pointed = clause.rule in ("why", "help") and any_of(clause.passed, "PRONOUN", "YOU")
-    pointed = pointed and piece.price > 3
-    long = clause.taken[0].token.end - clause.opening > 1 and piece.price > 3
-    return _TIGHT + min(max(piece.price - 4, 0), 2) + 1.2 * long + 3 * pointed
+    if piece.price <= 3 or clause.has("NO", "DROP", "QUIT", "EXPORT"):
+        return _TIGHT
+    pointed = clause.rule in ("why", "help") and any_of(clause.passed, "YOU", "LINK", "THAT")
+    idiom = clause.taken[0].token.end - clause.opening > 1
+    return _TIGHT + (clause.has("UNDO", "REDO", "BACKWARDS") + idiom) + 3 * pointed
+
+
+def _is_a_noun(clause: Clause, lattice: Lattice) -> bool:
+    """As in "the exit" and "undo is great"."""
+    if len(clause.taken) > 1 or not clause.has("QUIT", "EXPORT", "UNDO", "DROP", "HELP", "RETAIN"):
+        return False
+    start, end = clause.opening, clause.taken[0].token.end
+    before, after = lattice.words[clause.start : start][-1:], lattice.words[end : clause.end][:1]
+    article = [word.text for word in before] == ["the"] and not clause.has("HELP")
+    return end - start == 1 and (article or [word.text for word in after] == ["is"])
 
 
 def _negated(clause: Clause) -> bool:
     heavy = (piece for piece in clause.passed if piece.price > STRANGE_WORD)
-    return clause.rule != "no" and any_of(heavy, *_NEGATIONS)
+    return any_of(heavy, *_NEGATIONS)
 
 
 def _only_talk(clause: Clause, lattice: Lattice) -> bool:

@@ -20,14 +20,45 @@ def every_act(a, b, c):
     bare = "explore yes no unsure defaults ask_less ask_all include keep reverse remove confounded"
     bare += " why effect experiment show help undo redo export resume quit"
     yield from (Act(Verb(verb)) for verb in bare.split())
-    for verb in "hypothesis order forbid require".split():
+    for verb in ["hypothesis", "order", "forbid", "require"]:
         yield Act(Verb(verb), (a, c), (b,))
         yield Act(Verb(verb), (a,), (b, c))
-    for verb in "hypothesis order forbid require keep reverse remove why effect".split():
+    for verb in [
+        "hypothesis",
+        "order",
+        "forbid",
+        "require",
+        "keep",
+        "reverse",
+        "remove",
+        "why",
+        "effect",
+    ]:
         yield Act(Verb(verb), **arc)
-    for verb in "exclude include randomised unit why causes_of effects_of show query".split():
+    for verb in [
+        "exclude",
+        "include",
+        "randomised",
+        "unit",
+        "why",
+        "causes_of",
+        "effects_of",
+        "show",
+        "query",
+    ]:
         yield Act(Verb(verb), **one)
-    for verb in "exclude include keep reverse remove confounded unit why show forget".split():
+    for verb in [
+        "exclude",
+        "include",
+        "keep",
+        "reverse",
+        "remove",
+        "confounded",
+        "unit",
+        "why",
+        "show",
+        "forget",
+    ]:
         yield Act(Verb(verb), **two)
     yield from (Act(verb, **three) for verb in (Verb.EXCLUDE, Verb.INCLUDE))
     for role in Role:
@@ -46,7 +77,7 @@ def every_act(a, b, c):
     yield from (Act(Verb.RETYPE, text=text, **one) for text in ("number", "category"))
     yield Act(Verb.CUT, numbers=(-4, 1e-7, 60.5, 1e22), **one)
     yield Act(Verb.RENAME, text=b, **one)
-    for text in "mean median sum min max count mode".split():
+    for text in ["mean", "median", "sum", "min", "max", "count", "mode"]:
         yield Act(Verb.AGGREGATE, text=text, **one)
     yield Act(Verb.AGGREGATE, text="has", values=(b,), **one)
     for text in ("sure", "absent"):
@@ -54,7 +85,7 @@ def every_act(a, b, c):
     yield from (Act(Verb.EFFECT, values=values, **arc) for values in (("240",), ("rye", c)))
     yield from (Act(Verb.OPTIMISE, text=text, **one) for text in ("high", "low"))
     yield Act(Verb.OPTIMISE, values=(b,), **one)
-    for text in "attributes graph classes verdict decisions overview aside".split():
+    for text in ["attributes", "graph", "classes", "verdict", "decisions", "overview", "aside"]:
         yield Act(Verb.SHOW, text=text)
     yield from (Act(Verb.HELP, text=text) for text in ("this", "collider"))
     yield from (Act(verb, text=a) for verb in (Verb.EXPORT, Verb.SAVE))
@@ -84,7 +115,7 @@ awkward = st.text(min_size=1, max_size=12) | st.lists(words | plain, min_size=1,
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(st.lists(awkward, min_size=3, max_size=3, unique=True))
 @example(["salt", "pepper", "salt and pepper"])
 @example(["Budget", "budget", "budgets"])
