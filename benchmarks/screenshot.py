@@ -7,7 +7,7 @@ from pathlib import Path
 from assistant.conversation import Conversation, Setup
 from assistant.tui.app import ChatApp
 
-SIZE = 120, 36
+SIZE = 132, 38
 PICTURE = Path(__file__).parents[1] / "docs" / "screenshot.svg"
 
 

@@ -22,7 +22,7 @@ SCROLLBACK = 4000
 
 _TYPED = "› "
 _INDENTS = " -•!›"
-_SIGNS = {Tone.WARNING: "! "}
+_PLOTTED = "[▁-█]+"
 
 
 class Chat(Rows):
@@ -55,11 +55,7 @@ class Chat(Rows):
         """`from_start` says which end to show of a turn that is taller than the screen."""
         self._from_start = from_start
         self._add(
-            (
-                _SIGNS.get(line.tone, "") + self._shown(line.text),
-                theme.TONES[line.tone],
-                line.tone is not Tone.FIGURE,
-            )
+            (self._shown(_signed(line)), theme.TONES[line.tone], line.tone is not Tone.FIGURE)
             for line in lines
         )
         self._place()
@@ -95,9 +91,9 @@ class Chat(Rows):
         self.post_message(self.Scrolled())
 
     def row(self, index: int) -> Text:
-        row = super().row(index)
+        row = super().row(index).copy()
+        row.highlight_regex(_PLOTTED, theme.ACCENT)
         if self.text_selection and (span := self.text_selection.get_span(index)):
-            row = row.copy()
             row.stylize(theme.CURSOR, span[0], None if span[1] == -1 else span[1])
         return row
 
@@ -140,3 +136,8 @@ class Chat(Rows):
         start = len(self._wrapped) - self._turn_rows
         self.scroll_to_row(min(start, end) if self._from_start else end)
         self.post_message(self.Scrolled())
+
+
+def _signed(line: Line) -> str:
+    """A warning must stand out without colour too."""
+    return f"! {line.text.lstrip()}" if line.tone is Tone.WARNING else line.text

@@ -173,7 +173,8 @@ class Checklist(Pane):
                 padded(label, max(map(len, self._choices)) + 4), theme.KEY if changed else None
             )
         row.append(padded(shortened(attribute.name, name_width, share=0.6), name_width))
-        row.append(f" {percent(attribute.count / max(units, 1)):>4} {shape:<{_BINS}} ")
+        row.append(f" {percent(attribute.count / max(units, 1)):>4} ")
+        row.append(f"{shape:<{_BINS}} ", theme.ACCENT)
         values = screen.SET_ASIDE if attribute.set_aside else screen.values_in_brief(attribute)
         return row.append(shortened(values, self._rows.size.width - row.cell_len))
 

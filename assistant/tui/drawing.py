@@ -122,8 +122,8 @@ class Layout:
             room >= min(cell_len(name), _SHORTEST_NAME) for name, room in rooms.items()
         )
 
-    def fits(self, height: int) -> bool:
-        return self._legible and len(self._rows) <= height
+    def fits(self, height: int, lanes: int) -> bool:
+        return self._legible and len(self._rows) <= height and len(self._lanes) <= lanes
 
     def draw(self) -> Drawing:
         cells = [[(" ", theme.PLAIN)] * (self._pitch * len(self._lanes)) for _ in self._rows]

@@ -38,15 +38,15 @@ def shared_start(texts: Collection[str]) -> str:
     return min(texts)[: Prefix.similarity(min(texts), max(texts))]
 
 
-def packed(items: Iterable[str], width: int) -> list[str]:
-    """Rows of whole items with a space between them."""
+def listed(names: Iterable[str], width: int) -> list[str]:
+    """Rows of whole names with commas between them."""
     rows: list[str] = []
-    for item in items:
-        if rows and cell_len(f"{rows[-1]} {item}") <= width:
-            rows[-1] += f" {item}"
+    for name in names:
+        if rows and cell_len(f"{rows[-1]} {name}") < width:
+            rows[-1] += f" {name},"
         else:
-            rows.append(item)
-    return rows
+            rows.append(f"{name},")
+    return [*rows[:-1], rows[-1][:-1]]
 
 
 def padded(text: str, width: int) -> str:

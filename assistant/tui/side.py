@@ -12,7 +12,7 @@ from assistant.model.schema import Schema
 from assistant.model.view import View
 from assistant.tui import theme
 from assistant.tui.drawing import Drawing, Layout, Subject
-from assistant.tui.fitting import packed, padded, shortened
+from assistant.tui.fitting import listed, padded, shortened
 from assistant.tui.graph_panel import DrawingRows, GraphPanel, subject_of
 from assistant.tui.rows import Rows
 from assistant.wording import screen
@@ -29,7 +29,6 @@ class Side(Vertical):
         self._act = act
         self._view = View()
         self._stack = DrawingRows(id="stack")
-        self._stack.border_title = screen.CLASS_STACK
         self._graph = GraphPanel(screen.ASKED)
 
     def compose(self) -> ComposeResult:
@@ -76,19 +75,24 @@ class Side(Vertical):
         self._stack.drawing = drawing
         self._stack.show(drawing.rows)
         hidden = len(drawing.rows) - self._stack.size.height
-        self._stack.border_subtitle = screen.more(hidden) if hidden > 0 else ""
+        self._stack.border_title = screen.stack_title(hidden)
 
 
 def _summary(schema: Schema, width: int, height: int) -> Drawing:
-    """Each class with its attributes beside it, on as many rows as every class can have."""
-    titles = [screen.class_heading(schema, at, width // 2) for at in range(len(schema.classes))]
-    column = min(max(map(cell_len, titles), default=0), width // 2) + 1
-    room, rows = max(width - column, 1), []
-    for title, each in zip(titles, schema.classes, strict=True):
-        lines = packed([f"{name}," for name in each.attributes[:-1]] + [each.attributes[-1]], room)
-        most = max(height // len(titles), 1)
-        lines[most - 1 :] = [" ".join(lines[most - 1 :])] if lines[most - 1 :] else []
-        for number, line in enumerate(lines):
-            label = padded("" if number else title, column)
-            rows.append(Text.assemble((label, theme.FAINT), shortened(line, room)))
-    return Drawing(tuple(rows))
+    """Each class with its attributes beside it. The fullest classes are cut short first."""
+    titles = [screen.class_heading(schema, at, width * 3 // 5) for at in range(len(schema.classes))]
+    column = max(map(cell_len, titles), default=0) + 1
+    members = [listed(each.attributes, width - column) for each in schema.classes]
+    while sum(map(len, members)) > max(height, len(members)):
+        fullest = max(members, key=len)
+        fullest[-2:] = [" ".join(fullest[-2:])]
+    return Drawing(
+        tuple(
+            Text.assemble(
+                (padded("" if number else title, column), theme.FAINT),
+                shortened(line, width - column),
+            )
+            for title, lines in zip(titles, members, strict=True)
+            for number, line in enumerate(lines)
+        )
+    )

@@ -79,6 +79,10 @@ def class_heading(schema: Schema, position: int, width: int) -> str:
     return next((heading for heading in headings if cell_len(heading) <= width), headings[-1])
 
 
+def stack_title(hidden_rows: int) -> str:
+    return f"{CLASS_STACK} +{hidden_rows}" if hidden_rows > 0 else CLASS_STACK
+
+
 def graph_title(shown: int, total: int) -> str:
     return "Graph" if shown == total else f"Graph: {shown} of {total}"
 

@@ -89,7 +89,9 @@ def test_a_drawing_reads_back_as_exactly_the_edges_between_the_names_on_it(subje
         assert int(row["more"] or 0) == len(undrawn)
     asked = {name for name, row in shown.items() if row["asked"]}
     assert asked == set(subject.marked.arc if subject.marked else ())
-    assert "n0" in shown
+    assert shown.keys() >= {"n0"}
+    if len(shown) < len(subject.schema.position):
+        assert shown.keys() - {"n0"} <= {name for edge in inside for name in edge.arc}
     assert len(drawing.rows) <= height
     assert max(row.cell_len for row in drawing.rows) <= width
 
@@ -103,7 +105,7 @@ def test_each_attribute_stands_under_the_number_of_its_class(subject):
             under[name] = titles[-1] - 1
         else:
             titles += map(int, re.findall(r"\d+", row.plain))
-    assert under == subject.schema.position
+    assert under and under.items() <= subject.schema.position.items()
 
 
 def test_a_large_graph_shows_the_route_between_cause_and_effect_before_other_neighbours():
