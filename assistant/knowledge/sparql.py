@@ -6,11 +6,12 @@ from textwrap import indent
 
 import numpy as np
 
+from assistant.knowledge.arrays import distinct
 from assistant.knowledge.drafts import Draft
 from assistant.knowledge.edits import Condition, Sheet
 from assistant.knowledge.formulas import double, quoted, value_of
 from assistant.knowledge.graph import SAME_AS, Graph
-from assistant.knowledge.hints import PREFIXES
+from assistant.knowledge.hints import PREFIXES, Hint, hints_of_term
 from assistant.knowledge.paths import Hop, Qualifier, Way
 from assistant.knowledge.terms import Term, text_of
 from assistant.model.remarks import Aggregate
@@ -58,6 +59,9 @@ class _Writer:
         start = list(self._walk(path))
         holder = self._node(len(path) - 1)
         cell = [*self._hop(holder, last, "?term")]
+        if hints_of_term(draft.trail.predicate) & Hint.TYPE:
+            kinds = sorted(self._graph.terms(distinct(draft.trail.values)))
+            cell.append(f"FILTER(?term IN ({', '.join(map(_term, kinds))}))")
         stated_by = draft.cells.stated_by
         if stated_by:
             cell.append(f"OPTIONAL {{ {holder} {self._link(stated_by.hop)} ?stated }}")

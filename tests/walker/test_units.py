@@ -107,7 +107,9 @@ def test_repeated_values_are_told_apart_by_the_key_that_sets_their_scale():
 )
 @pytest.mark.parametrize("values", ["{height}", "'{colour}'"])
 def test_a_flat_table_stays_flat_whatever_its_columns_are_called(name, values):
-    graph = f":s{{n}} a :Trial ; :mass {{mass}} ; :soil '{{soil}}' ; :seed :{{seed}} ; :{name} {values} ."
+    graph = (
+        ":s{n} a :Trial ; :mass {mass} ; :soil '{soil}' ; :seed :{seed} ;" + f":{name} {values} ."
+    )
     survey = survey_of(each(graph, soil="abcde", seed="uvwxyz"))
 
     assert (survey.unit.name, survey.unit.count) == ("trial", 60)
