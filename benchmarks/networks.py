@@ -67,6 +67,10 @@ class KnownNetwork:
     def essential_graph(self, constraints: Constraints | None = None) -> EssentialGraph:
         return essential_graph(self.arcs, self.names, constraints)
 
+    def true_graph(self) -> EssentialGraph:
+        """With every arrow fixed."""
+        return EssentialGraph(self.names, tuple(Edge(*arc, Basis.EXPERT) for arc in self.arcs))
+
 
 def tiered(tiers: list[list[str]]) -> Constraints:
     pairs = (

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assistant.causal.distributions import f_tail
 from assistant.causal.terms import renumber, totals
+from assistant.learning.distributions import f_tail
 from assistant.model.table import Floats, Integers
 
 _MOST_LAGS = 50

@@ -98,7 +98,7 @@ class Frame:
     @property
     def freedom(self) -> int:
         strata = int(self._strata.max()) + 1
-        return self.size - strata * (1 if self._slopes is None else 2) - self._basis.shape[1]
+        return self.size - strata * (1 if self._slopes is None else 2) - len(self._basis.T)
 
     @property
     def leverage(self) -> Floats:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from assistant.causal.distributions import f_tail, needed_signal
 from assistant.causal.frame import FEWEST_CASES, Frame, count_cases
 from assistant.causal.terms import Curve, orthonormal, products, standardised
+from assistant.learning.distributions import f_tail, needed_signal
 from assistant.model.table import Floats, Kind, Table
 
 ORDINARY = 0.3

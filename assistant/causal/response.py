@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assistant.causal.distributions import t_critical
 from assistant.causal.frame import Frame
 from assistant.causal.terms import Curve, products, term
+from assistant.learning.distributions import t_critical
 from assistant.model.table import Floats
 
 _MOST_INTERPLAY = 120

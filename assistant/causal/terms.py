@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from assistant.causal.distributions import normal_quantiles
+from assistant.learning.distributions import normal_quantiles
 from assistant.model.table import Floats, Integers, Kind
 
 FEWEST_IN_LEVEL = 5
@@ -24,7 +24,7 @@ class Levels:
     @classmethod
     def of(cls, values: Floats, most: int) -> "Levels":
         counts = np.bincount((values + 1).astype(np.int64))  # -1 stands for a gap
-        codes = np.flatnonzero(counts) - 1.0
+        codes = np.flatnonzero(counts).astype(np.float64) - 1
         counts = counts[counts > 0]
         order = np.argsort(-counts, kind="stable")[:most]
         order = order[: max(2, int((counts[order] >= FEWEST_IN_LEVEL).sum()))]
@@ -96,7 +96,8 @@ def normal_scores(values: Floats) -> Floats:
 
 def renumber(labels: Floats | Integers) -> Integers:
     if labels.dtype.kind == "i" and 0 <= labels.min() <= labels.max() <= 4 * len(labels):
-        return np.asarray(np.cumsum(np.bincount(labels) > 0)[labels] - 1)  # spares a sort
+        whole = labels.astype(np.int64, copy=False)
+        return np.asarray(np.cumsum(np.bincount(whole) > 0)[whole] - 1)  # spares a sort
     return np.unique(labels, return_inverse=True)[1].astype(np.int64)
 
 

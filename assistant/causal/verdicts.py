@@ -146,8 +146,8 @@ def _pathless(inquiry: Inquiry, blank: Finding) -> Finding:
     if is_clear and inquiry.is_removed(cause, effect):
         return _without_link(inquiry, blank, RuledOut(cause, effect, Bar.REMOVED, (cause, effect)))
     if is_clear:
-        remarks = (Unexplained(link.correlation),)
-        return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=remarks)
+        unexplained = Unexplained(link.correlation)
+        return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(unexplained,))
     drawn = inquiry.routes.possible(cause, effect)
     notable = [edge for edge in drawn if len(drawn) == 1 or edge.basis is Basis.EXPERT]
     unbacked = [Unbacked(edge) for edge in notable if not inquiry.is_backed(edge)]

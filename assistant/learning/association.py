@@ -2,10 +2,12 @@
 
 from functools import cached_property
 from itertools import combinations
+from math import prod
 
 import numpy as np
 
 from assistant.learning.dependence import dense, dependence
+from assistant.learning.distributions import f_tail
 from assistant.learning.encoding import Data
 from assistant.model.table import Floats, Integers
 
@@ -21,7 +23,7 @@ def _orthonormal(matrix: Floats, size: float) -> Floats:
     """A basis of the columns, without directions that are tiny beside a squared length `size`."""
     values, vectors = np.linalg.eigh(matrix.T @ matrix)
     kept = values > 1e-9 * size
-    return matrix @ (vectors[:, kept] / np.sqrt(values[kept]))
+    return np.asarray(matrix @ (vectors[:, kept] / np.sqrt(values[kept])))
 
 
 class Association:
@@ -33,7 +35,8 @@ class Association:
         self._scale = np.sqrt(self.dependence.weights)[:, None]
 
     def _terms(self, variable: int, most: int) -> Floats:
-        return self.data.variables[variable].leading(most).take(self.data.codes[variable], axis=0)
+        terms = self.data.variables[variable].leading(most)
+        return np.asarray(terms.take(self.data.codes[variable], axis=0))
 
     def _centred(self, matrix: Floats) -> Floats:
         weights, absorbed = self.dependence.weights, self.dependence.absorbed
@@ -95,8 +98,6 @@ class Association:
         return least
 
     def _chance(self, child: Floats, parent: Floats, used: int) -> float:
-        from scipy.special import fdtrc
-
         freedom = child.shape[1] * parent.shape[1]
         used += parent.shape[1] + 1
         spare = self.data.rows - used - sum(each.max() for each in self.dependence.absorbed)
@@ -109,7 +110,7 @@ class Association:
         cause = parent @ right[0]
         noise = (child @ left[:, 0] - correlations[0] * cause) / np.sqrt(1 - squares[0])
         return max(
-            float(fdtrc(freedom, max(min(cases, spare), 1), ratio / max(inflation, 1)))
+            f_tail(float(ratio) / max(inflation, 1), freedom, float(max(min(cases, spare), 1)))
             for inflation, cases in self._inflations(cause, noise, used)
         )
 
@@ -120,14 +121,12 @@ class Association:
         partitions = [(each, 1) for each in self.dependence.clusters]
         for members, spent in partitions + [(each, used) for each in self.dependence.shared]:
             sums, shares = np.bincount(members, products), np.bincount(members, cause * cause)
-            groups = np.count_nonzero(shares)
+            groups = int(np.count_nonzero(shares))
             # A cluster that weighs much in the fit hides its own error.
-            sums = sums / np.sqrt(np.maximum(1 - shares, 1e-3))
-            found.append((rows * float(sums @ sums), max(groups - spent, groups / 2 - 1)))
+            scaled = sums / np.sqrt(np.maximum(1 - shares, 1e-3))
+            found.append((rows * float(scaled @ scaled), max(groups - spent, groups / 2 - 1)))
         for earlier, later in self._successions:
-            carry = max(0.0, cause[earlier] @ cause[later]) * max(
-                0.0, noise[earlier] @ noise[later]
-            )
+            carry = prod(max(0.0, float(each[earlier] @ each[later])) for each in (cause, noise))
             carry = min(carry * (rows / max(len(later), rows / 2)) ** 2, 0.995)
             found.append(((1 + carry) / (1 - carry), rows * (1 - carry) / (1 + carry) - 2))
         return found

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from assistant.learning.distributions import f_tail
 from assistant.learning.encoding import Data, rank_terms, same_within
 from assistant.model.table import Floats, Integers
 
@@ -66,14 +67,12 @@ def _time(data: Data) -> tuple[Floats, list[Integers]]:
 
 def _varies_by_group(terms: Floats, members: Integers, trend: Floats) -> bool:
     """A one-way analysis of variance of the first terms, less their trend."""
-    from scipy.special import fdtrc
-
     sizes = np.bincount(members)
     left, trend = terms[:, :3] - terms[:, :3].mean(axis=0), trend - trend.mean(axis=0)
     left -= trend @ np.linalg.solve(trend.T @ trend + 1e-6 * np.eye(trend.shape[1]), trend.T @ left)
     between = np.array([np.bincount(members, each) ** 2 @ (1 / sizes) for each in left.T])
     within = np.maximum((left**2).sum(axis=0) - between, 1e-12)
     groups, spare = len(sizes) - 1, len(members) - len(sizes)
-    if not groups:
+    if not groups or not spare or not len(within):
         return False
-    return bool((fdtrc(groups, spare, between / groups / within * spare) < _GROUPS_DIFFER).any())
+    return f_tail(float((between / within).max()) * spare / groups, groups, spare) < _GROUPS_DIFFER

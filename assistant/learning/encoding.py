@@ -1,13 +1,13 @@
 """A table as the learner sees it: small whole numbers, and the regression terms of each."""
 
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from statistics import NormalDist
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from assistant.learning.canonical import canonical_order, labels_of, renumber
+from assistant.learning.distributions import normal_quantiles
 from assistant.learning.kernels.layout import MOST_LEVELS, Codes
 from assistant.model.progress import Monitor
 from assistant.model.table import Column, Floats, Integers, Kind, Table
@@ -57,7 +57,7 @@ class Data:
 
     @cached_property
     def gappy(self) -> tuple[bool, ...]:
-        return tuple((self.codes < 0).any(axis=1).tolist())
+        return tuple(bool(row.min(initial=0) < 0) for row in self.codes)
 
     def terms(self, variable: int, rows: Integers | slice = slice(None)) -> Floats:
         return self.variables[variable].terms.take(self.codes[variable, rows], axis=0)
@@ -169,12 +169,6 @@ def _category(column: Column, groupings: list[Integers]) -> tuple[Variable, Inte
     return variable, np.minimum(labels, levels - 1)
 
 
-@cache
-def _normal_quantiles() -> tuple[Floats, Floats]:
-    scores = np.linspace(-4.5, 4.5, 901)
-    return np.array([NormalDist().cdf(score) for score in scores]), scores
-
-
 def rank_terms(values: Floats) -> tuple[Integers, Floats]:
     """Each value's rank, and the terms by rank. Ranks take the sting out of skew and outliers."""
     known = np.isfinite(values)
@@ -186,7 +180,7 @@ def rank_terms(values: Floats) -> tuple[Integers, Floats]:
     codes = np.full(len(values), -1)
     codes[known] = ranks
     shares = (np.cumsum(counts) - counts / 2) / max(len(ranks), 1)
-    scores = np.interp(shares, *_normal_quantiles())
+    scores = normal_quantiles(shares)
     bends = int(np.clip(min(1.2 * len(ranks) ** 0.25, len(counts) - 2), 0, 12))
     # Waves over a blend of rank and score reach into the tails, yet stay bounded.
     span = 0.5 * shares + 0.5 * (scores / (2 * np.abs(scores).max(initial=1e-9)) + 0.5)

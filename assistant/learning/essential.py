@@ -78,9 +78,9 @@ class _Pattern:
                     continue
                 self.colliders |= {(one, effect, other), (other, effect, one)}
                 arcs = (one, effect), (other, effect)
-                if known.issuperset(arcs) or self.confounded.intersection(arcs):
+                if self.confounded.intersection(arcs):
                     continue
-                if not is_shown((one, effect, other)):
+                if all(arc in self.fixed for arc in arcs) or not is_shown((one, effect, other)):
                     continue
                 for arc, witness in (arcs, arcs[::-1]):
                     if arc not in known:

@@ -77,7 +77,8 @@ class _Sampler:
             self.data.codes[variable, rows] = self._donors(variable, len(rows))
 
     def _donors(self, variable: int, size: int | tuple[int, int]) -> Codes:
-        return self.data.codes[variable, self.random.choice(self.fitted_on[variable], size)]
+        rows = self.random.choice(self.fitted_on[variable], size)
+        return np.asarray(self.data.codes[variable, rows])
 
     def sweep(self, parents: Flags, job: Job) -> None:
         families = [
@@ -92,7 +93,9 @@ class _Sampler:
             for variable, rows in enumerate(self.missing):
                 stale[variable] = False
                 near = [
-                    (model, ~stale[each].any(axis=0)) for each, model in models if variable in each
+                    (model, np.asarray(~stale[each].any(axis=0)))
+                    for each, model in models
+                    if variable in each
                 ]
                 for start in range(0, len(rows), _BATCH):
                     job.check()
@@ -120,10 +123,11 @@ class _Sampler:
 class _Counts:
     def __init__(self, data: Data, child: int, parents: list[int], rows: Integers) -> None:
         self.data, self.family = data, [*parents, child]
+        self._members = np.array(self.family)[:, None]
         shape = [data.variables[each].levels for each in self.family]
         self.strides = np.cumprod([1, *shape[:0:-1]])[::-1]
         self.own = np.full(data.rows, -1)
-        self.own[rows] = self.strides @ data.codes[np.ix_(self.family, rows)]
+        self.own[rows] = self.strides @ data.codes[self._members, rows]
         self.counts = np.bincount(self.own[rows], minlength=np.prod(shape))
         table = self.counts.reshape(-1, shape[-1])
         self.sizes, self.shares = table.sum(axis=1), (table.sum(axis=0) + 0.5) / len(rows)
@@ -137,7 +141,7 @@ class _Counts:
 
     def lift(self, rows: Integers, variable: int, choices: Codes) -> Floats:
         codes, own = self.data.codes, self.own[rows, None]
-        now = self.strides @ codes[np.ix_(self.family, rows)]
+        now = self.strides @ codes[self._members, rows]
         stride = self.strides[self.family.index(variable)]
         cells = now[:, None] + stride * (choices - codes[variable, rows, None])
         configs, levels = np.divmod(cells, len(self.shares))

@@ -151,7 +151,8 @@ def _sample(data: Data, settings: Floats, memo_size: int) -> Sample:
 def _views(data: Data) -> tuple[list[Data], list[int]]:
     """Each variable is scored on the rows that have its value, one for each shared entity."""
     places: dict[bytes, int] = {}
-    views, view_of = [], []
+    views: list[Data] = []
+    view_of = []
     for variable, codes in zip(data.variables, data.codes, strict=True):
         rows = None
         if variable.sparse or variable.owners is not None:
@@ -175,4 +176,4 @@ def _moments(data: Data) -> Floats:
         terms = np.hstack([data.terms(each, rows) for each in range(len(data.variables))])
         products += terms.T @ terms
         sums += terms.sum(axis=0)
-    return (products - np.outer(sums, sums) / data.rows) / data.rows
+    return np.asarray((products - np.outer(sums, sums) / data.rows) / data.rows)

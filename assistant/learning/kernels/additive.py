@@ -41,7 +41,8 @@ def _step(effects: Floats, states: int, levels: int, work: Floats) -> float:
 
     The effects are normal about a free mean. Their variance, kept after them, is about 1 a priori.
     """
-    spread, squares, used, volume = effects[_BLOCK], 0.0, 0.0, 0.0
+    spread: float = effects[_BLOCK]
+    squares, used, volume = 0.0, 0.0, 0.0
     for level in range(levels):
         at = level * MOST_LEVELS
         effect, residual, information = effects[at:], work[at:], work[_BLOCK + at :]

@@ -59,14 +59,15 @@ def improve(
 
 def _run(sample: Sample, scratch: Scratch, stop: Flags, shakes: int, *more: Any) -> None:
     """The counterpart of `build._run`. The call releases the GIL."""
-    arrays = (*sample, *scratch, stop, *more)
+    arrays: tuple[Any, ...] = (*sample, *scratch, stop, *more)
     if not all(array.flags.c_contiguous for array in arrays):
         raise ValueError("kernels take contiguous arrays")
     sizes = (
         *sample.codes.shape,
         *sample.moments.shape[:2],
         len(sample.memo),
-        *map(len, scratch),
+        len(scratch.integers),
+        len(scratch.reals),
         *more[0].shape[-2:],
         shakes,
     )
@@ -130,7 +131,7 @@ def _kept_or_compiled(name: str) -> bytes:
     spare = platformdirs.user_cache_path("ontocause") / "compiled" / name
     if code := _kept(spare):
         return code
-    code = _compile()
+    code = compiled()
     for path in (_PACKAGE / "__pycache__" / name, spare):
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -139,7 +140,7 @@ def _kept_or_compiled(name: str) -> bytes:
     return code
 
 
-def _compile() -> bytes:
+def compiled() -> bytes:
     _compiling.set()
     # Numba would optimise each kernel again with every caller; `build` does it once, for all.
     settings = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}

@@ -28,6 +28,12 @@ _TURNS = 3
 
 
 @kernel
+def _nobody() -> int:
+    """A literal -1 would make Numba compile each kernel that it is passed to a second time."""
+    return np.int64(-1)  # type: ignore[return-value]
+
+
+@kernel
 def _has(family: Integers, parent: int) -> bool:
     return bool(family[PARENTS + (parent >> 6)] >> (parent & 63) & 1)
 
@@ -140,7 +146,7 @@ def _slide(
         state[left, ORDER], state[left + 1, ORDER] = late, early
         if _has(state[late], early):
             _toggle(sample.keys[late], state[late], early)
-            gain += _refit(sample, scratch, rules, state, left, np.int64(-1))
+            gain += _refit(sample, scratch, rules, state, left, _nobody())
         if rules.arcs[early, late] != BARRED:
             gain += _refit(sample, scratch, rules, state, left + 1, late)
         at += step
@@ -215,7 +221,7 @@ def _choose_parents(sample: Sample, scratch: Scratch, rules: Rules, state: Integ
     """Refits every family, also trying each other candidate in the place of each parent."""
     for at in range(len(state)):
         child = state[at, ORDER]
-        _refit(sample, scratch, rules, state, at, np.int64(-1))
+        _refit(sample, scratch, rules, state, at, _nobody())
         for place in range(at):
             other = state[place, ORDER]
             if rules.arcs[child, other] == ALLOWED and not _has(state[child], other):

@@ -1,4 +1,4 @@
-"""The few distributions that verdicts need. Importing scipy.special takes longer than a verdict."""
+"""The few distributions that tests need. Importing scipy.special takes longer than a verdict."""
 
 import math
 from functools import cache, lru_cache
