@@ -1,7 +1,7 @@
 """How often each verdict is given to random pairs of known networks, with no expert to help."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import product
 
@@ -19,7 +19,6 @@ from benchmarks.causal_trials import (
     print_table,
     public_networks,
     random_networks,
-    share,
 )
 from benchmarks.networks import KnownNetwork, tiered
 
@@ -86,21 +85,20 @@ def main() -> None:
     print(f"The true essential graphs direct {best:.1%} of the causal paths.")
     shown = list(Verdict)[:-1]
     for rows, tiers in SETTINGS:
-        given = defaultdict(list)
+        given: dict[str, Counter[Verdict]] = defaultdict(Counter)
         for network, seed in runs:
             evidence = learned(network.sample(rows, seed), tiered(network.tiers(tiers)))
+            sizes = {truth: len(pairs) for truth, pairs in pools(network).items()}
             for truth, verdict in verdicts(network, evidence, seed):
-                given[truth].append(verdict)
+                given[truth][verdict] += 1
+                if truth in (Truth.PATH, Truth.REVERSE) and (rows, tiers) == SETTINGS[0]:
+                    given[f"{truth}; each pair weighs the same"][verdict] += sizes[truth]
         title = f"{rows:,} rows" + (f", {tiers} tiers" if tiers > 1 else "")
         print_table(
-            [title, "Runs", *(f"`{verdict}`" for verdict in shown)],
+            [title, *(f"`{verdict}`" for verdict in shown)],
             (
-                [
-                    truth,
-                    len(found),
-                    *(share(each is verdict for each in found) for verdict in shown),
-                ]
-                for truth, found in given.items()
+                [truth, *(f"{counts[verdict] / counts.total():.1%}" for verdict in shown)]
+                for truth, counts in given.items()
             ),
         )
 

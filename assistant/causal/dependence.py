@@ -9,6 +9,8 @@ from assistant.learning.distributions import f_tail
 from assistant.model.table import Floats, Integers
 
 _MOST_LAGS = 50
+_UNSEEN_DRIFT = 1.3
+"""Taking out a fitted trend makes a series look less persistent than it is."""
 _CHANCE = 0.1
 """Generous: to overlook a grouping costs a false claim, to see one too many only some power."""
 
@@ -56,7 +58,7 @@ class Dependence:
             drifts = np.vdot(one[lag:], one[:-lag]), np.vdot(other[lag:], other[:-lag])
             if min(drifts) <= 0:
                 break
-            factor += 2 * step * float(drifts[0] * drifts[1]) / scale
+            factor += 2 * _UNSEEN_DRIFT * step * float(drifts[0] * drifts[1]) / scale
             lag += step
         return factor
 

@@ -28,7 +28,10 @@ def estimate_effect(
     if door.through:
         table = _only_complete(table, (cause, effect, *door.through))
     frame = Frame(table, [cause], effect, door.held)
+    # What was picked for standing out owes some of that to luck, so its interval is wider.
+    choices = 1
     if level is None:
+        choices *= _choices(frame, effect)
         level = telling_level(
             table[cause], table[effect], frame.values(cause), frame.values(effect)
         )
@@ -42,7 +45,8 @@ def estimate_effect(
     start, end = _contrast(response, settings)
     change = response.at(end) - response.at(start)
     expected = response.interval(response.at(end))
-    interval = response.interval(change)
+    choices *= 1 if settings else _choices(frame, cause)
+    interval = response.interval(change, 0.05 / np.sqrt(choices))
     if onward is not None:
         interval = _widened(interval, onward, change)
         centre = float(outcome.mean()) + expected[0]
@@ -107,6 +111,12 @@ def round_values(values: Floats, shares: Sequence[float]) -> list[float]:
     spread = float(np.subtract(*np.quantile(values, [0.9, 0.1]))) or float(np.ptp(values)) or 1.0
     rounded = np.round(picked, 1 - int(np.floor(np.log10(spread))))
     return [float(each) + 0.0 for each in np.clip(rounded, values.min(), values.max())]
+
+
+def _choices(frame: Frame, name: str) -> int:
+    if frame.table[name].kind is Kind.NUMBER:
+        return 1
+    return max(len(Levels.of(frame.values(name), most=12).kept) - 1, 1)
 
 
 def _is_known(frame: Frame, value: float) -> bool:

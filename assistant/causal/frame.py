@@ -111,6 +111,14 @@ class Frame:
     def dependence(self) -> Dependence:
         return Dependence(tuple(self._clusterings), self._sequence)
 
+    def outline(self, name: str) -> Floats:
+        """Any attribute as a few centred columns, whatever its gaps and outliers."""
+        column = self.table[name]
+        values = _filled(column, self.values(name))
+        if column.kind is Kind.CATEGORY:
+            return standardised(Levels.of(values, 6)(values))
+        return standardised(np.clip(values, *np.quantile(values, [0.01, 0.99]))[:, None])
+
     def moderators(self, most: int) -> Floats:
         """At most so many centred columns along which an effect may differ in size."""
         columns = [np.empty((self.size, 0))]
@@ -120,12 +128,7 @@ class Frame:
             joint = _crossed(joint, self.values(name))
         if crossed := 0 < joint.max() <= most:
             columns.append(Levels.of(joint.astype(np.float64), most + 1)(joint.astype(np.float64)))
-        for name in self.given:
-            values = _filled(self.table[name], self.values(name))
-            if name not in categories:
-                columns.append(np.clip(values, *np.quantile(values, [0.01, 0.99]))[:, None])
-            elif not crossed:
-                columns.append(Levels.of(values, 6)(values))
+        columns += [self.outline(n) for n in self.given if not (crossed and n in categories)]
         return standardised(np.hstack(columns))[:, :most]
 
     @cached_property

@@ -15,6 +15,8 @@ from assistant.model.study import Evidence
 ALPHA = 0.05
 """The chance of a false alarm, for a hypothesis as a whole."""
 _LEAST_PRESENCE = 0.5
+_OVERWHELMING = 30.0
+"""Nats. So strong an edge only fails to recur where another tells the same, and takes its place."""
 
 
 class Inquiry:
@@ -60,7 +62,8 @@ class Inquiry:
     def is_backed(self, edge: Edge) -> bool:
         """Whether the data bear the edge out, whoever put it there."""
         presence = self.evidence.resampling.presence.get(edge.arc, 1.0)
-        return presence >= _LEAST_PRESENCE and self.edge_link(edge).chance < self.alpha
+        recurs = presence >= _LEAST_PRESENCE or edge.strength >= _OVERWHELMING
+        return recurs and self.edge_link(edge).chance < self.alpha
 
     def is_confounded(self, edge: Edge) -> bool:
         constraints = self.evidence.constraints

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 from rapidfuzz import fuzz, process, utils
 
-from assistant.causal.effects import estimate_effect, plain_difference, settings_of
-from assistant.causal.identification import identify, possible_parents
+from assistant.causal.effects import estimate_effect, plain_difference
 from assistant.causal.inquiry import Inquiry
+from assistant.causal.leeway import Alternatives, alternatives, with_leeway
 from assistant.causal.prm import chances
 from assistant.causal.routes import stops
 from assistant.causal.verdicts import full_finding, judge
@@ -52,10 +52,10 @@ def effect_of(inquiry: Inquiry, cause: str, effect: str, typed: Sequence[str]) -
     if door is None:
         yield Unidentifiable(cause, effect)
     elif estimate := estimate_effect(inquiry.table, cause, effect, door, settings):
-        yield replace(
-            _beside_plain(inquiry, estimate), settled=finding.verdict is Verdict.SUPPORTED
-        )
-        yield from _range(inquiry, finding, estimate)
+        others = alternatives(inquiry, estimate)
+        shown = with_leeway(inquiry, _beside_plain(inquiry, estimate), others)
+        yield replace(shown, settled=finding.verdict is Verdict.SUPPORTED)
+        yield from _range(inquiry, finding, estimate, others)
         yield from _distribution(inquiry, estimate)
         yield from finding.remarks
     else:
@@ -124,18 +124,11 @@ def _beside_plain(inquiry: Inquiry, estimate: Effect) -> Effect:
     return replace(estimate, plain=plain) if differs else estimate
 
 
-def _range(inquiry: Inquiry, finding: Finding, estimate: Effect) -> Iterator[EffectRange]:
-    """The same contrast in each graph that the open directions allow (Maathuis's IDA)."""
+def _range(
+    inquiry: Inquiry, finding: Finding, estimate: Effect, others: Alternatives
+) -> Iterator[EffectRange]:
     routes, cause, effect, size = inquiry.routes, estimate.cause, estimate.effect, estimate.size
-    settings = settings_of(inquiry.table[cause], size)
-    sizes = {}
-    for parents in possible_parents(routes, cause):
-        if finding.path and effect not in routes.possible_descendants(cause, avoiding=parents):
-            sizes[parents] = 0.0
-        elif (door := identify(inquiry.evidence, routes, cause, effect, parents)) and (
-            other := estimate_effect(inquiry.table, cause, effect, door, settings, size.level)
-        ):
-            sizes[parents] = other.size.value
+    sizes = {parents: other.size.value if other else 0.0 for parents, other in others.items()}
     values = [size.value, *sizes.values()]
     if finding.verdict is Verdict.IF_DIRECTION_HOLDS:
         values.append(0.0)

@@ -1,18 +1,23 @@
 """What an attribute would be on average if its causes were set, estimated on the numbers."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from assistant.causal.frame import Frame
-from assistant.causal.terms import Curve, products, term
+from assistant.causal.terms import Curve, Levels, orthonormal, products, standardised, term
 from assistant.learning.distributions import t_critical
-from assistant.model.table import Floats
+from assistant.model.table import Floats, Kind
 
 _MOST_INTERPLAY = 120
 _CASES_PER_TERM = 25
 _PRICE_OF_TERM = 3.0
 """In error variances: a little above Akaike's 2."""
+_DETAILS = (2, 4)
+_CASES_PER_KNOT = 10
+_UNSEEN_INTERPLAY = 0.05
+"""The likely size of interplay that no case shows, in standard deviations of the outcome."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +28,8 @@ class Estimate:
     errors: Floats
     drift: Floats
     """Each row's part in the value's error, through the mix of cases that happened to be drawn."""
+    unseen: Floats
+    """How far the value leans on each term of interplay that the cases say nothing of."""
 
     def __sub__(self, other: "Estimate") -> "Estimate":
         return Estimate(
@@ -30,7 +37,28 @@ class Estimate:
             self.pulls - other.pulls,
             self.errors,
             self.drift - other.drift,
+            self.unseen - other.unseen,
         )
+
+
+def _shape(frame: Frame, cause: str, outcome: Floats) -> Levels | Curve:
+    """A relation that bends gets a curve one step finer than the best, or the misfit that is too
+    slight to see would still shift the estimate out of its interval."""
+    kind, values = frame.table[cause].kind, frame.values(cause)
+    shapes = [term(kind, values, frame.cases)]
+    if kind is Kind.CATEGORY:
+        return shapes[0]
+    finer = (term(kind, values, frame.cases, detail=detail) for detail in _DETAILS)
+    shapes += [each for each in finer if each(values[:1]).size * _CASES_PER_KNOT <= frame.cases]
+    left = frame.residual(outcome[:, None])[:, 0]
+
+    def cost(columns: Floats) -> float:
+        basis = orthonormal(frame.residual(standardised(columns)))
+        misfit = max(float(left @ left - ((left @ basis) ** 2).sum()), 1e-12)
+        return frame.cases * math.log(misfit) + _PRICE_OF_TERM * len(basis.T)
+
+    costs = [cost(values[:, None]), *(cost(shape(values)) for shape in shapes)]
+    return shapes[min(int(np.argmin(costs)), len(shapes) - 1)]
 
 
 class Response:
@@ -42,9 +70,8 @@ class Response:
 
     def __init__(self, frame: Frame, outcome: Floats) -> None:
         self.frame, self._outcome = frame, outcome
-        self._terms = [
-            term(frame.table[name].kind, frame.values(name), frame.cases) for name in frame.causes
-        ]
+        self._step = 0.75 * float(frame.table[frame.effect].kind is Kind.CATEGORY)
+        self._terms = [_shape(frame, name, outcome) for name in frame.causes]
         observed = np.column_stack([frame.values(name) for name in frame.causes])
         self._budget = min(_MOST_INTERPLAY, frame.cases // _CASES_PER_TERM)
         raw, self._plain_width = self._expand(observed)
@@ -72,18 +99,20 @@ class Response:
         varying = self._slopes[self._width :].reshape(self._width, self._moderators.shape[1])
         each_case = self._outcome - self._design @ self._slopes
         each_case = each_case + self._moderators @ (offset[: self._width] @ varying)
+        leaning = self._inverse @ offset
         return Estimate(
             float(self.predict(settings)[0]),
-            self._own @ (self._inverse @ offset),
+            self._own @ leaning,
             self._errors,
             (each_case - each_case.mean()) / self.frame.size,
+            leaning[self._plain_width :],
         )
 
     def now(self) -> Estimate:
         """The mean outcome as things are."""
         mean = float(self._outcome.mean())
         drift = (self._outcome - mean) / self.frame.size
-        return Estimate(mean, np.zeros(self.frame.size), self._errors, drift)
+        return Estimate(mean, np.zeros(self.frame.size), self._errors, drift, np.zeros(1))
 
     def contribution(self) -> Floats:
         """What the causes add to each case's outcome, on average over what is held fixed."""
@@ -105,7 +134,10 @@ class Response:
         leaning = float(weights.sum() ** 2 / (weights @ weights)) if weights.any() else np.inf
         freedom = min(noise.freedom, 2 * leaning, self.frame.freedom - self._width)
         critical = t_critical(int(np.clip(freedom, 1, 500)), alpha)
-        margin = critical * float(np.sqrt(noise.variance + drift.variance))
+        # One more case, unlike all those seen, could move it: a rule with no exception so far.
+        surprise = float(np.abs(estimate.pulls).max()) * self._step
+        unseen = _UNSEEN_INTERPLAY**2 * self._outcome.var() * (estimate.unseen @ estimate.unseen)
+        margin = critical * math.sqrt(noise.variance + drift.variance + surprise**2 + unseen)
         return estimate.value, estimate.value - margin, estimate.value + margin
 
     def _fit(self) -> None:

@@ -80,12 +80,14 @@ class Curve:
         return np.pad(np.linalg.solve(band, kinks), ((1, 1), (0, 0))).astype(np.float64)
 
 
-def term(kind: Kind, values: Floats, cases: int, fine: bool = False) -> Levels | Curve:
-    """As flexible as the cases allow. A common cause gets a finer curve than a cause."""
+def term(
+    kind: Kind, values: Floats, cases: int, fine: bool = False, detail: int = 1
+) -> Levels | Curve:
+    """As flexible as the cases allow, or `detail` times that. A common cause is made `fine`."""
     if kind is Kind.CATEGORY:
         return Levels.of(values, most=max(3, min(30, cases // 10)))
     pieces = 1 if cases < 40 else int(cases ** (0.25 if fine else 0.2))
-    return Curve.of(values, pieces)
+    return Curve.of(values, pieces * detail)
 
 
 def normal_scores(values: Floats) -> Floats:

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from assistant.causal import doubts
 from assistant.causal.frame import FEWEST_CASES, count_cases
 from assistant.causal.inquiry import Inquiry
+from assistant.causal.leeway import alternatives, with_leeway
 from assistant.causal.links import ORDINARY, Link
 from assistant.causal.routes import Path, stops
 from assistant.model.constraints import Basis
@@ -29,8 +32,9 @@ from assistant.model.study import Evidence
 
 _STEADY = 0.8
 """The share of resamples in which a lone pair's path must be found again, firmly directed."""
-_STEADY_IF_KNOWN = 0.6
-_FOR_MANY_PAIRS = 0.12
+_STEADY_IF_SAFE = 0.6
+_FEW_CASES, _MANY_CASES = 300, 1000
+_STEADY_AMONG_MANY, _KNOWN_AMONG_MANY = 0.92, 0.72
 _RECURRING = 0.4
 """The share of resamples with some path above which a strong link is not denied."""
 _FAINT = 0.1
@@ -58,6 +62,8 @@ def full_finding(inquiry: Inquiry, cause: str, effect: str) -> Finding:
     if finding.verdict is Verdict.SUPPORTED:
         remarks.append(doubts.sensitivity(inquiry, cause, effect))
     estimate = inquiry.effect(cause, effect) if finding.verdict in _LINKED else None
+    if estimate:
+        estimate = with_leeway(inquiry, estimate, alternatives(inquiry, estimate))
     return replace(
         finding,
         remarks=tuple(remarks),
@@ -86,10 +92,14 @@ def judge(inquiry: Inquiry, cause: str, effect: str) -> Finding:
 
 
 def _steady(inquiry: Inquiry, path: Path) -> float:
-    """A direction that the data alone fix is the likeliest to be luck, the more so among many."""
-    is_known = all(edge.basis in (Basis.TIME, Basis.EXPERT) for edge in path)
-    alone = _STEADY_IF_KNOWN if is_known else _STEADY
-    return alone + _FOR_MANY_PAIRS * (1 - 1 / inquiry.pairs)
+    """A direction that few cases alone fix is the likeliest to be luck, the more so among many."""
+    if all(edge.basis in (Basis.TIME, Basis.EXPERT) for edge in path):
+        alone, among_many = _STEADY_IF_SAFE, _KNOWN_AMONG_MANY
+    else:
+        cases = min(edge.cases for edge in path)
+        alone = float(np.interp(cases, (_FEW_CASES, _MANY_CASES), (_STEADY, _STEADY_IF_SAFE)))
+        among_many = _STEADY_AMONG_MANY
+    return among_many - (among_many - alone) / inquiry.pairs - 1e-9
 
 
 def _forward(inquiry: Inquiry, blank: Finding) -> Finding | None:
