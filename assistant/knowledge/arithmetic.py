@@ -54,7 +54,8 @@ def find_arithmetic(columns: Sequence[Column]) -> Iterator[tuple[str, Redundant]
 def _exact_fit(matrix: Floats, target: int, nearest: list[int]) -> dict[int, float]:
     """Weights with which some columns, the target among them, add up to a constant."""
     present = {each: ~np.isnan(matrix[each]) for each in (target, *nearest)}
-    rows, terms = present[target], []
+    rows = present[target]
+    terms: list[int] = []
     for other in nearest:
         both = rows & present[other]
         if other != target and len(terms) < _MOST_TERMS and both.sum() >= 2 * len(terms) + 14:

@@ -32,7 +32,8 @@ def union(parts: Iterable[Codes]) -> Codes:
 
 def paired(first: Index, second: Index) -> NDArray[np.int64]:
     """One number for each pair, in the order of the pairs."""
-    return first.astype(np.int64) << 32 | second.astype(np.int64)
+    keys: NDArray[np.int64] = first.astype(np.int64) << 32 | second.astype(np.int64)
+    return keys
 
 
 def distinct_pairs(first: Index, second: Index) -> tuple[Codes, Codes]:
@@ -46,7 +47,8 @@ def ranges(starts: Index, lengths: Index) -> tuple[Index, Index]:
         owners = np.flatnonzero(lengths)
         return owners, starts[owners]
     owners = np.repeat(np.arange(len(starts)), lengths)
-    return owners, np.arange(len(owners)) + (starts - (np.cumsum(lengths) - lengths))[owners]
+    ends = np.cumsum(lengths, dtype=np.int64)
+    return owners, np.arange(len(owners)) + (starts - ends + lengths)[owners]
 
 
 def join(left: Index, ordered_right: Index) -> tuple[Index, Index]:

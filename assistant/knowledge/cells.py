@@ -38,6 +38,9 @@ _PLACEHOLDERS = (
     r"tbd|inconnue?|desconocid[oa]|unbekannt"
 )
 _SENTINELS = (-99, -999, -9999, -99999, 999, 9999, 99999)
+_ANSWERS = dict.fromkeys(("yes", "y", "true", "t"), "yes") | dict.fromkeys(
+    ("no", "n", "false", "f"), "no"
+)
 _MOSTLY = 0.7
 _STANDARD = tuple(f"^^<{PREFIXES[each]}" for each in ("xsd", "rdf", "rdfs", "owl"))
 
@@ -72,9 +75,25 @@ class CellReader:
         if self._trail.are_parts:
             return Cells(np.zeros(len(self._at)), (), unfit=Identifier())
         literals = read_literals(self._terms)
+        if self._are_nodes.all() and (periods := self._periods()):
+            return periods
         if self._is_mostly(self._are_nodes) or any("#boolean>" in s for s in literals.suffixes):
             return self._categories(literals)
         return self._quantities(literals) or self._categories(literals)
+
+    def _periods(self) -> Cells | None:
+        """Cubes name their years and months by IRIs."""
+        if not self._ontology.has(self._trail.predicate, Hint.WHEN):
+            return None
+        ends = pc.replace_substring_regex(self._terms, r"^<.*[/#][A-Za-z_]*|>$", "")
+        seconds = read_times(ends, years=True)
+        return None if np.isnan(seconds).any() else self._dates(ends, seconds)
+
+    def _dates(self, texts: pa.Array, seconds: Floats) -> Cells:
+        calendar = Calendar.spanning(seconds)
+        values = calendar.scale(seconds)
+        gaps = self._gaps(texts, np.isnan(values))
+        return Cells(values[self._at], None, calendar.measure, calendar, gaps)
 
     def _is_mostly(self, chosen: Mask, among: Mask | None = None) -> bool:
         total = self._counts.sum() if among is None else self._counts[among].sum()
@@ -89,10 +108,7 @@ class CellReader:
         if years or not read.all():
             seconds = read_times(texts, years=years or not self._is_mostly(read, given))
             if self._is_mostly(~np.isnan(seconds), given):
-                calendar = Calendar.spanning(seconds)
-                values = calendar.scale(seconds)
-                gaps = self._gaps(texts, np.isnan(values))
-                return Cells(values[self._at], None, calendar.measure, calendar, gaps)
+                return self._dates(texts, seconds)
         # "0", "1" and "2+" are a scale of their own, and not numbers with a few slips.
         is_scale = len(read) <= 12 and (self._counts[given & ~read] >= 3).any()
         if not self._is_mostly(read, given) or is_scale or self._are_codes(numbers):
@@ -257,6 +273,8 @@ def _one_spelling(names: list[str], counts: list[int]) -> list[str]:
         else "no" if name.lower() == "no" else name
         for name in names
     ]  # fmt: skip
+    if {name.lower() for name in names} - _placeholders(set(map(str.lower, names))) <= {*_ANSWERS}:
+        keys = [_ANSWERS.get(name.lower(), name) for name in names]
     tally: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for key, name, count in zip(keys, names, counts, strict=True):
         tally[key][name] += count

@@ -54,7 +54,7 @@ class Screen:
         same = np.flatnonzero(cause[order[1:]] == cause[order[:-1]])
         same = same[spaced(len(same), _SCREENING_PAIRS)]
         differences = self._values[:, order[same]] - self._values[:, order[same + 1]]
-        for index in np.flatnonzero(~(np.abs(differences) > 0).any(axis=1)):
+        for index in np.flatnonzero(~(np.abs(differences) > 0).any(axis=1)).tolist():
             column = self.columns[index]
             if column not in causes:
                 whole = _cells([each.values for each in causes], causes)

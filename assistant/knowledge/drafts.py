@@ -11,7 +11,9 @@ from assistant.knowledge.arrays import Index, changes, distinct, distinct_pairs
 from assistant.knowledge.cells import CellReader, Cells
 from assistant.knowledge.hints import Hint, hints_of_term
 from assistant.knowledge.ontology import Ontology
-from assistant.knowledge.paths import FEW_UNITS, Reach, Trail, is_list
+from assistant.knowledge.partitions import partitions
+from assistant.knowledge.paths import FEW_UNITS, OPTIONAL, Reach, Trail, enough, is_list
+from assistant.knowledge.terms import Term
 from assistant.model.remarks import (
     AbsenceCounts,
     Aggregate,
@@ -45,6 +47,8 @@ class Draft:
     as_category: bool = False
     variant: str = ""
     """Tells apart the attributes that one trail gives."""
+    kind: Term | None = None
+    """The class above those that are its values."""
     reserve: Reply | None = None
     name: str = ""
     measure: str = ""
@@ -128,7 +132,8 @@ def _combine(draft: Draft, rows: Index, values: Floats) -> Floats:
         case Aggregate.MAX:
             return values[starts + sizes - 1]
         case Aggregate.MEDIAN:
-            return (values[starts + (sizes - 1) // 2] + values[starts + sizes // 2]) / 2
+            medians: Floats = (values[starts + (sizes - 1) // 2] + values[starts + sizes // 2]) / 2
+            return medians
         case Aggregate.MODE:
             runs = np.flatnonzero(changes(rows) | changes(values))
             longest_first = runs[np.lexsort((-np.diff(runs, append=len(rows)), rows[runs]))]
@@ -145,10 +150,13 @@ def draft_all(ontology: Ontology, trails: list[Trail], units: int) -> Iterator[D
     siblings: dict[Reach, list[Trail]] = {}
     for trail in trails:
         siblings.setdefault(trail.reach, []).append(trail)
+    beside = {each: _measure_beside(ontology, each, siblings[each.reach]) for each in trails}
+    measures = set(beside.values())
     for trail in trails:
-        stated_by = _measure_beside(ontology, trail, siblings[trail.reach])
-        cells = CellReader(ontology, trail, stated_by).read()
+        cells = CellReader(ontology, trail, beside[trail]).read()
         reserve = _reserve(ontology, trail, cells, units)
+        if trail in measures and cells.levels:
+            reserve = reserve or OnRequest(Reserve.BOOKKEEPING)
         if reserve == OnRequest(Reserve.REMOTE) and cells.levels is not None:
             continue
         for draft in _drafts(ontology, Draft(trail, cells, units, Aggregate.MODE)):
@@ -180,7 +188,9 @@ def _reserve(ontology: Ontology, trail: Trail, cells: Cells, units: int) -> Repl
         and 2 * sum(" " in each for each in levels) > len(levels)
     ):
         return FreeText()
-    is_detail = cells.calendar or (levels and has(predicate, Hint.MEASURE))
+    is_detail = cells.calendar or has(
+        predicate, Hint.METHOD | (Hint.MEASURE if levels else Hint.NONE)
+    )
     if trail.reach.bears_values and is_detail and not has(predicate, Hint.VALUE):
         return OnRequest(Reserve.BOOKKEEPING)
     return None
@@ -194,6 +204,8 @@ def _drafts(ontology: Ontology, draft: Draft) -> Iterator[Draft]:
     several = is_list(trail.rows[present])
     if len(found) == 1 and not cells.unfit and _is_flag(ontology, draft, float(found[0])):
         yield replace(draft, aggregate=Aggregate.HAS, having=float(found[0]), closed=True)
+    elif trail.are_parts and not several and trail.count <= OPTIONAL * trail.reach.count:
+        yield replace(draft, aggregate=Aggregate.HAS, having=0, closed=True)
     elif cells.levels is None:
         binary = found.tolist() == [0, 1] and changes(trail.rows).all()
         how = Aggregate.MIN if cells.calendar else Aggregate.MEAN
@@ -202,8 +214,10 @@ def _drafts(ontology: Ontology, draft: Draft) -> Iterator[Draft]:
             if len(found) > 0.7 * len(trail.rows):
                 draft = replace(draft, cells=replace(cells, unfit=Identifier()))
         yield replace(draft, aggregate=how, as_category=bool(binary))
-    elif several or (is_type and trail.count < 0.9 * trail.reach.count):
-        yield from _list(replace(draft, closed=is_type), counted=not is_type)
+    elif is_type and (several or trail.count < 0.9 * trail.reach.count):
+        yield from _memberships(ontology, draft)
+    elif several:
+        yield from _list(draft, counted=True)
     else:
         yield draft
         if not changes(trail.rows[present]).all() and len(cells.levels) <= _MOST_FLAGS:
@@ -214,7 +228,7 @@ def _is_code(ontology: Ontology, trail: Trail, found: Floats) -> bool:
     """Whether numbers only name things, as those of batches do."""
     groups = ontology.has(trail.predicate, Hint.GROUP) and 3 * len(found) <= trail.count
     whole = bool((found % 1 == 0).all())
-    return whole and (groups or ontology.has(trail.predicate, Hint.IDENTIFIER))
+    return whole and (groups or ontology.has(trail.predicate, Hint.IDENTIFIER | Hint.CODE))
 
 
 def _is_flag(ontology: Ontology, draft: Draft, value: float) -> bool:
@@ -225,19 +239,36 @@ def _is_flag(ontology: Ontology, draft: Draft, value: float) -> bool:
     if share == 1 or backward or trail.reach.bears_values or draft.units < FEW_UNITS:
         return False
     if levels is None:
-        return value == 1 and share <= 0.6
+        return value == 1 and share <= OPTIONAL
     stated = levels[int(value)].lower() in TRUTHS or ontology.has(trail.predicate, Hint.TYPE)
-    return stated or (share <= 0.6 and not ontology.has(trail.predicate, Hint.MEASURE))
+    is_usual = trail.count >= enough(draft.units) and share <= OPTIONAL
+    return stated or (is_usual and not ontology.has(trail.predicate, Hint.MEASURE | Hint.NO_UNIT))
+
+
+def _memberships(ontology: Ontology, draft: Draft) -> Iterator[Draft]:
+    """Classes that share the units out among them are one category. The others are flags."""
+    cells, trail = draft.cells, draft.trail
+    families = [] if cells.unfit or trail.reach.is_list else partitions(ontology, trail)
+    for family in families:
+        inside = np.isin(trail.values, family.classes)
+        own = replace(cells, values=np.where(inside, cells.values, np.nan))
+        yield replace(draft, cells=own, variant=family.variant, kind=family.wider)
+    if families:
+        taken = np.isin(trail.values, np.concatenate([each.classes for each in families]))
+        rest = replace(cells, values=np.where(taken, np.nan, cells.values))
+        yield from _flags(replace(draft, cells=rest, closed=True), in_use=_SHORT_LIST)
+    else:
+        yield from _list(replace(draft, closed=True), counted=False)
 
 
 def _list(draft: Draft, counted: bool) -> Iterator[Draft]:
     """A unit's several categories become their number, and a flag for each common one."""
     levels = draft.cells.levels or ()
     # No visits may well mean none. No actors, out of all there are, mean that none were entered.
-    bounded = (draft.trail.are_parts and bool(draft.trail.classes)) or 0 < len(
-        levels
-    ) <= _MOST_FLAGS
-    draft = replace(draft, closed=draft.closed or (bounded and _absence_is_chance(draft.trail)))
+    are_typed = draft.trail.are_parts and bool(draft.trail.classes)
+    by_chance = (are_typed or 0 < len(levels) <= _MOST_FLAGS) and _absence_is_chance(draft.trail)
+    # Where parts of other classes are listed, there are none of this one.
+    draft = replace(draft, closed=draft.closed or by_chance or bool(draft.trail.hop.qualifiers))
     repeats = len(distinct_pairs(draft.trail.rows, draft.trail.values)[0]) < len(draft.trail.rows)
     if (
         repeats

@@ -38,7 +38,8 @@ class Condition:
     @property
     def kept(self) -> Mask:
         values = self.draft.values
-        return (_within(values, self.ranges) == self.inside) & ~np.isnan(values)
+        kept: Mask = (_within(values, self.ranges) == self.inside) & ~np.isnan(values)
+        return kept
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,6 +55,15 @@ class Reference:
     """The members' property that holds the same text. None if their IRIs end with it."""
 
 
+@dataclass(frozen=True)
+class Shortcut:
+    """A property whose objects stand for what lies a link further, as an instant for its date."""
+
+    renaming: Renaming
+    onward: Term
+    backward: bool
+
+
 class Links:
     """Triples that were fetched together, to be looked up by the node at one end."""
 
@@ -76,7 +85,7 @@ class Links:
 class Graph:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.references: dict[Term, Reference] = {}
+        self.references: dict[Term, Reference | Shortcut] = {}
         self._terms: dict[int, Term] = {}
         self._codes: dict[Term, int] = {}
         self._same = Renaming()
@@ -127,8 +136,13 @@ class Graph:
     def object_counts(self, predicate: Term) -> dict[int, int]:
         return self.store.object_counts(self._codes[predicate])
 
-    def resolve(self, predicate: Term, objects: Codes) -> Codes:
-        """The nodes that the objects of a predicate stand for."""
+    def objects(self, predicate: Term) -> Codes:
+        """Distinct, and as the nodes that they stand for."""
+        return distinct(
+            self._resolve(predicate, np.fromiter(self.object_counts(predicate), np.int32))
+        )
+
+    def _resolve(self, predicate: Term, objects: Codes) -> Codes:
         if reference := self.references.get(predicate):
             objects = reference.renaming.apply(objects)
         return self._same.apply(objects)

@@ -54,10 +54,16 @@ class Hint(Flag):
     MAYBE_KEY = auto()
     MEASURE = auto()  # gives the unit of measure
     SUBJECT = auto()  # what a record is about
+    HOSTS = auto()  # from a station to its sensors
+    HOSTED_BY = auto()
     OBSERVATION = auto()
     GROUP = auto()
     IDENTIFIER = auto()
+    CODE = auto()  # its numbers only name things
     NOTE = auto()
+    METHOD = auto()  # how, or by whom, a value was obtained
+    STEP = auto()
+    POSITION = auto()  # a step's number
     BEFORE = auto()  # the subject comes before the object
     AFTER = auto()
     INPUT = auto()  # the subject, a step, takes the object in
@@ -93,27 +99,33 @@ _TABLE = (
      r"(.* )?units?( of measure)?|unit (division|multiple|exponent).*|data ?set|slice|catalog"),
     (Hint.RAW, "dbp:*", ""),
     (Hint.VALUE, "obo:OBI_0001937 obo:OBI_0001938 obo:OBI_0002135 obo:IAO_0000004 "
-     "sio:SIO_000300 pmd:PMD_0000006",
+     "sio:SIO_000300 pmd:PMD_0000006 rdf:object",
      r"((simple|numeric|numerical|obs|observed|measured|measurement|quantity|data|specified|"
-     r"result|observation|specified numeric) )?(value|result)|val|valeur|valor|wert|reading|v|"
-     r"value (quantity|specification|decimal|integer|string|boolean|codeable concept)"),
+     r"result|observation|specified numeric|literal|string|text|number|decimal|float|double|"
+     r"num|str|int|bool|integer|boolean|categorical|nominal|raw|property|attribute|parameter) )?"
+     r"(value|result)|val|valeur|valor|valore|(mess)?wert|waarde|reading|readout|v|"
+     r"value (quantity|specification|decimal|integer|string|boolean|codeable concept|as \w+)"),
     (Hint.CONTAINER, "obo:RO_0000057 obo:RO_0000086 obo:BFO_0000051 sio:SIO_000008 csvw:describes",
      r"(\w+ )?(attribute|property|parameter|measurement|observation|result|participant|"
      r"characteristic|component|datum|output|input)s?|step|part|quality|member|entry|item|data|"
      r"feature|measure|mixture|composed of|used|generated( by)?|about|subject of|"
      r"denote[sd]( by)?"),
     (Hint.PART_OF, "obo:BFO_0000050 obo:BFO_0000132", "(occurrent )?(part|step|stage) of"),
-    (Hint.KEY, "qb:measureType",
+    (Hint.KEY, "qb:measureType rdf:predicate",
      r"(observed|measured|of) (property|characteristic|variable|parameter)|property (id|name)|"
-     r"(measurement|observation|measure) type|variable( name| measured)?|indicator|analyte|key|"
-     r"parameter( name)?|trait( name)?|(attribute|test) name|quantity kind|metric"),
+     r"(measurement|observation|measure) type|variable( name| measured)?|indic(ator)?( code)?|key|"
+     r"parameter( name)?|trait( name)?|(attr(ibute)?|test) name|quantity kind|metric|analyte|"
+     r"relates to property|pollutant|determinand"),
     (Hint.MAYBE_KEY, "rdfs:label skos:prefLabel",
-     "name|label|type|kind|code|observation code|property|attribute|characteristic|test|measure"),
+     "name|label|type|kind|code|observation code|property|attribute|characteristic|test|measure|"
+     "assay|series|(to )?question"),
     (Hint.MEASURE, "obo:IAO_0000039 sio:SIO_000221",
      r"(\w+ )*(units?|currency)( (of measure(ment)?|measure|code|text|label))?|uom|unidad|unit[eé]|"
      r"measurement scale|einheit|uses standard"),
     (Hint.SUBJECT, "", "feature of interest|ref area|(observation )?subject|of entity|patient|"
      "(made by )?sensor|station|site|location|country|sample|specimen"),
+    (Hint.HOSTS, "", "hosts|sensor|attached system|sub system"),
+    (Hint.HOSTED_BY, "", "hosted by|on platform|(located|installed|deployed) (at|in|on)|station"),
     (Hint.OBSERVATION, "obo:OBI_0000299 obo:IAO_0000109",
      r"(\w+ )*(observation|result|outcome|output|measurement)s?|generated"),
     (Hint.GROUP, "",
@@ -122,14 +134,21 @@ _TABLE = (
      r"subject|participant|study|trial|experiment|plate|operator)"
      r"( (id|number|no|code|name))?"),
     (Hint.IDENTIFIER, "", r"(.* )?(id|identifier|uuid|serial number|accession)"),
+    (Hint.CODE, "", r"(.* )?(code|zip|postcode)"),
+    (Hint.METHOD, "",
+     r"(\w+ )*(method|procedure|protocol|instrument|device|sensor|status|flag|source|accuracy|"
+     r"precision|uncertainty|error|(determined|measured|recorded|observed) by)|observer"),
+    (Hint.STEP, "", r"(\w+ )*(step|stage|phase|operation|activity)s?"),
+    (Hint.POSITION, "",
+     r"((step|stage|phase|sequence) )(number|no|nr|index|order|position)|position|sequence|order"),
     (Hint.NOTE, "", r"(\w+ )?(caption|comments?|notes?|remarks?|description|abstract)"),
     (Hint.BEFORE, "time:intervalMeets obo:BFO_0000063 obo:RO_0002090 wdt:P156",
      r"(interval |comes |happens |occurs )?before|(directly |immediately )?(precedes|followed by)|"
      r"(next|following|subsequent)( (step|stage|process|activity|operation|phase))?|successor"),
-    (Hint.AFTER, "time:intervalMetBy obo:BFO_0000062 obo:RO_0002087 wdt:P155",
+    (Hint.AFTER, "time:intervalMetBy obo:BFO_0000062 obo:RO_0002087 obo:RO_0001000 wdt:P155",
      r"(interval |comes |happens |occurs )?after|(directly |immediately )?(follows|preceded by)|"
      r"(previous|preceding)( (step|stage|process|activity|operation|phase))?|predecessor|"
-     r"informed by"),
+     r"informed by|derive[sd] from"),
     (Hint.INPUT, "obo:OBI_0000293 obo:RO_0002233", r"used|consume[sd]|(specified )?input"),
     (Hint.OUTPUT, "obo:OBI_0000299 obo:RO_0002234",
      r"generate[sd]|produce[sd]|(specified )?output"),
@@ -141,8 +160,9 @@ _TABLE = (
      r"during|when"),
     (Hint.WHEN, "wdt:P580 wdt:P582 wdt:P585",
      r"(?!.*(birth|death|found))((.* )?(date|timestamp|year)|(date|year|time) .*|in xsd .*|"
-     r"((result|phenomenon|date|.* at|start|end|observation|sampling) )?time|ref period|"
+     r"((result|phenomenon|date|.* at|start|end|observation|sampling) )?time|(ref|time) period|"
      r"(start|end|begin|beginning|started|ended|finished|performed|recorded|measured)( at| on)?|"
+     r"(begun|began|completed|observed|sampled|collected|occurred|taken) (at|on)|time ?stamp|ts|"
      r"day|hour|fecha)"),
 )  # fmt: skip
 
@@ -161,6 +181,7 @@ NAMES: dict[Term, tuple[str, ...]] = {
 EVERYDAY_NAMES: dict[str, tuple[str, ...]] = {
     "made by sensor": ("sensor", "station"),
     "result time": ("time", "hour", "date"),
+    "phenomenon time": ("time", "date"),
     "ref area": ("area", "country", "region"),
     "ref period": ("period", "year"),
     "feature of interest": ("feature of interest", "subject"),

@@ -18,8 +18,10 @@ from assistant.knowledge.hints import Hint
 from assistant.knowledge.literals import read_literals
 from assistant.knowledge.numbers import read_numbers
 from assistant.knowledge.ontology import Ontology
-from assistant.knowledge.paths import Reach
+from assistant.knowledge.paths import FEW_UNITS, Reach
+from assistant.knowledge.store import Codes
 from assistant.knowledge.terms import Term
+from assistant.model.table import Floats
 
 MOST_KEYS = 1_000
 _LONGEST_CHAIN = 4
@@ -63,8 +65,10 @@ class KeyFinder:
             (key for key in keys if self._accepts(key, forced, values)),
             key=lambda key: (
                 not has(key.via[0], _KEYLIKE),
+                key.support < 0.5,
                 round(key.fan_out, 1),
                 not any(has(each, Hint.LABEL | Hint.NAME) for each in key.via[1:]),
+                has(key.via[0], Hint.POSITION),
                 -round(key.support, 1),
                 key.levels,
                 len(key.via),
@@ -86,9 +90,12 @@ class KeyFinder:
         if reach.parent and len(via) == 1 and np.isin(targets, reach.parent.members).all():
             return
         literal = self._graph.store.is_literal(targets).any()
-        if len(targets) <= min(MOST_KEYS, len(edges.targets) / (1 if literal else 2)):
+        recur = len(targets) <= min(MOST_KEYS, len(edges.targets) / (1 if literal else 2))
+        if recur:
             yield via, edges
-        elif not literal and len(via) < _LONGEST_CHAIN and reach.bears_values:
+        # Each case may have a property node of its own, whose class is the key.
+        are_own = not recur or len(targets) >= max(FEW_UNITS, reach.count)
+        if are_own and not literal and len(via) < _LONGEST_CHAIN and reach.bears_values:
             at = locate(edges.targets, targets)
             for predicate, onward in self._graph.outgoing(targets).at(targets).items():
                 first, second = join(at, onward.sources)
@@ -152,11 +159,16 @@ class KeyFinder:
         return 2 * sum(term[0] == '"' and term[1] in "+-.0123456789" for term in terms) > len(terms)
 
 
-def sets_the_scale(graph: Graph, key: Edges, values: Edges) -> bool:
-    """Whether the values of some nodes lie in another range for each value of a key."""
+def numbers_by_key(graph: Graph, key: Edges, values: Edges) -> tuple[Codes, Floats]:
+    """Each value with the key beside it. What is no number is infinite."""
     keyed, valued = join(key.sources, values.sources)
     texts = read_literals(graph.store.spell(values.targets[valued])).texts
-    numbers = np.nan_to_num(read_numbers(texts).values, nan=np.inf)
+    return key.targets[keyed], np.nan_to_num(read_numbers(texts).values, nan=np.inf)
+
+
+def sets_the_scale(graph: Graph, key: Edges, values: Edges) -> bool:
+    """Whether the values of some nodes lie in another range for each value of a key."""
+    keys, numbers = numbers_by_key(graph, key, values)
     ranks = np.searchsorted(np.sort(numbers), numbers).astype(np.float64)
-    within = sum(len(at) * ranks[at].var() for _, at in groups(key.targets[keyed]))
+    within = sum(len(at) * ranks[at].var() for _, at in groups(keys))
     return len(ranks) > 0 and bool(within < 0.35 * len(ranks) * ranks.var())

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from assistant.knowledge.drafts import TRUTHS, Draft
+from assistant.knowledge.graph import Shortcut
 from assistant.knowledge.hints import Hint, hints_of_name
 from assistant.knowledge.ontology import Ontology
-from assistant.knowledge.paths import Hop, Qualifier, Reach
+from assistant.knowledge.paths import Hop, Qualifier, Reach, Trail, Way
 from assistant.knowledge.store import Codes
 from assistant.knowledge.terms import (
     Term,
+    common_start,
     folded,
     is_opaque,
     local_name,
@@ -22,13 +24,18 @@ from assistant.knowledge.terms import (
 from assistant.model.remarks import Aggregate
 
 _VAGUE = Hint.UPPER | Hint.CONTAINER | Hint.VALUE | Hint.PERIOD | Hint.BEFORE | Hint.AFTER
+_ORDER = Hint.BEFORE | Hint.AFTER
+_TO_STEP = {False: _ORDER | Hint.INPUT_OF | Hint.OUTPUT_OF, True: _ORDER | Hint.INPUT | Hint.OUTPUT}
 _QUALIFIED_CONTAINER = re.compile(
-    r"(?!specified|additional|observed|measure|data|simple)\w+ (?!of|by)\w+", re.IGNORECASE
+    r"(?!specified|additional|observed|measure|makes|data|simple)\w+ (?!of|by)\w+", re.IGNORECASE
 )
-_UNITS = "kg|mg|mm|cm|km|km2|m2|ml|min|sec|days|years|hours|pct|usd|eur|mmhg|kpa|mpa|°c|%"
+_LONG_PART = 30
+_UNITS = "kg|mg|mm|cm|km|km2|m2|ml|min|sec|pct|usd|eur|mmhg|kpa|mpa|°c|%"
+_SPANS = "days|years|hours"
 _MEASURE_IN_NAME = re.compile(
-    rf"(?P<name>.+) (?:[(\[](?P<set>{_UNITS}|[gmsdhl])[)\]]|(?P<bare>{_UNITS}))"
-    r"|(?P<long>.+ (?:mass|weight|length|height|age|interval|time|birth)) (?P<letter>[gmsdh])",
+    rf"(?P<name>.+) (?:[(\[](?P<set>{_UNITS}|{_SPANS}|[gmsdhl])[)\]]|(?P<bare>{_UNITS}))"
+    r"|(?P<long>.*\b(?:mass|weight|length|height|age|interval|time|birth|duration))(?: in)? "
+    rf"(?P<letter>[gmsdh]|{_SPANS})",
     re.IGNORECASE,
 )
 
@@ -61,7 +68,11 @@ class _Name:
 
 
 class Namer:
-    def __init__(self, ontology: Ontology) -> None:
+    def __init__(self, ontology: Ontology, reaches: list[Reach]) -> None:
+        self._carried: dict[Way | None, set[Term]] = defaultdict(set)
+        """The classes of the value nodes that each link leads to."""
+        for reach in (each for each in reaches if each.bears_values):
+            self._carried[reach.hop.way].update(reach.classes[:1])
         self._ontology = ontology
         self._labels = ontology.labels
         self._parts: dict[Reach, list[Part]] = {}
@@ -72,6 +83,7 @@ class Namer:
             clashes = [each for each in _by_text(names).values() if len(each) > 1]
             for clash in clashes:
                 self._settle(clash)
+        _shorten(names)
         taken: set[str] = set()
         named = []
         for name in names:
@@ -84,6 +96,8 @@ class Namer:
 
     def reach_name(self, reach: Reach) -> str:
         parts = self.own_parts(reach)
+        if not parts:
+            parts = list(map(self._part, [reach.label] if reach.label else reach.classes[:1]))
         telling = [part.text for part in parts if not part.vague]
         return " ".join(telling) or (parts[-1].text if parts else "step")
 
@@ -92,9 +106,15 @@ class Namer:
         return parts[_most_telling(parts)]
 
     def parts(self, draft: Draft) -> list[Part]:
-        reaches = reversed(list(draft.trail.reach.lineage()))
-        last = self._part(draft.trail.predicate)
-        if draft.trail.hop.way and draft.trail.hop.way.backward:
+        trail = draft.trail
+        last = self._part(draft.kind or trail.predicate)
+        if trail.hop.qualifiers:
+            last = self._qualifier_part(trail.hop.qualifiers[-1])
+        elif self._is_called_by_class(trail, last):
+            last = next(filter(_is_telling, map(self._part, trail.classes)), last)
+        elif self._is_the_value(draft):
+            last = replace(last, vague=True)
+        elif draft.trail.hop.way and draft.trail.hop.way.backward:
             kinds = [self._part(kind) for kind in draft.trail.classes]
             last = next((each for each in kinds if not each.vague), None) or replace(
                 last, text=f"{last.text} of"
@@ -103,7 +123,27 @@ class Namer:
             last = replace(last, text="unit")
         elif not self._ontology.has(draft.trail.predicate, Hint.VALUE | Hint.CONTAINER):
             last = replace(last, vague=False)
-        return [*(part for reach in reaches for part in self.own_parts(reach)), last]
+        return [*self._parts_up_to(trail.reach), last]
+
+    def _is_called_by_class(self, trail: Trail, link: Part) -> bool:
+        is_vague = link.vague and not (trail.are_parts or trail.reach.bears_values)
+        forward = trail.hop.way is not None and not trail.hop.way.backward
+        return forward and bool(trail.classes) and (is_vague or self._is_stand_in(trail.predicate))
+
+    def _is_the_value(self, draft: Draft) -> bool:
+        """Whether a node of the unit's own has nothing but a class, which is then its value."""
+        reach = draft.trail.reach
+        is_type = self._ontology.has(draft.trail.predicate, Hint.TYPE) and not draft.kind
+        return is_type and reach.is_bare and not reach.pooled and not draft.is_tally
+
+    def _parts_up_to(self, reach: Reach) -> list[Part]:
+        """In a chain of steps, those on the way to a step are no part of its name."""
+        way, own = reach.hop.way, self.own_parts(reach)
+        to_step = _TO_STEP[way.backward] if way else Hint.NONE
+        in_chain = way and self._ontology.has(way.predicate, to_step)
+        if reach.parent is None or (in_chain and not all(part.vague for part in own)):
+            return own
+        return [*self._parts_up_to(reach.parent), *own]
 
     def _is_unit(self, draft: Draft) -> bool:
         return self._ontology.has(draft.trail.predicate, Hint.MEASURE)
@@ -129,13 +169,26 @@ class Namer:
         if link is None or way is None or not all(part.vague for part in qualified):
             yield from [replace(link, vague=True)] if link else []
             yield from qualified
-        elif not (link.vague or way.backward or (link.text.endswith(" of") and reach.classes)):
+        elif not (link.vague or way.backward or self._class_says_more(link, reach)):
             yield link
         else:
             described = [reach.label, *reach.classes] if reach.label else reach.classes
             found = [part for part in map(self._part, described) if _is_telling(part)]
             yield replace(link, vague=True)
             yield from found[:1] or qualified + self._part_in_iris(reach)
+
+    def _is_stand_in(self, predicate: Term) -> bool:
+        """Whether a link is named after a role in a standard, or after a node that it skips."""
+        skips = isinstance(self._ontology.graph.references.get(predicate), Shortcut)
+        return skips or self._labels.name(predicate) == "feature of interest"
+
+    def _class_says_more(self, link: Part, reach: Reach) -> bool:
+        assert link.term is not None
+        is_general = self._ontology.has(link.term, Hint.STEP) or self._is_stand_in(link.term)
+        is_general = is_general or (reach.bears_values and len(self._carried[reach.hop.way]) > 1)
+        is_phrase = link.text.endswith((" of", " to", " in", " at", " for"))
+        telling = (part for part in map(self._part, reach.classes) if _is_telling(part))
+        return (is_general or is_phrase) and any(each.text not in link.text for each in telling)
 
     def _part(self, term: Term) -> Part:
         name = self._labels.name(term)
@@ -223,6 +276,23 @@ class Namer:
                 name.tail = name.draft.measure
             elif place and not name.tag and not is_opaque(place[-1]):
                 name.tag = place[-1]
+
+
+def _shorten(names: list[_Name]) -> None:
+    """Long qualifiers that start alike keep their first word and what tells them apart."""
+    families = defaultdict(set)
+    for name in names:
+        for text in (name.parts[index].text for index in sorted(name.used)[:-1]):
+            if len(text) > _LONG_PART:
+                families[text.split()[0]].add(text)
+    short = {}
+    for first, texts in families.items():
+        alike = common_start([tuple(text.split()) for text in texts]) if len(texts) > 1 else 1
+        short |= {text: " ".join([first, *text.split()[alike:]]) for text in texts}
+    for name in names:
+        for index in sorted(name.used)[:-1]:
+            part = name.parts[index]
+            name.parts[index] = replace(part, text=short.get(part.text, part.text))
 
 
 def merit(ontology: Ontology, draft: Draft) -> tuple[float, int, str]:

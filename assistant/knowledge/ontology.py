@@ -49,15 +49,18 @@ class Ontology:
         self.labels.fetch([*graph.predicates, *wider, *self.inverse])
 
     def hints(self, term: Term) -> Hint:
-        """An opaque term is hinted by its label, and a sub-property orders as its parent does."""
+        """A numbered term is hinted by its label, and a sub-property orders as its parent does."""
         if term not in self._hints:
             found = hints_of_term(term)
-            if term.startswith("<") and is_opaque(local_name(term)):
+            if term.startswith("<") and _is_numbered(local_name(term)):
                 found |= hints_of_name(self.labels.name(term))
             for parent in self.properties.above(term):
                 found |= hints_of_term(parent) & _INHERITED
             self._hints[term] = found
         return self._hints[term]
+
+    def learn(self, term: Term, hint: Hint) -> None:
+        self._hints[term] = self.hints(term) | hint
 
     def has(self, term: Term, hint: Hint) -> bool:
         return bool(self.hints(term) & hint)
@@ -94,6 +97,10 @@ class Ontology:
 _INHERITED = (
     Hint.BEFORE | Hint.AFTER | Hint.INPUT | Hint.OUTPUT | Hint.INPUT_OF | Hint.OUTPUT_OF | Hint.KEY
 )
+
+
+def _is_numbered(name: str) -> bool:
+    return is_opaque(name) or any(map(str.isdigit, name))
 
 
 def _hierarchy(graph: Graph, narrower: list[Term], equivalence: str) -> Hierarchy:

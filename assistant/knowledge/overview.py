@@ -9,7 +9,7 @@ import numpy as np
 from assistant.knowledge.copies import ranks
 from assistant.knowledge.dependence import spaced
 from assistant.knowledge.paths import FEW_UNITS
-from assistant.model.remarks import AbsenceCounts, Groups, Overview
+from assistant.model.remarks import AbsenceCounts, Groups, Identifier, Overview
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Survey
 from assistant.model.table import Column, Integers, Kind
@@ -18,23 +18,34 @@ _QUESTIONS = 3
 _MOST_ATTRIBUTES = 24
 _BINS = 4
 _ROWS = 2_000
+_OUTCOME = re.compile(
+    r"\b(yield|score|rating|rate|gross|revenue|sales|price|profit|mortality|expectancy|survival|"
+    r"outcome|response|strength|quality|hardness|performance|success|failure|risk|severity)\b",
+    re.IGNORECASE,
+)
+_CIRCUMSTANCE = re.compile(
+    r"(.* )?(lat(itude)?|long(itude)?|lon|serial number|note|name|time|date)", re.IGNORECASE
+)
 _GIVEN = re.compile(r"(.* )?(age|sex|gender|year|lat|long|country)|\w+ since .*", re.IGNORECASE)
 
 
 def overview_of(survey: Survey, triples: int) -> Overview:
     recorded = () if survey.useful or survey.unit.count >= FEW_UNITS else _recorded(survey)
-    in_turn = tuple(zip(recorded[:_QUESTIONS], recorded[:_QUESTIONS:-1], strict=False))
+    placed = [name for name in recorded if survey.attribute[name].step] or recorded
+    in_turn = tuple(zip(placed[:_QUESTIONS], placed[: _QUESTIONS - 1 : -1], strict=False))
+    ordered = {step for pair in survey.precedes for step in pair}
     return Overview(
         triples,
         survey.unit.name,
         survey.unit.count,
         tuple(each.name for each in _showiest(survey)),
         len(survey.attributes) - len(survey.useful),
-        survey.steps,
+        tuple(each for each in survey.steps if each in ordered),
         tuple((each.name, each.count) for each in survey.other_units),
         _questions(survey) or in_turn,
         survey.remarks,
         recorded,
+        tuple(each for each in survey.steps if each not in ordered),
     )
 
 
@@ -44,8 +55,8 @@ def _recorded(survey: Survey) -> tuple[str, ...]:
     found = [
         each
         for each in survey.attributes
-        if each.count == survey.unit.count and each.name in survey.table
-        if survey.table[each.name].measure
+        if each.count == survey.unit.count and each.mean is not None
+        if not isinstance(each.set_aside, Identifier)
     ]
     return tuple(each.name for each in sorted(found, key=lambda a: place.get(a.step or "", -1)))
 
@@ -83,11 +94,12 @@ def _questions(survey: Survey) -> tuple[tuple[str, str], ...]:
 
 
 def _is_plain(survey: Survey, attribute: Attribute) -> bool:
-    """Measured for itself, and not a count, a flag, or a link to other things."""
+    """Measured for itself, and not a count, a flag, a place, a date or a link to other things."""
     tallied = attribute.key.endswith(" count") or "> has " in attribute.key
     flagged = any(isinstance(each, AbsenceCounts) for each in attribute.remarks)
     alone = survey.entity[attribute.name].attributes[1:] == ()
-    return alone and not (tallied or flagged or len(attribute.levels) > 3 * _BINS)
+    circumstance = _CIRCUMSTANCE.fullmatch(attribute.name)
+    return alone and not (circumstance or tallied or flagged or len(attribute.levels) > 3 * _BINS)
 
 
 def _plausibility(survey: Survey, cause: Attribute, effect: Attribute) -> float:
@@ -100,6 +112,9 @@ def _plausibility(survey: Survey, cause: Attribute, effect: Attribute) -> float:
         (cause.step, effect.step) in survey.precedes,
         (cause.role, effect.role) == (Role.EXPLAINING, Role.CONSEQUENCE),
         effect.kind is Kind.NUMBER,
+        _OUTCOME.search(effect.name) is not None,
+        _OUTCOME.search(cause.name) is None,
+        2 * min(cause.count, effect.count) >= survey.unit.count,
         column.owners is None,
         not {*cause.name.split()} & {*effect.name.split()},
     )

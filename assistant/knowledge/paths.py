@@ -14,6 +14,8 @@ from assistant.knowledge.terms import Term
 
 FEW_UNITS = 10
 """Below this, statistics cannot tell a shared part from a category, or a constant from chance."""
+OPTIONAL = 0.6
+"""What at most this share of the units have says something by being there. More leaves gaps."""
 
 
 class Way(NamedTuple):
@@ -33,6 +35,8 @@ class Qualifier:
     values: tuple[Term, ...]
     term: Term | None
     """What the nodes are called. None keeps the other nodes, those with none of the values."""
+    onward: int | None = None
+    """Instead of values: how many times in a row, at most, the one property can be followed."""
 
     def __str__(self) -> str:
         return f"[{'/'.join(self.via)} {self.term or 'other'}]"
@@ -65,6 +69,8 @@ class Reach:
     """The label that all the nodes have."""
     bears_values: bool = False
     """The nodes only carry a value, as an observation or a quantity does."""
+    is_bare: bool = False
+    """Nothing is said of the nodes but their classes and labels."""
     also_from: list["Reach"] = field(default_factory=list)
     """The other reaches that link to the same nodes."""
 

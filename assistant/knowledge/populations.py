@@ -87,12 +87,8 @@ def records_of(graph: Graph, population: Population, values: Codes) -> Codes:
     )
 
 
-def key_values(graph: Graph, key: Term) -> Codes:
-    return distinct(graph.resolve(key, np.fromiter(graph.object_counts(key), np.int32)))
-
-
 def _join_records(graph: Graph, population: Population, limit: int | None) -> Cases:
-    values = key_values(graph, population.keys[0]) if limit else None
+    values = graph.objects(population.keys[0]) if limit else None
     if values is not None and limit and len(values) > limit:
         records = records_of(graph, population, np.sort(sample(graph.store, values, limit)))
         return join_on_keys(graph, population, records, is_sample=True)

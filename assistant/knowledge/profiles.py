@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,6 +22,9 @@ _LARGE = 1_000
 _LINKS_AHEAD = 4
 _MOST_UNTYPED = 8
 _MOST_MARKERS = 6
+_VAGUE = Hint.UPPER | Hint.STEP | Hint.OBSERVATION
+_FLOW = Hint.BEFORE | Hint.AFTER | Hint.INPUT | Hint.OUTPUT | Hint.INPUT_OF | Hint.OUTPUT_OF
+_GENERAL = _FLOW | Hint.NO_UNIT | Hint.WHEN | Hint.NAME | Hint.IDENTIFIER
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +59,7 @@ class Census:
         )
         typed = self._typed()
         self.profiles = [*typed, *self._wider(typed), *self._alike(typed), *self._untyped(typed)]
+        self.profiles += [kind for each in self.profiles for kind in self._sorts(each)]
 
     def population_of(self, kind: Term) -> Population | None:
         """The members of a class and of its subclasses."""
@@ -193,7 +197,8 @@ class Census:
             if not left:
                 return
             self._monitor("Looking at the properties")
-            nodes = graph.subjects(left[0], None, SAMPLE)
+            # A larger sample than usual, since it decides which things count as one kind.
+            nodes = graph.subjects(left[0], None, 5 * SAMPLE)
             links = graph.outgoing(nodes)
             found = self._profile(Population((left[0],)), 0, nodes, links)
             first_links = len(links.at(nodes)[left[0]].targets)
@@ -205,9 +210,27 @@ class Census:
                 known.update(markers)
                 size = len(found.nodes) * graph.predicates[markers[0]] / first_links
                 population = Population(tuple(sorted(markers[:_MOST_MARKERS])))
-                yield Profile(
-                    population, round(size), nodes, found.shares, {}, found.outward, found.inward
+                nodes = np.sort(sample(graph.store, nodes, SAMPLE))
+                yield replace(
+                    found, population=population, size=round(size), nodes=nodes, classes={}
                 )
+
+    def _sorts(self, profile: Profile) -> Iterator[Profile]:
+        """Things that have no measured property in common are of several sorts, like activities."""
+        graph, has = self._graph, self._ontology.has
+        is_vague = all(has(each, _VAGUE) for each in profile.classes)
+        own = {p: share for p, share in profile.shares.items() if not has(p, _GENERAL)}
+        if not is_vague or len(own) < 2 or max(own.values()) > 0.7 or profile.size < 2 * SAMPLE:
+            return
+        edges = graph.outgoing(profile.nodes, list(own)).at(profile.nodes)
+        taken: set[int] = set()
+        for predicate in sorted(edges, key=lambda each: -own[each]):
+            holders = set(edges[predicate].sources.tolist())
+            if own[predicate] >= 0.15 and taken.isdisjoint(holders):
+                taken |= holders
+                nodes = graph.subjects(predicate, None, SAMPLE)
+                size = min(graph.predicates[predicate], profile.size)
+                yield self._profile(Population((predicate,)), size, nodes, graph.outgoing(nodes))
 
     def named(self, name: str) -> list[Term]:
         """The classes and properties that go by a name."""

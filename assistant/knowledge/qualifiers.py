@@ -4,16 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
 
 from assistant.knowledge.arrays import (
     Index,
+    Mask,
     changes,
     distinct,
     groups,
+    locate,
 )
 from assistant.knowledge.graph import Edges, Links
 from assistant.knowledge.hints import Hint
@@ -22,9 +23,10 @@ from assistant.knowledge.labels import language_rank
 from assistant.knowledge.ontology import Ontology
 from assistant.knowledge.paths import FEW_UNITS, Qualifier, Reach
 from assistant.knowledge.sources.arrow import to_numpy
-from assistant.knowledge.terms import Term, folded, text_of, words
+from assistant.knowledge.terms import Term, common_start, folded, text_of, words
 
 _MOST_QUALIFIERS = 3
+_MOST_PLACES = 12
 
 Parts = dict[Qualifier, Index]
 """For each qualifier, the positions of the pairs that it keeps."""
@@ -54,6 +56,7 @@ class Splitter:
         reach.classes = self._ontology.common_classes(edges, size)
         shares = {p: min(1, len(each.sources) / size) for p, each in edges.items()}
         reach.bears_values = not self._is_unit(reach) and self._ontology.bear_values(shares)
+        reach.is_bare = not any(map(self._ontology.is_data, edges))
         for labels in (each for p, each in edges.items() if has(p, Hint.LABEL)):
             if len(labels.targets) == size > 1 and (labels.targets == labels.targets[0]).all():
                 reach.label = self._graph.term(int(labels.targets[0]))
@@ -78,7 +81,9 @@ class Splitter:
             return parts
         if (key := finder.best(edges_left, nameless)) and set(data) - {key.via[0]}:
             return self._by_key(reach, key)
-        return self._by_spelling(reach) if several and data and not reach.pooled else {}
+        if not (several and data) or reach.pooled:
+            return {}
+        return self._by_spelling(reach) or self._by_place(reach, edges)
 
     def _is_unit(self, reach: Reach) -> bool:
         return reach.parent is None and not self._unit_keys
@@ -101,32 +106,37 @@ class Splitter:
             return {}
         pairs, codes = reach.follow(ontology.memberships(edges[typing]))
         stated = {self._graph.term(code): pairs[at] for code, at in groups(codes)}
+        valued = np.zeros(len(reach.rows), dtype=np.bool_)
+        for values in (each for p, each in edges.items() if ontology.has(p, Hint.VALUE)):
+            valued |= reach.bears_values & (reach.fan_out(values) > 0)
         below: dict[Term, list[Term]] = defaultdict(list)
         for kind in sorted(stated)[:MOST_KEYS]:
-            wider = () if reach.bears_values else ontology.classes.above(kind)
+            wider = () if valued[stated[kind]].any() else ontology.classes.above(kind)
             for each in (kind, *wider):
                 below[each].append(kind)
-        members = {
+        members: dict[Term, Index] = {
             kind: distinct(np.concatenate([stated[each] for each in kinds]))
             for kind, kinds in below.items()
         }
         parts = {
             Qualifier((typing,), tuple(below[kind]), kind): members[kind]
-            for kind in self._separate(reach, members, set(stated))
+            for kind in self._separate(reach, members, set(stated), valued)
         }
         if not parts or not self._worth_splitting(reach, parts):
             return {}
         telling = sorted(kind for kind, at in stated.items() if len(at) < len(reach.rows))
-        taken = np.concatenate([stated[kind] for kind in telling])
+        taken: Index = np.concatenate([stated[kind] for kind in telling])
         return parts | self._rest(reach, Qualifier((typing,), tuple(telling), None), taken)
 
-    def _separate(self, reach: Reach, members: dict[Term, Index], stated: set[Term]) -> list[Term]:
+    def _separate(
+        self, reach: Reach, members: dict[Term, Index], stated: set[Term], valued: Mask
+    ) -> list[Term]:
         """Classes that share no nodes: the widest that leave a row one node, else the narrowest."""
 
         def rank(kind: Term) -> tuple[bool, int, int, Term]:
             size = len(members[kind])
             single = size <= 1.02 * changes(reach.rows[members[kind]]).sum()
-            widen = single and not reach.bears_values
+            widen = single and not valued[members[kind]].any()
             depth = len(self._ontology.classes.above(kind))
             return not single, -size if widen else size, -depth, kind
 
@@ -175,8 +185,8 @@ class Splitter:
         found = {shapes.dictionary[i].as_py(): at for i, at in groups(to_numpy(shapes.indices))}
         if not 2 <= len(found) <= 1.5 * len(reach.rows) / reach.count:
             return {}
-        head = _common_start([words(shape) for shape in found])
-        tail = _common_start([words(shape)[::-1] for shape in found])
+        head = common_start([words(shape) for shape in found])
+        tail = common_start([words(shape)[::-1] for shape in found])
         parts = {}
         for shape, pairs in sorted(found.items()):
             name = " ".join(words(shape)[head : -tail or None])
@@ -186,6 +196,28 @@ class Splitter:
             parts[Qualifier((), (f'"{pattern}"',), f'"{name}"')] = pairs
         return parts if len({each.term for each in parts}) == len(parts) else {}
 
+    def _by_place(self, reach: Reach, edges: dict[Term, Edges]) -> Parts:
+        """Steps that differ in nothing but their order, where the cases have equally many."""
+        sizes = np.bincount(reach.rows)
+        length = int(sizes.max())
+        has = self._ontology.has
+        order = next((each for each in edges if has(each, Hint.BEFORE | Hint.AFTER)), None)
+        if order is None or length > _MOST_PLACES or (sizes == length).sum() < 0.95 * reach.count:
+            return {}
+        targets = locate(edges[order].targets, reach.members)
+        if (targets < 0).any():
+            return {}
+        onward = np.zeros(len(reach.members), dtype=np.int64)
+        for _ in range(length):
+            np.maximum.at(onward, edges[order].sources, onward[targets] + 1)
+        parts = {}
+        for count, pairs in groups(onward[locate(reach.nodes, reach.members)]):
+            if count >= length or not changes(reach.rows[pairs]).all():
+                return {}
+            place = length - count if has(order, Hint.BEFORE) else count + 1
+            parts[Qualifier((order,), (), f'"step {place}"', count)] = pairs
+        return parts
+
     def _rest(self, reach: Reach, qualifier: Qualifier, taken: Index) -> Parts:
         left = np.ones(len(reach.rows), dtype=np.bool_)
         left[taken] = False
@@ -194,8 +226,3 @@ class Splitter:
 
     def _least(self, reach: Reach) -> int:
         return 1 if self._tiny else min(3, reach.count)
-
-
-def _common_start(names: list[tuple[str, ...]]) -> int:
-    alike = (len(set(each)) == 1 for each in zip(*names, strict=False))
-    return sum(takewhile(bool, alike))

@@ -1,6 +1,7 @@
 """A knowledge base as seen from one unit of analysis, before the expert has changed anything."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +16,7 @@ from assistant.knowledge.steps import find_steps
 from assistant.knowledge.terms import Term
 from assistant.knowledge.walker import LONGEST_PATH, MOST_ATTRIBUTES, walk
 from assistant.model.progress import Monitor
-from assistant.model.remarks import CutShort, Keyless, OrderDisputed, Sampled
+from assistant.model.remarks import CutShort, Keyless, OnRequest, OrderDisputed, Reserve, Sampled
 from assistant.model.replies import Reply
 
 
@@ -36,14 +37,20 @@ class Reading:
         for draft in draft_all(ontology, walked.trails, self.cases.count):
             monitor("Reading the values", min(len(drafts), len(walked.trails)), len(walked.trails))
             drafts.append(draft)
-        self.namer = Namer(ontology)
+        self.namer = Namer(ontology, walked.reaches)
         drafts.sort(key=lambda each: (bool(each.variant), len(each.trail.hops)))
         self.drafts = self.namer.name_all(drafts[:MOST_ATTRIBUTES], len(population.keys) == 1)
         monitor("Reading the order of steps")
         self.steps = find_steps(ontology, walked.reaches, self.drafts, self.namer.reach_name)
+        self.drafts = list(map(self._unless_a_stamp, self.drafts))
         self.glossary = Glossary(ontology, self.namer, self.drafts, self.steps, foreign)
         self.labels = self.cases.labels(ontology.graph)
         self._cut_short = walked.cut_short or len(drafts) > MOST_ATTRIBUTES
+
+    def _unless_a_stamp(self, draft: Draft) -> Draft:
+        """The dates of steps all move together, and have served to put the steps in order."""
+        is_stamp = draft.is_date and draft.key in self.steps.stamps
+        return replace(draft, reserve=OnRequest(Reserve.STAMP)) if is_stamp else draft
 
     @cached_property
     def order(self) -> Index:

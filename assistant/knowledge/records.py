@@ -10,7 +10,7 @@ from assistant.knowledge.graph import Edges
 from assistant.knowledge.hints import Hint
 from assistant.knowledge.keys import sets_the_scale
 from assistant.knowledge.ontology import Ontology
-from assistant.knowledge.populations import Cases, join_on_keys, key_values, records_of
+from assistant.knowledge.populations import Cases, join_on_keys, records_of
 from assistant.knowledge.profiles import SAMPLE, Profile
 from assistant.knowledge.sources.sampling import sample
 from assistant.knowledge.terms import Term
@@ -24,6 +24,7 @@ _NO_DIMENSION = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.BEFORE | Hint.AFTER
 def joined(ontology: Ontology, profile: Profile) -> tuple[Cases, int] | None:
     """A sample of the rows that the records make, and about how many there are."""
     is_cube = any(ontology.has(kind, Hint.OBSERVATION) for kind in profile.population.classes)
+    is_cube = is_cube or any(ontology.has(each, Hint.NO_UNIT) for each in profile.shares)
     partial = sum(share < 0.6 for share in profile.shares.values())
     if profile.inward >= 0.9 and not any(ontology.has(p, Hint.SUBJECT) for p in profile.shares):
         return None  # they are parts of something, which is the better unit
@@ -34,11 +35,15 @@ def joined(ontology: Ontology, profile: Profile) -> tuple[Cases, int] | None:
         for predicate, share in profile.shares.items()
         if share >= 0.9 and not ontology.has(predicate, _NO_DIMENSION)
     ]
-    anchor = _anchor(ontology, dimensions)
-    if anchor is None:
-        return None
+    joins = (_join(ontology, profile, each, dimensions) for each in _anchors(ontology, dimensions))
+    return next(filter(None, joins), None)
+
+
+def _join(
+    ontology: Ontology, profile: Profile, anchor: Term, dimensions: list[Term]
+) -> tuple[Cases, int] | None:
     graph = ontology.graph
-    values = key_values(graph, anchor)
+    values = graph.objects(anchor)
     limit = int(np.clip(_MOST_RECORDS * len(values) / profile.size, 2, SAMPLE))
     drawn = np.sort(sample(graph.store, values, limit))
     records = records_of(graph, replace(profile.population, keys=(anchor,)), drawn)
@@ -52,18 +57,15 @@ def joined(ontology: Ontology, profile: Profile) -> tuple[Cases, int] | None:
     return (cases, round(cases.count * len(values) / len(drawn))) if cases.count > 1 else None
 
 
-def _anchor(ontology: Ontology, dimensions: list[Term]) -> Term | None:
-    """What the records are about: a property that says so, else that with the most values."""
+def _anchors(ontology: Ontology, dimensions: list[Term]) -> list[Term]:
+    """What the records may be about: what says so, what has the most values, and last a date."""
     graph = ontology.graph
     things = [each for each in dimensions if not ontology.has(each, Hint.WHEN | Hint.MAYBE_KEY)]
-    sizes = {each: len(graph.object_counts(each)) for each in things[:_MOST_DIMENSIONS]}
+    sizes = {each: len(graph.objects(each)) for each in things[:_MOST_DIMENSIONS]}
     recurring = [each for each, size in sizes.items() if 1 < size <= graph.predicates[each] / 1.5]
     dated = [each for each in dimensions if ontology.has(each, Hint.WHEN)]
-    return max(
-        recurring,
-        key=lambda each: (ontology.has(each, Hint.SUBJECT) and sizes[each] > 4, sizes[each]),
-        default=dated[0] if dated else None,
-    )
+    recurring.sort(key=lambda p: (not (ontology.has(p, Hint.SUBJECT) and sizes[p] > 4), -sizes[p]))
+    return recurring[:2] + dated[:1]
 
 
 def _keys(
@@ -72,10 +74,12 @@ def _keys(
     """The fewest keys that leave a row one record of each variable, or else the anchor alone."""
     columns = {each: _column(edges[each], size) for each in dimensions}
     variable = _variables(ontology, edges, size, columns, anchor)
-    if _count(variable) < 2:
+    # A sensor that measures one thing would give rows with one value each.
+    if _count(variable, columns[anchor]) < 1.2 * _count(columns[anchor]):
         return ()
     others = [each for each in dimensions if each != anchor and _count(columns[each]) > 1]
     others = [each for each in others if _count(variable, columns[each]) > _count(variable)]
+    others = [p for p in others if _count(variable, columns[p]) > _count(columns[p])]
     others.sort(key=lambda each: not ontology.has(each, Hint.WHEN | Hint.SUBJECT))
     for extra in range(_MOST_KEYS):
         for more in combinations(others[:_MOST_DIMENSIONS], extra):
@@ -102,12 +106,15 @@ def _variables(
     cubes = [each for each in dimensions if ontology.has(each, Hint.NO_UNIT)]
     if cubes and _count(dimensions[cubes[0]]) > 1:
         return dimensions[cubes[0]]
-    signature = np.zeros(size, dtype=np.int64)
+    signature: Index = np.zeros(size, dtype=np.int64)
     measures = [p for p in edges if ontology.is_data(p) and p not in dimensions]
     for predicate in measures:
         signature = _numbered(signature, np.isin(np.arange(size), edges[predicate].sources) * 1)
     if 1 < _count(signature) <= len(measures):
         return signature
+    nothing = np.zeros(size, dtype=np.int64)
+    if any(not ontology.hints(p) and _count(each) > 0.6 * size for p, each in dimensions.items()):
+        return nothing  # a second measurement beside the value: these are cases as they are
     values = [each for predicate, each in edges.items() if ontology.has(predicate, Hint.VALUE)]
     unnamed = [
         column
@@ -115,9 +122,12 @@ def _variables(
         if predicate != anchor
         and not ontology.has(predicate, Hint.WHEN | Hint.SUBJECT)
         and 1 < _count(column) <= size / 5
-        and any(sets_the_scale(ontology.graph, edges[predicate], each) for each in values)
+        and (
+            ontology.has(predicate, Hint.MAYBE_KEY)
+            or any(sets_the_scale(ontology.graph, edges[predicate], each) for each in values)
+        )
     ]
-    return max(unnamed, key=_count, default=signature)
+    return max(unnamed, key=_count, default=nothing)
 
 
 def _column(edges: Edges, size: int) -> Index:

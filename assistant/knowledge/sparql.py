@@ -10,7 +10,7 @@ from assistant.knowledge.arrays import distinct
 from assistant.knowledge.drafts import Draft
 from assistant.knowledge.edits import Condition, Sheet
 from assistant.knowledge.formulas import double, quoted, value_of
-from assistant.knowledge.graph import SAME_AS, Graph
+from assistant.knowledge.graph import SAME_AS, Graph, Shortcut
 from assistant.knowledge.hints import PREFIXES, Hint, hints_of_term
 from assistant.knowledge.paths import Hop, Qualifier, Way
 from assistant.knowledge.terms import Term, text_of
@@ -58,7 +58,7 @@ class _Writer:
         *path, last = draft.trail.hops
         start = list(self._walk(path))
         holder = self._node(len(path) - 1)
-        cell = [*self._hop(holder, last, "?term")]
+        cell = [*self._hop(holder, last, "?term"), *self._qualifiers("?term", last)]
         if hints_of_term(draft.trail.predicate) & Hint.TYPE:
             kinds = sorted(self._graph.terms(distinct(draft.trail.values)))
             cell.append(f"FILTER(?term IN ({', '.join(map(_term, kinds))}))")
@@ -79,7 +79,8 @@ class _Writer:
         match draft.aggregate:
             case Aggregate.HAS:
                 wanted = quoted(levels[int(draft.having)]) if levels else double(draft.having)
-                total = f'IF(SUM(IF(BOUND(?one) && ?one = {wanted}, 1, 0)) > 0, "yes", "no")'
+                test = "BOUND(?one)" + ("" if draft.cells.unfit else f" && ?one = {wanted}")
+                total = f'IF(SUM(IF({test}, 1, 0)) > 0, "yes", "no")'
             case Aggregate.MODE:
                 tally = _select(f"{row} ?one (COUNT(*) AS ?times)", [entries], f"{row} ?one")
                 most = _select(f"{row} (MAX(?times) AS ?times_most)", [_braced(tally)], row)
@@ -122,8 +123,7 @@ class _Writer:
         for depth, hop in enumerate(path):
             if hop.way:
                 yield from self._hop(self._node(depth - 1), hop, self._node(depth))
-            for number, qualifier in enumerate(hop.qualifiers):
-                yield self._qualifier(self._node(depth), qualifier, f"?is{depth}_{number}")
+            yield from self._qualifiers(self._node(depth), hop)
 
     def _row_filters(self) -> Iterator[str]:
         """Leaves out the keys that were unreadable, and a unit's other names."""
@@ -149,6 +149,10 @@ class _Writer:
         if reference is None:
             yield f"{start} {self._link(hop)} {end} ."
             return
+        if isinstance(reference, Shortcut):
+            path = f"{_term(hop.way.predicate)}/{'^' * reference.backward}{_term(reference.onward)}"
+            yield f"{start} {f'^({path})' if hop.way.backward else path} {end} ."
+            return
         record, member = (end, start) if hop.way.backward else (start, end)
         code = f"{end}_code"
         yield f"{record} {_term(hop.way.predicate)} {code} ."
@@ -159,10 +163,18 @@ class _Writer:
         else:
             yield f'FILTER(STR({code}) = REPLACE(STR({member}), "^.*[/#:]", ""))'
 
+    def _qualifiers(self, node: str, hop: Hop) -> Iterator[str]:
+        for number, qualifier in enumerate(hop.qualifiers):
+            yield self._qualifier(node, qualifier, f"{node}_is{number}")
+
     def _qualifier(self, node: str, qualifier: Qualifier, variable: str) -> str:
         if not qualifier.via:
             return f"FILTER(REGEX(STR({node}), {_term(qualifier.values[0])}))"
         chain = "/".join(self._link(Hop(Way(each))) for each in qualifier.via)
+        if qualifier.onward is not None:
+            longer, own = ("/".join([chain] * (qualifier.onward + n)) for n in (1, 0))
+            last = f"FILTER NOT EXISTS {{ {node} {longer} [] }}"
+            return f"{node} {own} [] . {last}" if own else last
         pattern = f"{node} {chain} {variable} ."
         if len(qualifier.values) == 1 and qualifier.values[0][0] == "<":
             pattern = f"{node} {chain} {_term(qualifier.values[0])} ."

@@ -7,14 +7,14 @@ from itertools import permutations
 
 import numpy as np
 
-from assistant.knowledge.arrays import distinct_pairs, join, locate, paired, union
+from assistant.knowledge.arrays import distinct, distinct_pairs, join, locate, paired, union
 from assistant.knowledge.drafts import Draft
 from assistant.knowledge.hints import Hint
 from assistant.knowledge.literals import read_literals
 from assistant.knowledge.ontology import Hierarchy, Ontology
-from assistant.knowledge.paths import Reach
+from assistant.knowledge.paths import Reach, Way
 from assistant.knowledge.store import Codes
-from assistant.knowledge.terms import folded
+from assistant.knowledge.terms import Term, folded
 from assistant.knowledge.times import read_times
 from assistant.model.table import Floats
 
@@ -30,15 +30,25 @@ class Steps:
     disputed: tuple[str, ...]
     makers: dict[Reach, Reach]
     """The step that each product comes out of."""
+    stamps: frozenset[str]
+    """The keys of the attributes that date a step."""
 
     def of(self, reach: Reach) -> str | None:
         """The step that a reach lies in. None if it lies in none, or in several."""
         for each in reach.lineage():
+            if each.parent is None and not _is_a_value_of_the_unit(reach):
+                return None  # the unit may be a step, but the whole that it links to is older
             if name := self.names.get(each) or self.names.get(self.makers.get(each, each)):
                 return name
             if each.parent and len(self._around(each)) > 1:
                 return None
         return None
+
+    def made(self, reach: Reach) -> bool:
+        """Whether a reach is what a step yields, or a value of that."""
+        return (
+            next((each for each in reach.lineage() if not each.bears_values), None) in self.makers
+        )
 
     def _around(self, reach: Reach) -> set[str]:
         holders = [each for each in (reach.parent, *reach.also_from) if each]
@@ -52,15 +62,16 @@ class Steps:
 def find_steps(
     ontology: Ontology, reaches: list[Reach], drafts: list[Draft], name: Callable[[Reach], str]
 ) -> Steps:
-    finder = _Finder(ontology, [each for each in reaches if each.parent or each.hop.qualifiers])
+    finder = _Finder(ontology, reaches, drafts)
     made = finder.links(Hint.OUTPUT, Hint.OUTPUT_OF)
     products, users = distinct_pairs(*finder.links(Hint.INPUT_OF, Hint.INPUT))
     first, second = join(made[1], products)
-    linked = _between_steps(
-        finder.pairs(finder.links(Hint.BEFORE, Hint.AFTER))
-        + finder.pairs((made[0][first], users[second]))
-    )
-    timed, overlapping = finder.timed(drafts)
+    # Shared things have successors that are no steps, but what makes an input is always one.
+    stated = finder.pairs(finder.links(Hint.BEFORE, Hint.AFTER))
+    own = Counter({pair: n for pair, n in stated.items() if not any(r.is_outside for r in pair)})
+    linked = finder.planned() | _between_steps(own + finder.pairs((made[0][first], users[second])))
+    stamps = finder.stamps(drafts)
+    timed, overlapping = finder.timed(stamps)
     pairs = {(a, b) for a, b in linked | timed if a is not b}
     ordered = {each for pair in pairs | overlapping for each in pair}
     lists = {(each.parent, each.hop.way) for each in ordered if each.hop.qualifiers}
@@ -72,12 +83,10 @@ def find_steps(
     torn = {pair for pair in closure if pair[::-1] in closure}
     torn |= {(names[a], names[b]) for a, b in overlapping if not {(a, b), (b, a)} & linked}
     firm = frozenset(closure - torn)
-    earlier: dict[str, int] = defaultdict(int)
-    for _, step in firm:
-        earlier[step] += 1
+    earlier = Counter(second for _, second in firm)
     makers: dict[Reach, set[Reach]] = defaultdict(set)
-    for step, product in finder.pairs(made):
-        makers[product] |= {step} & names.keys()
+    for maker, product in finder.pairs(made):
+        makers[product] |= {maker} & names.keys()
     return Steps(
         dict(
             sorted(
@@ -87,12 +96,29 @@ def find_steps(
         firm,
         tuple(sorted({step for pair in torn for step in pair})),
         {product: steps.pop() for product, steps in makers.items() if len(steps) == 1},
+        frozenset(each.key for step in names for each in stamps.get(step, ())),
     )
+
+
+def _is_a_value_of_the_unit(reach: Reach) -> bool:
+    return all(each.bears_values or each.parent is None for each in reach.lineage())
+
+
+def _are_siblings(a: Reach, b: Reach) -> bool:
+    """Parts of one whole, which the unit itself may be one of."""
+
+    def whole(reach: Reach, other: Reach) -> Reach | None:
+        way, above = other.hop.way, other.parent
+        if reach.parent is None and way and above and above.parent is reach:
+            return above if above.hop.way == Way(way.predicate, not way.backward) else None
+        return reach.parent
+
+    return whole(a, b) is whole(b, a)
 
 
 def _between_steps(links: Counter[_Pair]) -> set[_Pair]:
     """A step is a part of the unit that is usually in some order. Then every link of it counts."""
-    parts = [pair for pair in links if not any(r.is_outside or r.is_remote for r in pair)]
+    parts = [pair for pair in links if not any(each.is_remote for each in pair)]
     usual = [(a, b) for a, b in parts if a is not b and links[a, b] >= 0.2 * min(a.count, b.count)]
     steps = {each for pair in usual for each in pair}
     return {pair for pair in parts if steps.issuperset(pair)}
@@ -110,15 +136,34 @@ def _unique_names(steps: list[Reach], name: Callable[[Reach], str]) -> dict[Reac
 
 
 class _Finder:
-    def __init__(self, ontology: Ontology, reaches: list[Reach]) -> None:
+    def __init__(self, ontology: Ontology, reaches: list[Reach], drafts: list[Draft]) -> None:
+        self._fruitful = {each for draft in drafts for each in draft.trail.reach.lineage()}
         self._ontology = ontology
         self._reaches = reaches
 
-    def links(self, forward: Hint, backward: Hint) -> _Links:
+    def planned(self) -> set[_Pair]:
+        """The order that is stated once, between the classes or kinds of the steps."""
+        graph = self._ontology.graph
+        kinds: dict[Term, list[Reach]] = defaultdict(list)
+        for reach in (each for each in self._reaches if not each.is_outside):
+            terms = (each.term for each in reach.hop.qualifiers if each.term)
+            for term in filter(self._ontology.is_kind, {*terms, *reach.classes[:1]}):
+                kinds[term].append(reach)
+        links = self.links(Hint.BEFORE, Hint.AFTER, distinct(graph.codes(kinds)))
+        return {
+            (a, b)
+            for first, second in zip(*map(graph.terms, links), strict=True)
+            for a in kinds.get(first, ())
+            for b in kinds.get(second, ())
+            if a.parent is b.parent
+        }
+
+    def links(self, forward: Hint, backward: Hint, nodes: Codes | None = None) -> _Links:
         """The pairs of nodes that one hint links, or the other links the other way."""
         graph, has = self._ontology.graph, self._ontology.has
         predicates = [each for each in graph.predicates if has(each, forward | backward)]
-        nodes = union(each.members for each in self._reaches if predicates)
+        if nodes is None:
+            nodes = union(each.members for each in self._reaches if predicates)
         found = [(nodes[:0], nodes[:0])]
         for predicate, (sources, targets) in graph.outgoing(nodes, predicates).at(nodes).items():
             ends = nodes[sources], targets
@@ -152,27 +197,26 @@ class _Finder:
             terms = (reach.hop.way.predicate, *reach.classes[:1])
             hints = [self._ontology.hints(term) for term in terms]
             follows = hints[0] & (Hint.BEFORE | Hint.AFTER | Hint.CONTAINER)
-            if follows or not any(each & (Hint.PERIOD | Hint.WHEN) for each in hints):
+            is_empty = reach not in self._fruitful and bool(reach.parent.hop.qualifiers)
+            is_time = any(each & (Hint.PERIOD | Hint.WHEN) for each in hints)
+            if follows or not (is_time or (is_empty and not hints[0])):
                 break
             reach = reach.parent
         return reach
 
-    def timed(self, drafts: list[Draft]) -> tuple[set[_Pair], set[_Pair]]:
-        """By timestamps: the pairs in order in every case, and those in either order."""
-        spans: dict[Reach, list[Draft]] = defaultdict(list)
-        for draft in drafts:
-            if draft.is_date and self._ontology.has(draft.trail.predicate, Hint.WHEN):
-                step = self._step_of(draft.trail.reach)
-                # When a thing was measured says nothing of when it came about.
-                is_part = step.parent and (step.hop.qualifiers or not step.pooled)
-                if is_part and not step.bears_values and not step.is_list:
-                    spans[step].append(draft)
+    def stamps(self, drafts: list[Draft]) -> dict[Reach, list[Draft]]:
+        """The dates of each part that may be a step, or failing those its number."""
+        dates = self._by_step(list(filter(self._is_stamp, drafts)))
+        return dates if len(dates) > 1 else self._by_step(list(filter(self._is_position, drafts)))
+
+    def timed(self, spans: dict[Reach, list[Draft]]) -> tuple[set[_Pair], set[_Pair]]:
+        """The pairs that are in order in every case, and those in either order."""
         times = {step: self._span(each) for step, each in spans.items() if len(spans) > 1}
         ordered, torn = set(), set()
         for a, b in permutations(times, 2):
             (a_start, a_end), (b_start, b_end) = times[a], times[b]
             both = ~np.isnan(a_start + b_start)
-            if a.parent is not b.parent or both.sum() < min(3, len(both)):
+            if not _are_siblings(a, b) or both.sum() < min(3, len(both)):
                 continue
             before = ((a_end <= b_start) & (a_start < b_end))[both]
             tied = ((a_start == b_end) & (a_end == b_start))[both]
@@ -182,11 +226,41 @@ class _Finder:
                 torn.add((a, b))
         return ordered, torn | {(b, a) for a, b in torn}
 
+    def _is_stamp(self, draft: Draft) -> bool:
+        """A date that is named as one, or any date of what is named as a step."""
+        is_hinted = self._ontology.has(draft.trail.predicate, Hint.WHEN)
+        reach = draft.trail.reach
+        return draft.is_date and (
+            is_hinted or (bool(reach.hop.qualifiers) and self._is_step(reach))
+        )
+
+    def _is_position(self, draft: Draft) -> bool:
+        is_hinted = self._ontology.has(draft.trail.predicate, Hint.POSITION)
+        return is_hinted and draft.levels is None and self._is_step(draft.trail.reach)
+
+    def _is_step(self, reach: Reach) -> bool:
+        ontology = self._ontology
+        terms = [wider for kind in reach.classes for wider in (kind, *ontology.classes.above(kind))]
+        terms += [reach.hop.way.predicate] if reach.hop.way else []
+        return any(ontology.has(each, Hint.STEP) for each in terms)
+
+    def _by_step(self, drafts: list[Draft]) -> dict[Reach, list[Draft]]:
+        spans: dict[Reach, list[Draft]] = defaultdict(list)
+        for draft in drafts:
+            step = self._step_of(draft.trail.reach)
+            # When a thing was measured says nothing of when it came about.
+            is_record = step.bears_values or (step.parent is None and step.hop.qualifiers)
+            if (step.hop.qualifiers or not step.pooled) and not (is_record or step.is_list):
+                spans[step].append(draft)
+        return spans
+
     def _span(self, drafts: list[Draft]) -> tuple[Floats, Floats]:
         start, end = np.full((2, drafts[0].units), np.nan)
-        for trail in (draft.trail for draft in drafts):
-            texts = read_literals(self._ontology.graph.store.spell(trail.values)).texts
-            seconds = read_times(texts, years=True, universal=True)
+        for draft in drafts:
+            trail, seconds = draft.trail, draft.cells.values
+            if draft.is_date:
+                texts = read_literals(self._ontology.graph.store.spell(trail.values)).texts
+                seconds = read_times(texts, years=True, universal=True)
             np.fmin.at(start, trail.rows, seconds)
             np.fmax.at(end, trail.rows, seconds)
         return start, end

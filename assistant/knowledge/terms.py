@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 from urllib.parse import unquote_plus
 
 Term = str
@@ -15,7 +16,7 @@ _CAMEL_JOINT = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+")
 _OPAQUE = re.compile(r"[A-Za-z]{0,8}_\d{3,}|[PQ]\d+|[\d_.-]*|[0-9a-f-]{24,}")
-_LEADING_VERB = re.compile(r"^(has for|has|is|was|had) (?=\w\w)", re.IGNORECASE)
+_LEADING_VERB = re.compile(r"^(has for|has|is|was|had|a pour|tiene) (?=\w\w)", re.IGNORECASE)
 
 
 def unescape(text: str) -> str:
@@ -56,6 +57,12 @@ def words(name: str) -> tuple[str, ...]:
     """The words of a name in camelCase or snake_case. Acronyms keep their capitals."""
     found = _WORD.findall(_CAMEL_JOINT.sub(" ", name))
     return tuple(word.lower() if word.istitle() and len(word) > 1 else word for word in found)
+
+
+def common_start(names: list[tuple[str, ...]]) -> int:
+    """How many words they all begin with."""
+    alike = (len(set(each)) == 1 for each in zip(*names, strict=False))
+    return sum(takewhile(bool, alike))
 
 
 def without_verb(name: str) -> str:

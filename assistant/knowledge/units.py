@@ -1,17 +1,21 @@
 """Chooses the unit of analysis, by walking from a small sample of each likely kind of thing."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from math import log1p
 
-from assistant.knowledge.arrays import distinct
+from assistant.knowledge.arrays import distinct, union
 from assistant.knowledge.hints import Hint
+from assistant.knowledge.long_tables import find_long_tables
 from assistant.knowledge.ontology import Ontology
-from assistant.knowledge.paths import FEW_UNITS, Trail, is_list
+from assistant.knowledge.paths import FEW_UNITS, Reach, Trail, is_list
 from assistant.knowledge.populations import Cases, Population, cases_of
 from assistant.knowledge.profiles import Census, Profile
 from assistant.knowledge.records import joined
 from assistant.knowledge.references import find_references
+from assistant.knowledge.shortcuts import find_shortcuts
 from assistant.knowledge.terms import Term, folded, is_opaque, namespace_of
 from assistant.knowledge.walker import walk
 from assistant.model.errors import InputError
@@ -20,10 +24,12 @@ from assistant.model.survey import Unit
 
 _MOST_LINKS = 100_000
 _MOST_RIVALS = 3
+_MOST_PARTS = 50
 _NAMELESS = "record"
 _WORTH_A_STUDY = 20
 """The score of about five attributes of a hundred cases. Below it, tiny classes are tried too."""
 _ORDER = Hint.BEFORE | Hint.AFTER
+_NO_NAME = Hint.UPPER | Hint.NO_UNIT | Hint.PERIOD
 _PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
 
 
@@ -34,6 +40,8 @@ class Candidate:
     score: float
     terms: frozenset[Term]
     """The properties, classes and keys on the paths from it."""
+    stages: frozenset[Term]
+    """The classes of the parts of which it has one of each kind."""
 
 
 class Units:
@@ -41,11 +49,14 @@ class Units:
         self.ontology = ontology
         self.census = Census(ontology, monitor)
         self._profiles = [p for p in self.census.profiles if p.outward + p.inward > 0]
-        ontology.graph.references = find_references(ontology, self._profiles)
+        for term, hint in find_long_tables(ontology, self._profiles):
+            ontology.learn(term, hint)
+        ontology.graph.references.update(find_references(ontology, self._profiles))
+        ontology.graph.references.update(find_shortcuts(ontology, self._profiles))
         scouted = self._scout_all([p for p in self._profiles if p.size >= FEW_UNITS], monitor)
         if all(each.score < _WORTH_A_STUDY for each in scouted):
             scouted += self._scout_all([p for p in self._profiles if p.size < FEW_UNITS], monitor)
-        self.candidates = sorted(scouted, key=lambda each: -each.score)
+        self.candidates = sorted(_wholes_first(scouted), key=lambda each: -each.score)
         """The best first."""
         if not self.candidates:
             raise InputError(
@@ -54,10 +65,17 @@ class Units:
             )
 
     def name(self, population: Population) -> str:
-        name = self.ontology.labels.name
         if population.keys:
-            return " and ".join(map(name, population.keys))
-        return name(population.kind) if population.kind else _NAMELESS
+            return " and ".join(self._key_name(population, each) for each in population.keys)
+        return self.ontology.labels.name(population.kind) if population.kind else _NAMELESS
+
+    def _key_name(self, population: Population, key: Term) -> str:
+        """That of the class of its values, which says more than "feature of interest"."""
+        records = replace(population, keys=())
+        profile = next((each for each in self._profiles if each.population == records), None)
+        kinds = self._ranges(profile).get(key, ()) if profile else ()
+        names = (self.ontology.labels.name(k) for k in kinds if not self.ontology.has(k, _NO_NAME))
+        return next(filterfalse(is_opaque, names), None) or self.ontology.labels.name(key)
 
     @property
     def terms(self) -> set[Term]:
@@ -123,13 +141,16 @@ class Units:
         usual = [p for p, share in profile.shares.items() if share >= 0.3]
         if direct := [each for each in terms if each in usual]:
             return direct[0]
+        ranges = self._ranges(profile)
+        return next((each for each in usual if set(terms) & set(ranges.get(each, ()))), None)
+
+    def _ranges(self, profile: Profile) -> dict[Term, tuple[Term, ...]]:
+        """For each property, the classes that its values have in common."""
         graph, ontology = self.ontology.graph, self.ontology
-        for predicate, edges in graph.outgoing(profile.nodes, usual).at(profile.nodes).items():
-            nodes = distinct(edges.targets[~graph.store.is_literal(edges.targets)])
-            types = graph.outgoing(nodes, ontology.typing).at(nodes)
-            if set(terms) & set(ontology.common_classes(types, len(nodes))):
-                return predicate
-        return None
+        edges = graph.outgoing(profile.nodes, list(profile.shares)).at(profile.nodes)
+        values = {predicate: distinct(each.targets) for predicate, each in edges.items()}
+        types = graph.outgoing(union(values.values()), ontology.typing)
+        return {p: ontology.common_classes(types.at(each), len(each)) for p, each in values.items()}
 
     def _scout_all(self, profiles: list[Profile], monitor: Monitor) -> list[Candidate]:
         scouted = (self._scout(*each, monitor) for each in self._shortlist(profiles))
@@ -145,12 +166,13 @@ class Units:
             return links(profile) * log1p(profile.size) * self._preference(profile.population)
 
         by_kind = {each.population.kind: each for each in self._profiles}
-        whole = [each for each in profiles if not _is_subset(each, by_kind)]
+        whole = [each for each in profiles if not _is_subset(self.ontology, each, by_kind)]
         ranked = _without_synonyms(sorted(whole, key=promise, reverse=True))
         things = [each for each in ranked if not self.ontology.bear_values(each.shares)]
         roots = [each for each in ranked if each.inward < 0.5]
         linked = sorted(things, key=links, reverse=True)
-        chosen = dict.fromkeys([*things[:3], *roots[:2], *linked[:2]] or ranked[:2])
+        hubs = [each for each in things if 1.5 <= each.inward <= _MOST_PARTS]
+        chosen = dict.fromkeys([*things[:3], *roots[:2], *linked[:2], *hubs[:1]] or ranked[:2])
         rows = {each: found for each in ranked[:6] if (found := joined(self.ontology, each))}
         for profile in chosen:
             graph = self.ontology.graph
@@ -161,7 +183,12 @@ class Units:
     def _wholeness(self, profile: Profile) -> float:
         """A case is rather a whole than a measurement, a step, a nameless part or a result."""
         has, kind = self.ontology.has, profile.population.kind
-        is_keyed = any(has(each, Hint.KEY | Hint.MAYBE_KEY) for each in profile.shares)
+        # A house with a type, a value and rooms is no pair of key and value.
+        is_lean = all(map(self.ontology.hints, profile.shares)) or (
+            kind and has(kind, Hint.OBSERVATION)
+        )
+        keys = Hint.KEY | Hint.MAYBE_KEY if is_lean else Hint.KEY
+        is_keyed = any(has(each, keys) for each in profile.shares)
         if self.ontology.bear_values(profile.shares) and (is_keyed or profile.inward >= 0.9):
             return 0.3
         if any(share >= 0.3 and has(p, _ORDER) for p, share in profile.shares.items()):
@@ -182,12 +209,18 @@ class Units:
         named = not is_opaque(ontology.labels.name(kind)) and not ontology.has(kind, Hint.UPPER)
         predicates = ontology.graph.predicates
         local = sum(namespace_of(each) == namespace_of(kind) for each in predicates)
-        depth = min(len(ontology.classes.above(kind)), 5)
+        depth = min(len(ontology.classes.above(kind)), 5) + 0.01 * min(len(population.classes), 9)
         return (1.0 if named else 0.8) + 0.02 * local / len(predicates) + 0.001 * depth
 
     def _scout(self, cases: Cases, size: int, odds: float, monitor: Monitor) -> Candidate:
-        trails = walk(self.ontology, cases, monitor, _MOST_LINKS).trails
-        worth = sum(self._worth(trail, cases.count, size) for trail in trails)
+        walked = walk(self.ontology, cases, monitor, _MOST_LINKS)
+        trails = walked.trails
+        worths = {trail: self._worth(trail, cases.count, size) for trail in trails}
+        sizes = Counter(trail.reach for trail in trails if worths[trail])
+        wide = {reach for reach, size in sizes.items() if self._are_cases(reach, size)}
+        worth = sum(each * (0.5 if trail.reach in wide else 1) for trail, each in worths.items())
+        if self._is_one_reading([trail for trail in trails if worths[trail]]):
+            worth *= 0.4
         terms = {
             term
             for trail in trails
@@ -196,7 +229,29 @@ class Units:
             if term
         }
         score = odds * worth * log1p(size) * self._preference(cases.population)
-        return Candidate(cases.population, size, score, frozenset(terms))
+        stages = (kind for each in walked.reaches if self._is_stage(each) for kind in each.classes)
+        return Candidate(cases.population, size, score, frozenset(terms), frozenset(stages))
+
+    def _is_one_reading(self, trails: list[Trail]) -> bool:
+        """Whether each case has one value of its own, and the rest is of a thing that it shares."""
+        store, has = self.ontology.graph.store, self.ontology.has
+        shared = [each for each in trails if each.reach.is_outside]
+        own = [t for t in trails if t not in shared and not has(t.predicate, Hint.WHEN)]
+        values = [each for each in own if store.is_literal(each.values).any()]
+        return len(values) == 1 and len(own) == 2 and len(shared) >= 2
+
+    def _is_stage(self, reach: Reach) -> bool:
+        """One of the parts that make a whole. The plots of a block, told by a key, are none."""
+        way, has = reach.hop.way, self.ontology.has
+        if not (way and reach.hop.qualifiers) or reach.is_outside or reach.pooled or reach.is_list:
+            return False
+        terms = (*reach.hop.qualifiers[0].via, way.predicate, *reach.classes)
+        return any(has(each, Hint.TYPE | Hint.STEP) for each in terms)
+
+    def _are_cases(self, reach: Reach, trails: int) -> bool:
+        """Parts that a key tells apart, and that have several values each, would do as rows."""
+        is_keyed = reach.parent is not None and any(each.via for each in reach.hop.qualifiers)
+        return is_keyed and trails > 1 and not (reach.bears_values or self._is_stage(reach))
 
     def _worth(self, trail: Trail, rows: int, size: int) -> float:
         """The most goes to a value that varies, is near, and is the unit's own and only one."""
@@ -204,7 +259,7 @@ class Units:
         bookkeeping = self.ontology.has(trail.predicate, Hint.MEASURE | Hint.IDENTIFIER)
         if trail.are_parts or bookkeeping or (constant and size >= FEW_UNITS):
             return 0.0
-        worth = (trail.count / rows) ** 1.5 * 0.95 ** len(trail.hops)
+        worth: float = (trail.count / rows) ** 1.5 * 0.95 ** len(trail.hops)
         if size < FEW_UNITS:
             return 0.3 * worth
         if trail.reach.is_remote:
@@ -218,13 +273,28 @@ class Units:
             worth *= 0.6
         elif any(way.backward for way in ways):
             worth *= 0.85
-        return worth * (0.3 if is_list(trail.rows) else 1)
+        is_type = self.ontology.has(trail.predicate, Hint.TYPE) and not trail.reach.is_list
+        return worth * (0.3 if is_list(trail.rows) and not is_type else 1)
 
 
-def _is_subset(profile: Profile, by_kind: dict[Term | None, Profile]) -> bool:
+def _wholes_first(candidates: list[Candidate]) -> Iterator[Candidate]:
+    """A step is seen best from the run that it is a part of, unless runs are too few."""
+    for candidate in candidates:
+        kinds = set(candidate.population.classes)
+        wholes = [each for each in candidates if kinds and kinds <= each.stages]
+        wholes = [w for w in wholes if not set(w.population.classes) <= candidate.stages]
+        is_part = not candidate.population.keys and any(w.size >= 2 * FEW_UNITS for w in wholes)
+        yield replace(candidate, score=0.4 * candidate.score) if is_part else candidate
+
+
+def _is_subset(ontology: Ontology, profile: Profile, by_kind: dict[Term | None, Profile]) -> bool:
     """Whether a much larger class holds the same sort of things, as films hold horror films."""
     usual = [p for p, share in profile.shares.items() if share >= 0.5]
-    for kind, share in profile.classes.items():
+    shares: dict[Term, float] = defaultdict(float)
+    for stated, share in profile.classes.items():
+        for kind in (stated, *ontology.classes.above(stated)):
+            shares[kind] += share
+    for kind, share in shares.items():
         wider = by_kind.get(kind)
         if wider and share >= 0.9 and wider.size > 1.3 * profile.size:
             alike = sum(wider.shares.get(p, 0) >= 0.6 * profile.shares[p] for p in usual)

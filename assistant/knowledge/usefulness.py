@@ -21,6 +21,7 @@ from assistant.model.replies import Reply
 from assistant.model.table import Column, Floats, Kind
 
 _AMPLE = 30
+_ENOUGH = 15
 _LEAST_INDIRECT = 10
 _SERIAL = re.compile(r"\b(number|no|nr|index|row|code|key)$", re.IGNORECASE)
 _TOTAL = re.compile(r"total|all|both sexes|overall|_t|all \w+", re.IGNORECASE)
@@ -78,9 +79,25 @@ def _surplus(items: list[Item]) -> list[Item]:
         coverage = draft.trail.count / draft.units
         return distance + (coverage < 0.5) + draft.is_tally, draft.is_tally, -round(coverage, 1)
 
-    indirect = [each for each in items if each.draft.variant or not each.draft.is_own]
-    room = max(_LEAST_INDIRECT, _AMPLE - (len(items) - len(indirect)))
-    return sorted(indirect, key=rank)[room:]
+    indirect = sorted((i for i in items if i.draft.is_tally or not i.draft.is_own), key=rank)
+    own = len(items) - len(indirect)
+    strong = [each for each in indirect if not _is_weak(each)]
+    weak = [each for each in indirect if _is_weak(each)]
+    room = max(_LEAST_INDIRECT, _AMPLE - own)
+    return strong[room:] + weak[max(0, _ENOUGH - own - len(strong[:room])) :]
+
+
+def _is_weak(item: Item) -> bool:
+    """Known for a minority, or only of a handful of shared things, or a tally of or by those."""
+    draft, owners = item.draft, item.column.owners
+    if draft.trail.reach.is_outside and (
+        draft.is_tally or (owners is not None and owners.max() < 7)
+    ):
+        return True
+    way = draft.trail.hop.way
+    if draft.is_tally and way and way.backward and not draft.trail.are_parts:
+        return True
+    return draft.trail.count < (0.15 if draft.closed else 0.5) * draft.units
 
 
 def _is_named_copy(judgement: Judgement, column: Column) -> bool:
@@ -118,7 +135,7 @@ def _is_identifier(item: Item, values: Floats, found: Floats) -> bool:
         most = len(found) > max(0.5 * len(values), 5) or len(found) == len(values) > 2
         return most or (owned is not None and len(found) >= max(8, 0.9 * holders))
     serial = not item.draft.is_date and len(found) == holders >= 15 and bool((found % 1 == 0).all())
-    return serial and (np.ptp(found) < 1.1 * len(found) or bool(_SERIAL.search(item.name)))
+    return serial and bool(np.ptp(found) < 1.1 * len(found) or _SERIAL.search(item.name))
 
 
 def _repeats(

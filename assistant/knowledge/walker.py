@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from assistant.knowledge.arrays import changes, distinct, distinct_pairs, paired, union
+from assistant.knowledge.arrays import changes, distinct, distinct_pairs, locate, paired, union
 from assistant.knowledge.graph import Edges, Links
 from assistant.knowledge.hints import Hint
 from assistant.knowledge.ontology import Ontology
-from assistant.knowledge.paths import FEW_UNITS, Hop, Reach, Trail, Way, enough
+from assistant.knowledge.paths import FEW_UNITS, OPTIONAL, Hop, Reach, Trail, Way, enough
 from assistant.knowledge.populations import Cases
 from assistant.knowledge.qualifiers import Splitter
 from assistant.knowledge.store import Codes
@@ -78,8 +78,11 @@ class _Walker:
     def _is_stray(self, trail: Trail) -> bool:
         """Few values of the unit's own are worth a mention. Few of something else's are not."""
         indirect = trail.reach.is_outside or trail.reach.is_list
+        is_detail = (
+            self._ontology.has(trail.predicate, Hint.IDENTIFIER) and trail.reach.bears_values
+        )
         few = not self._tiny and trail.count < enough(self._cases.count)
-        return few and indirect and not trail.reach.bears_values
+        return is_detail or (few and indirect and not trail.reach.bears_values)
 
     def _starts(self) -> list[Reach]:
         cases = self._cases
@@ -100,14 +103,19 @@ class _Walker:
         parts = list(self._splitter.split(arrival, outgoing))
         trail = self._arrivals.pop(arrival, None)
         new = [(r, edges) for r, edges in parts if not self._are_units(r, edges) and self._admit(r)]
-        whole, edges = parts[0]
-        if trail and whole is arrival and (new or arrival.pooled):
-            described = any(map(self._ontology.is_data, edges))
-            is_key = arrival.hop.way is not None and arrival.hop.way.predicate in self._keys
-            countable = arrival.is_list or (not described and trail.reach.parent is None)
-            if not trail.are_parts or is_key or (countable and not arrival.bears_values):
+        if trail and parts[0][0] is arrival and (new or arrival.pooled):
+            if not trail.are_parts or trail.predicate in self._keys or self._tells(arrival):
                 self._walk.trails.append(replace(trail, classes=arrival.classes))
+        elif trail and trail.are_parts:
+            self._walk.trails += [_part_of(trail, each) for each, _ in new if self._tells(each)]
         return [(reach, edges) for reach, edges in new if self._leads_on(reach)]
+
+    def _tells(self, parts: Reach) -> bool:
+        """Whether it says something how many of these parts a unit has, or that it has one."""
+        assert parts.parent is not None
+        is_optional = parts.count <= OPTIONAL * parts.parent.count and parts.parent.parent is None
+        is_flag = is_optional and not self._tiny and (bool(parts.classes) or not parts.is_bare)
+        return not parts.bears_values and (parts.is_list or is_flag)
 
     @property
     def _keys(self) -> tuple[Term, ...]:
@@ -178,7 +186,7 @@ class _Walker:
 
     def _is_product(self, reach: Reach) -> bool:
         way = reach.hop.way
-        return bool(way) and self._ontology.has(
+        return way is not None and self._ontology.has(
             way.predicate, Hint.OUTPUT_OF if way.backward else Hint.OUTPUT
         )
 
@@ -199,10 +207,16 @@ class _Walker:
                 for predicate, count in self._graph.incoming_counts(nodes).items()
                 if arrived[predicate] < count <= limit
                 and self._ontology.is_data(predicate)
-                and predicate not in (self._followed if shared or self._tiny else self._keys)
+                and not self._is_spent(predicate, shared)
             ]
             links[shared] = self._graph.incoming(nodes, wanted)
         return links
+
+    def _is_spent(self, predicate: Term, shared: bool) -> bool:
+        """Going back from a shared thing leads to other units, unless it is to what made it."""
+        if shared and not self._tiny and self._ontology.has(predicate, Hint.OUTPUT):
+            return False
+        return predicate in (self._followed if shared or self._tiny else self._keys)
 
     def _is_remote(self, reach: Reach) -> bool:
         return not self._tiny and reach.is_remote
@@ -259,14 +273,17 @@ class _Walker:
         ontology = self._ontology
         came = reach.hop.alternatives or ([reach.hop.way] if reach.hop.way else [])
         spent = {Way(way.predicate, not way.backward) for way in came}
+        if self._may_be_a_whole(reach):
+            spent.clear()
+        elif reach.parent and not reach.parent.parent and came and not came[0].backward:
+            # Whatever else links here as the units do is of their kind, not part of this one.
+            makers = {each for each in self._of_units if ontology.has(each, Hint.OUTPUT)}
+            spent |= {Way(each, True) for each in self._of_units - makers}
         spent |= {Way(key) for key in self._keys if reach.parent is None}
         for via in (each.via for each in reach.hop.qualifiers if each.via):
             # A side node may have more to tell than its class.
             if len(via) == 1 or ontology.has(via[0], Hint.KEY) or via[-1] not in ontology.typing:
                 spent.add(Way(via[0]))
-        if reach.parent and not reach.parent.parent and came and not came[0].backward:
-            # Whatever else links here as the units do is of their kind, not part of this one.
-            spent |= {Way(each, True) for each in self._of_units}
         ways = {Way(p): each for p, each in outgoing.items() if ontology.is_data(p)}
         ways |= {Way(p, True): each for p, each in incoming.items()}
         ways = {way: edges for way, edges in ways.items() if way not in spent}
@@ -276,6 +293,14 @@ class _Walker:
         for way, alike in self._synonyms(ways).items():
             alternatives = () if alike == [way] else tuple(alike)
             yield Hop(way, alternatives), _merged([ways[each] for each in alike])
+
+    def _may_be_a_whole(self, reach: Reach) -> bool:
+        """One unit links to each of its nodes, so that what else does may be of another class."""
+        way, population = reach.hop.way, self._cases.population
+        is_first = reach.parent is not None and reach.parent.parent is None
+        is_typed = bool(population.classes) and not population.keys
+        is_one = not (reach.pooled or reach.is_list)
+        return is_first and is_typed and is_one and way is not None and not way.backward
 
     def _telling(self, reach: Reach, types: Edges) -> Edges:
         """The types without those that all the nodes have, or that only repeat narrower ones."""
@@ -304,11 +329,17 @@ class _Walker:
                 if ontology.is_data(parent) and not ontology.has(parent, Hint.VALUE):
                     families[Way(parent, way.backward)] += found[way]
         united = {}
-        for parent, children in families.items():
-            family = sorted({*found.get(parent, ()), *children})
+        for wider, children in families.items():
+            family = sorted({*found.get(wider, ()), *children})
             if _are_exclusive([ways[each] for each in family]):
-                united[parent] = family
+                united[wider] = family
         return united | {way: alike for way, alike in found.items() if way not in united}
+
+
+def _part_of(trail: Trail, part: Reach) -> Trail:
+    kept = locate(trail.values, part.members) >= 0
+    rows, holders, values = trail.rows[kept], trail.holders[kept], trail.values[kept]
+    return Trail(trail.reach, part.hop, rows, holders, values, True, part.classes)
 
 
 def _are_exclusive(family: list[Edges]) -> bool:

@@ -64,6 +64,7 @@ class Reserve(StrEnum):
     REMOTE = auto()
     FAR = auto()
     BOOKKEEPING = auto()
+    STAMP = auto()
 
 
 @dataclass(frozen=True)
@@ -178,12 +179,15 @@ class Overview(Reply):
     useful: tuple[str, ...]
     set_aside: int
     steps: tuple[str, ...]
+    """Those whose place in time is known, the earliest first."""
     other_units: tuple[tuple[str, int], ...]
     questions: tuple[tuple[str, str], ...]
     """Each a cause and an effect."""
     remarks: tuple[Reply, ...]
     recorded: tuple[str, ...] = ()
     """Where the cases are too few for any attribute to vary, some of those that they have."""
+    unordered: tuple[str, ...] = ()
+    """The other steps."""
 
 
 class Obstacle(StrEnum):

@@ -20,6 +20,7 @@ _RESERVES = {
     Reserve.REMOTE: "pooled over things that many cases share",
     Reserve.FAR: "one of many that are only indirectly linked to the cases",
     Reserve.BOOKKEEPING: "it describes a measurement, not what was measured",
+    Reserve.STAMP: "it dates a step, and serves to put the steps in order",
 }
 _AGGREGATES = {
     Aggregate.MEAN: "their mean",
@@ -189,6 +190,10 @@ def _overview(reply: said.Overview) -> Iterable[Line]:
         )
     if reply.steps:
         yield Line(f"Steps, in order: {listing(reply.steps, most=24)}.")
+    if reply.unordered:
+        yield Line(
+            f"{counted(len(reply.unordered), 'step has', 'steps have')} no known place in time."
+        )
     for remark in reply.remarks:
         yield from phrase(remark)
     if reply.other_units:

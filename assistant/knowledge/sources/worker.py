@@ -72,7 +72,7 @@ def convert(suffix: str, base: str, graph: str | None) -> None:
     text, output = _Input(by_line=syntax == RdfFormat.RDF_XML), _Output()
     try:
         # Lenient, because real graphs have IRIs with spaces in them.
-        quads = parse(text, syntax, base_iri=base, lenient=True)
+        quads = parse(text, syntax, base_iri=base, lenient=True)  # type: ignore[arg-type]
         if syntax.supports_datasets:
             wanted = (q for q in quads if str(q.graph_name) == f"<{graph}>") if graph else quads
             serialize(map(attrgetter("triple"), wanted), output, RdfFormat.N_TRIPLES)

@@ -174,7 +174,7 @@ class Client:
         try:
             return json.loads(body, strict=False)
         except (ValueError, RecursionError):
-            if body.lstrip()[:1] in (b"{", b""):
+            if bytes(body.lstrip()[:1]) in (b"{", b""):
                 raise _PassingFaultError(self.error("the endpoint's answer is cut short")) from None
             kind = "a web page (HTML)" if is_page else "something else"
             raise self.error(f"it sent {kind}, not query results. {_NOT_AN_ENDPOINT}") from None
