@@ -21,6 +21,7 @@ from assistant.knowledge.terms import (
     is_opaque,
     language_of,
     local_name,
+    one_line,
     text_of,
     tidy,
     without_verb,
@@ -88,7 +89,7 @@ class Labels:
     def level(self, term: Term) -> str:
         """What a value is called."""
         if term[0] == '"':
-            return " ".join(text_of(term).split())
+            return one_line(text_of(term))
         known = self.stated(term) or NAMES.get(term)
         return known[0] if known else tidy(local_name(term).replace("_", " "))
 

@@ -106,6 +106,8 @@ class Splitter:
             return {}
         pairs, codes = reach.follow(ontology.memberships(edges[typing]))
         stated = {self._graph.term(code): pairs[at] for code, at in groups(codes)}
+        if not (reach.bears_values or self._tiny) and self._are_tags(reach, stated):
+            return {}
         valued = np.zeros(len(reach.rows), dtype=np.bool_)
         for values in (each for p, each in edges.items() if ontology.has(p, Hint.VALUE)):
             valued |= reach.bears_values & (reach.fan_out(values) > 0)
@@ -127,6 +129,12 @@ class Splitter:
         telling = sorted(kind for kind, at in stated.items() if len(at) < len(reach.rows))
         taken: Index = np.concatenate([stated[kind] for kind in telling])
         return parts | self._rest(reach, Qualifier((typing,), tuple(telling), None), taken)
+
+    def _are_tags(self, reach: Reach, stated: dict[Term, Index]) -> bool:
+        """Whether each node is in many unrelated classes, as a film is in an encyclopedia."""
+        wider = {each for kind in stated for each in self._ontology.classes.above(kind)}
+        sizes = [len(at) for kind, at in stated.items() if kind not in wider]
+        return sum(size for size in sizes if size < len(reach.rows)) > 2.5 * len(reach.rows)
 
     def _separate(
         self, reach: Reach, members: dict[Term, Index], stated: set[Term], valued: Mask

@@ -31,6 +31,10 @@ class Store(Protocol):
     """Each call may cost a round trip to a server, so ask for many nodes at once."""
 
     @property
+    def origin(self) -> str:
+        """The sources, as a message names them."""
+
+    @property
     def unit_limit(self) -> int | None:
         """The most units worth fetching from a remote store; None for one in memory."""
 

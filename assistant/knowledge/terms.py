@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import takewhile
+from unicodedata import normalize
 from urllib.parse import unquote_plus
 
 Term = str
@@ -69,9 +70,14 @@ def without_verb(name: str) -> str:
     return _LEADING_VERB.sub("", name)
 
 
+def one_line(text: str) -> str:
+    """With single spaces, and each accent joined to its letter."""
+    return " ".join(normalize("NFC", text).split())
+
+
 def folded(name: str) -> str:
     """A form in which names that would be typed alike are equal."""
-    return " ".join(re.split(r"[\s_-]+", name.casefold())).strip()
+    return " ".join(re.split(r"[\s_-]+", one_line(name).casefold())).strip()
 
 
 def tidy(text: str, longest: int = 60) -> str:
@@ -79,5 +85,5 @@ def tidy(text: str, longest: int = 60) -> str:
     visible = text[:400].replace('"', " ")
     if not visible.isprintable():
         visible = "".join(each if each.isprintable() else " " for each in visible)
-    line = " ".join(visible.split())
+    line = one_line(visible)
     return line if len(line) <= longest else line[: longest + 1].rsplit(" ", 1)[0][:longest]

@@ -17,6 +17,7 @@ _ISO = (
     r"(?:Z| ?UTC|(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d))?"
 )
 _YEAR = r"(-?\d{4})(?:\.0)?(?:Z|[+-]\d\d:\d\d)?"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _YEAR_LAST = r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})( \d\d:\d\d(?::\d\d)?)?"
 
 
@@ -24,7 +25,7 @@ def read_times(texts: pa.Array, years: bool = False, universal: bool = False) ->
     """NaN for what is no date. The clock is read as written, unless `universal` time is asked."""
     if years:
         texts = pc.replace_substring_regex(texts, f"^{_YEAR}$", r"\1-01")
-    texts = _year_first(texts)
+    texts = _year_first(_numbered_months(texts))
     dated = matching(texts, _ISO)
     seconds = np.full(len(texts), np.nan)
     if not dated.any():
@@ -41,6 +42,17 @@ def read_times(texts: pa.Array, years: bool = False, universal: bool = False) ->
         offsets = HOUR * field("zone_hour") + 60 * field("zone_minute")
         seconds[dated] -= np.where(matching(parts.field("sign"), "-"), -offsets, offsets)
     return seconds
+
+
+def _numbered_months(texts: pa.Array) -> pa.Array:
+    """Rewrites 5 Jan 2020 and January 5, 2020."""
+    if not matching(texts, rf"(?i)(\d\d?[ -])?({'|'.join(_MONTHS)}).* ?\d{{4}}").any():
+        return texts
+    for number, month in enumerate(_MONTHS, 1):
+        name = rf"{month}[a-z]*\.?"
+        forms = rf"(?i)^(?:(\d\d?)[ -]{name}|{name} (\d\d?),?)[ -](\d{{4}})$"
+        texts = pc.replace_substring_regex(texts, forms, rf"\3-{number:02}-0\1\2")
+    return pc.replace_substring_regex(texts, r"^(\d{4}-\d\d)-0(\d\d)$", r"\1-\2")
 
 
 def _year_first(texts: pa.Array) -> pa.Array:

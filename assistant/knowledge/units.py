@@ -16,9 +16,9 @@ from assistant.knowledge.profiles import Census, Profile
 from assistant.knowledge.records import joined
 from assistant.knowledge.references import find_references
 from assistant.knowledge.shortcuts import find_shortcuts
+from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.terms import Term, folded, is_opaque, namespace_of
 from assistant.knowledge.walker import walk
-from assistant.model.errors import InputError
 from assistant.model.progress import Monitor
 from assistant.model.survey import Unit
 
@@ -59,9 +59,10 @@ class Units:
         self.candidates = sorted(_wholes_first(scouted), key=lambda each: -each.score)
         """The best first."""
         if not self.candidates:
-            raise InputError(
-                "the knowledge base has no instances with values to learn from; "
-                "if it is only an ontology, open the files of data together with it"
+            raise SourceError(
+                ontology.graph.store.origin,
+                "it has no instances with values to learn from. "
+                "If it is only an ontology, open the files of data together with it",
             )
 
     def name(self, population: Population) -> str:

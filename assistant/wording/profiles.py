@@ -98,13 +98,15 @@ def _matched(reply: Matched) -> Iterator[Line]:
 def _inventory(reply: Inventory) -> Iterator[Line]:
     survey = reply.survey
     unit = survey.unit
-    yield Line(f"{counted(len(survey.useful), 'attribute')} of {unit.name} ({unit.count:,} rows):")
-    for name in survey.useful:
+    # Among a handful of cases nothing varies, and what is recorded is all there is to show.
+    shown = survey.useful or tuple(a.name for a in survey.attributes if a.mean is not None)
+    yield Line(f"{counted(len(shown), 'attribute')} of {unit.name} ({unit.count:,} rows):")
+    for name in shown:
         attribute = survey.attribute[name]
         left_out = " (left out)" if name in reply.excluded else ""
         values = values_of(attribute, survey.table[name])
         yield Line(f"- {name}{left_out}, in {attribute.count:,}: {values}")
-    if aside := len(survey.attributes) - len(survey.useful):
+    if aside := len(survey.attributes) - len(shown):
         yield Line(f'{aside} more are not useful: say "show what was set aside".', Tone.DETAIL)
 
 

@@ -24,7 +24,7 @@ from assistant.knowledge.sources.syntax import Syntax, recognise
 from assistant.knowledge.store import Codes
 from assistant.model.progress import Monitor
 
-_CACHE_FORMAT = 2
+_CACHE_FORMAT = 3
 """To be raised whenever the same files would be read differently."""
 _ROOT = "file:///"
 _TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"

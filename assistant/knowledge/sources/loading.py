@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from assistant.knowledge.sources.documents import RDF_SUFFIXES, Document, find_documents
 from assistant.knowledge.sources.errors import SourceError
@@ -31,14 +32,14 @@ def load(
     documents = _once_each(each for group in found.values() for each in group)
     local, findings = read_documents(documents, None if addresses else graph, monitor)
     fingerprints = {source: _fingerprint(source, group) for source, group in found.items()}
-    store: Store = local
+    names = ", ".join(each.location for each in fingerprints.values())
+    store: Store = replace(local, origin=names)
     if addresses:
         from assistant.knowledge.sources.endpoint import open_endpoint  # slow to import
 
         store, fingerprints[addresses[0]] = open_endpoint(addresses[0], graph, local, monitor)
         store.report_to(unwatched)
     elif not local.predicate_counts():
-        names = ", ".join(each.location for each in fingerprints.values())
         raise SourceError(names, "these are exported findings. Name the data as well")
     return Loaded(
         store,

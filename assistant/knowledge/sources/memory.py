@@ -37,6 +37,7 @@ class MemoryStore:
     """The spelling of each code."""
     triples: Triples
     """Distinct, and sorted by predicate, then subject."""
+    origin: str = ""
 
     @property
     def unit_limit(self) -> None:

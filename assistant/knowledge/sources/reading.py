@@ -13,7 +13,7 @@ from assistant.knowledge.sources.columns import Batch, Merger, OpenIriError, enc
 from assistant.knowledge.sources.documents import Document, too_large
 from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.sources.parser import Job, Parser
-from assistant.knowledge.sources.syntax import Syntax, shallow_json
+from assistant.knowledge.sources.syntax import Syntax, shallow_json, whole_numbers
 from assistant.model.progress import Monitor
 
 SPLIT_FROM_BYTES = 1 << 20
@@ -55,7 +55,8 @@ class Reader:
         if job.syntax is Syntax.RDF_XML:
             return rdfxml.checked_blocks(document, self._monitor)
         blocks = text.blocks(document, self._monitor)
-        return shallow_json(job.name, blocks) if job.syntax is Syntax.JSON_LD else blocks
+        check = shallow_json if job.syntax is Syntax.JSON_LD else whole_numbers
+        return check(job.name, blocks)
 
     def _in_pieces(self, document: Document, job: Job) -> Iterator[Batch]:
         """Parses on every core.
@@ -63,7 +64,7 @@ class Reader:
         Each piece is cut where a statement seems to end, and is given the prefixes of the first.
         The guess is right if every piece parses to its end and leaves the prefixes as they were.
         """
-        pieces = _pieces(text.blocks(document, self._monitor))
+        pieces = _pieces(self._blocks(document, job))
         yield from _parse_piece(self._parsers[0], job, next(pieces), None)
         prelude = self._parsers[0].prelude if job.syntax is Syntax.TURTLE else None
         idle: SimpleQueue[Parser] = SimpleQueue()

@@ -77,6 +77,16 @@ def belongs_to_graph(document: Document) -> bool:
     return re.search(marks, _opening(head(document))) is not None
 
 
+def whole_numbers(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """Passes Turtle on unless it is cut after a decimal point, which reads as a full stop."""
+    block, lines = b"", 1
+    for block in blocks:
+        lines += block.count(b"\n")
+        yield block
+    if re.search(rb"\s[+-]?\d+\.\Z", block[-40:]) and b" .\n" in block:
+        raise SourceError(name, "the file is cut short in the middle of a number", lines)
+
+
 def shallow_json(name: str, blocks: Iterable[bytes]) -> Iterator[bytes]:
     """Passes JSON on unless it is nested too deeply: the parser's cost grows with depth squared."""
     depth, quoted, escape = 0, 0, b""

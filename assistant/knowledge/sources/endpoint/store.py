@@ -23,6 +23,7 @@ class EndpointStore:
 
     def __init__(self, remote: Remote, local: MemoryStore, unit_limit: int) -> None:
         self.unit_limit = unit_limit
+        self.origin = remote.dataset.client.location
         self._remote = remote
         self._local = local
         self._spellings: list[str] = local.terms.to_pylist()
