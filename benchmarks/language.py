@@ -13,18 +13,23 @@ import statistics
 import time
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import cycle
 from pathlib import Path
 
+from assistant.knowledge import KnowledgeBase
+from assistant.knowledge.sources import load
 from assistant.language import Lexicon, understand
 from assistant.model.acts import Act
+from assistant.model.progress import unwatched
 from assistant.model.questions import Asking, Question
 from assistant.model.survey import Attribute, Entity, Survey, Unit
 from assistant.model.table import Kind, Table
 
 SENTENCES = Path(__file__).parent / "sentences"
+HELD_OUT = "held-out"
 DOMAINS = tomllib.loads((SENTENCES / "domains.toml").read_text(encoding="utf-8"))
 
 
@@ -98,16 +103,33 @@ def _is(label: str, act: Act) -> bool:
 
 
 def _row(name: str, examples: list[Example]) -> str:
-    outcomes: Counter[str] = Counter()
-    times = []
-    for example in examples:
-        began = time.process_time()
-        acts = read(example)
-        times.append(1000 * (time.process_time() - began))
-        outcomes[outcome(example, acts)] += 1
+    times = [_milliseconds(partial(read, example)) for example in examples]
+    outcomes = Counter(outcome(example, read(example)) for example in examples)
     shares = [f"{outcomes[each] / len(examples):.1%}" for each in ("right", "declined", "misread")]
-    speed = f"{statistics.median(times):.1f} | {max(times):.1f}"
-    return f"| {name} | {len(examples)} | {' | '.join(shares)} | {speed} |"
+    return f"| {name} | {len(examples)} | {' | '.join(shares)} | {_speed(times)} |"
+
+
+def _graph_row(folder: Path, examples: list[Example]) -> str:
+    """Times the sentences with the names of a real graph in place of their own."""
+    survey = KnowledgeBase(load([str(folder)], unwatched).store).survey()
+    lexicon, times = Lexicon(survey), []
+    for example in examples:
+        text = example.text
+        for own, real in zip(DOMAINS[example.domain], cycle(survey.useful)):
+            text = text.replace(own, real)
+        times.append(_milliseconds(partial(understand, text, lexicon)))
+    first, *rest = times
+    return f"| {folder.name} | {len(survey.entities)} | {first:.1f} | {_speed(rest)} |"
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    began = time.process_time()
+    work()
+    return 1000 * (time.process_time() - began)
+
+
+def _speed(times: list[float]) -> str:
+    return f"{statistics.median(times):.1f} | {max(times):.1f}"
 
 
 def _list_failures(examples: list[Example]) -> None:
@@ -122,13 +144,15 @@ def _list_failures(examples: list[Example]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measures how well sentences are understood.")
-    parser.add_argument("data", nargs="?", type=Path, help="a folder with utterances.jsonl")
+    parser.add_argument("data", nargs="?", type=Path, help="the folder of public data")
     parser.add_argument("--failures", metavar="BATCH", nargs="+", help="list what these get wrong")
     arguments = parser.parse_args()
     batches = {path.stem: list(batch(path)) for path in sorted(SENTENCES.glob("*.txt"))}
     if arguments.data:
         batches["utterances"] = list(utterances(arguments.data / "utterances.jsonl"))
     if arguments.failures:
+        if HELD_OUT in arguments.failures:
+            parser.error(f"{HELD_OUT} is measured as a whole: reading its failures would spoil it")
         _list_failures([example for name in arguments.failures for example in batches[name]])
         return
     understand("help", Lexicon(None))
@@ -136,6 +160,10 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|")
     for name, examples in batches.items():
         print(_row(name, examples))
+    if arguments.data:
+        print("\n| Graph | Names | First ms | Median ms | Slowest ms |\n|---|---|---|---|---|")
+        for folder in sorted((arguments.data / "rdf").iterdir()):
+            print(_graph_row(folder, batches[HELD_OUT]))
 
 
 if __name__ == "__main__":

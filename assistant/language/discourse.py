@@ -4,19 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant.language.meaning import Said
+from assistant.language.reasons import without_reasons
 from assistant.language.rules import PROPS, REACTIONS
 from assistant.language.trust import any_of
 from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking, Question
+from assistant.model.schema import Role
 
 _ASIDE_FROM_THE_QUESTION = frozenset({Verb.EXPORT, Verb.SAVE, Verb.QUIT, Verb.SHOW, Verb.ASK_LESS})
 """A "yes" or "no" beside one of these, or beside an enquiry, is an answer of its own."""
+_ANSWERS = frozenset({Verb.YES, Verb.NO, Verb.KEEP, Verb.REVERSE})
+_SPARING = frozenset({"yes", "no", "approve"})
 _ENQUIRIES = frozenset({Verb.EFFECT, Verb.CAUSES_OF, Verb.EFFECTS_OF, Verb.OPTIMISE})
 
 
 def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tuple[Act, ...]:
     """`asks` is whether the line has a question mark."""
     kind = question.kind if question else None
+    if asks and len(said) > 1 and _is_a_tag(said[-1]):
+        said = said[:-1]
     line = _with_insistence([each for one in said if (each := _settled(one, kind))])
     if any(each.rule == "claim" for each in line):  # "salt -> taste, is that real?"
         line = [
@@ -28,34 +34,21 @@ def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tupl
     if question and kind is Asking.JUDGE:
         if not asks and "check" not in rules:
             line = [_as_judgement(each, line, question) for each in line]
-        if "spare" in rules and rules & {"approve", "yes"}:
-            line = [
-                _recast(each, Verb.KEEP) if each.act.verb is Verb.YES else each for each in line
-            ]
+        if "spare" in rules and rules <= PROPS | REACTIONS:  # "no, don't flip it"
+            line = [_recast(each, Verb.KEEP) if each.rule in _SPARING else each for each in line]
+    elif "spare" in rules:  # the "no" of "no, don't drop it" answers nothing
+        line = [each for each in line if each.rule != "no"]
     if question and "check" not in rules and not asks:
         line = [each for each in line if each.rule != "loose_claim"]
-    line = [each for each in line if each.rule not in PROPS]
-    if any(each.rule == "yes" for each in line):
-        line = [each for each in line if not (each.rule == "include" and _is_a_reason(each, kind))]
-    if not all(_is_a_reason(each, kind) or each.rule in REACTIONS for each in line):
-        line = [each for each in line if not _is_a_reason(each, kind)]
+    line = without_reasons([each for each in line if each.rule not in PROPS], kind)
     if any(each.rule == "unsure" for each in line):
-        line = [each for each in line if each.rule != "defaults" or _is_spelt_out(each)]
-    return _folded([each.act for each in line if not _is_preamble(each, line)])
+        line = [each for each in line if each.rule != "defaults" or each.clause.has_a_phrase]
+    return _folded([each.act for each in line if not _is_preamble(each, line, kind)])
 
 
-def _is_spelt_out(said: Said) -> bool:
-    return any(token.end - token.start > 1 for _, token in said.clause.taken)
-
-
-def _is_a_reason(said: Said, kind: Asking | None) -> bool:
-    """Beside an instruction, "it's a cause" or "that's confounding" only says why."""
-    terminal, first = said.clause.taken[0]
-    if said.rule == "bare_place":
-        return kind is not Asking.PLACE and not said.act.names
-    if said.rule == "show":
-        return not said.clause.has("SHOW", "DESCRIBE") and not _is_spelt_out(said)
-    return terminal == "NAME" and not first.values and said.rule in ("include", "exclude")
+def _is_a_tag(said: Said) -> bool:
+    """The last word of "that's backwards, no?"."""
+    return said.rule == "no" and said.clause.end - said.clause.start == 1
 
 
 def _recast(said: Said, verb: Verb) -> Said:
@@ -73,9 +66,13 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
             return replace(said, rule="remove", act=Act(Verb.REMOVE, names=said.act.mentioned))
         case "unsure" if names and any("DROP" in each.kinds for each in clause.tokens("UNSURE")):
             return _recast(said, Verb.EXCLUDE)
+        case "discard" if kind is Asking.PLACE and "NOT_THERE" in clause.taken[0].token.kinds:
+            return _recast(said, Verb.NO)
         case "discard" | "retain" if _is_the_bare_word(said):
             return _recast(said, Verb.REMOVE if said.rule == "discard" else Verb.KEEP)
         case "discard" if len(names) != 1 and kind is Asking.JUDGE:
+            return _recast(said, Verb.REMOVE)
+        case "exclude" if not names and kind is Asking.JUDGE:
             return _recast(said, Verb.REMOVE)
         case "discard" if not names and not about_attributes:
             return None
@@ -89,6 +86,8 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
             return replace(said, rule="why", act=Act(Verb.WHY))
         case "causes_of" if about_attributes and clause.has("WHERE"):
             return _recast(said, Verb.WHY)
+        case "retain" if kind is Asking.PLACE and not names and any_of(clause.passed, "THERE"):
+            return _recast(said, Verb.YES)
         case "retain" if about_attributes or len(names) == 1:
             return _recast(said, Verb.INCLUDE)
         case "bare_place" if not about_attributes and not names:
@@ -130,6 +129,10 @@ def _as_judgement(said: Said, line: Sequence[Said], question: Question) -> Said:
     arc = said.act.causes + said.act.effects
     if said.rule == "denial" and Verb.REMOVE in verbs:
         return replace(said, rule="remove", act=Act(Verb.REMOVE, names=arc))
+    if said.rule == "place" and _names_an_end(said, question) and len(verbs - _ANSWERS) == 1:
+        cause = (said.act.names[0] == question.names[0]) == (said.act.role is Role.EXPLAINING)
+        verb = Verb.KEEP if cause else Verb.REVERSE
+        return replace(said, rule=verb.value, act=Act(verb))
     if said.rule not in ("claim", "order", "require") or len(arc) != 2:
         return said
     if Verb.REVERSE in verbs:
@@ -144,7 +147,13 @@ def _as_judgement(said: Said, line: Sequence[Said], question: Question) -> Said:
     return said
 
 
-def _is_preamble(said: Said, line: Sequence[Said]) -> bool:
+def _names_an_end(said: Said, question: Question) -> bool:
+    """As in "taste is the cause here"."""
+    one_end = len(said.act.names) == 1 and said.act.names[0] in question.names
+    return one_end and said.act.role is not None and not said.clause.has("PUT", "GOES")
+
+
+def _is_preamble(said: Said, line: Sequence[Said], kind: Asking | None) -> bool:
     """The "no" of "no, the other way round" is not an answer of its own."""
     if said.rule not in REACTIONS:
         return False
@@ -153,8 +162,18 @@ def _is_preamble(said: Said, line: Sequence[Said]) -> bool:
         reassured = line[-1].act.verb is Verb.YES and line[-1].rule != "acknowledge"
         return said is not max(line, key=lambda each: _reluctance(each, reassured))
     one_word = said.clause.end - said.clause.start == 1
-    if said.rule == "acknowledge" or (said.rule == "approve" and one_word):
+    if kind is None or said.rule == "acknowledge" or (said.rule == "approve" and one_word):
         return True
+    if (
+        said is line[-1]
+        and kind is Asking.CONFIRM
+        and "PROCEED" in said.clause.taken[0].token.kinds
+    ):
+        return False
+    if said.rule == "yes" and any(each.clause.has("DOES") for each in line):
+        return False
+    if said.act.verb is Verb.YES and not one_word and others == {Verb.WHY}:
+        return False
     return not others <= _ASIDE_FROM_THE_QUESTION | _ENQUIRIES
 
 
@@ -178,6 +197,8 @@ def _folded(acts: Sequence[Act]) -> tuple[Act, ...]:
 
 def _says_less(act: Act, other: Act) -> bool:
     if act == Act(Verb.SHOW, text="verdict") and other.verb is Verb.DEFAULTS:
+        return True
+    if act == Act(Verb.WHY) and other.verb is Verb.HELP:
         return True
     if act.verb is Verb.KEEP and other.verb is Verb.REQUIRE:
         return act.mentioned == other.mentioned

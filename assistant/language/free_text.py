@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from assistant.language.labels import singular
 from assistant.language.lexicon import Lexicon
 from assistant.language.tokens import Piece, Token
-from assistant.language.words import Word, as_typed, fold
+from assistant.language.words import Word, as_typed, fold, number
 
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]{0,3}(?:\s|$))")
 _OPENS_TEXT = frozenset({"TO", "AS", "EXPORT", "WHAT", "DEFINE"})
 _ENDS_TEXT = frozenset({"STOP", "PAUSE", "MEANING", "BECAUSE"})
+_NUMERIC = ("NUMBER", "FIGURE", "VALUE")
+_SCALES = {"THOUSAND": 1e3, "MILLION": 1e6, "BILLION": 1e9}
 _LONGEST_TEXT = 6
 _LONGEST_LEVEL = 4
 _LONGEST_PATH = 40
@@ -34,11 +36,25 @@ def _values(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token
             )
         elif word.number:
             inside_a_name = bool(piece.names) and piece.end - piece.start > 1
-            yield Token(at, at + 1, ("NUMBER", "FIGURE", "VALUE"), 2.0 * inside_a_name, (typed,))
+            yield Token(at, at + 1, _NUMERIC, 2.0 * inside_a_name, (typed,))
+            yield from _scaled(at, typed, pieces)
         elif "ZERO" in piece.kinds:
             yield Token(at, at + 1, ("VALUE",), 0, ("0",))
-        elif not piece.kinds or "MISSING" in piece.kinds:
+        elif not piece.kinds or _is_a_code(at, typed, pieces):
             yield Token(at, at + 1, ("VALUE",), 1.2, (typed,))
+
+
+def _is_a_code(at: int, typed: str, pieces: list[Piece]) -> bool:
+    """A word of the language that is a value too: "unknown", or the "A" of "grade = A"."""
+    assigned = at > 0 and "EQUALS" in pieces[at - 1].kinds and typed.isalpha()
+    return assigned or ("MISSING" in pieces[at].kinds and pieces[at].end == at + 1)
+
+
+def _scaled(at: int, typed: str, pieces: list[Piece]) -> Iterator[Token]:
+    """A number with a word for its zeros: "1.5 million"."""
+    scales = [_SCALES[k] for piece in pieces[at + 1 : at + 2] for k in piece.kinds if k in _SCALES]
+    if scales and (value := number(typed)) is not None:
+        yield Token(at, at + 2, _NUMERIC, 0, (f"{value * scales[0]:.15g}",))
 
 
 def _of_the_survey(words: list[Word], pieces: list[Piece], lexicon: Lexicon) -> Iterator[Token]:

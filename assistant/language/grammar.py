@@ -1,4 +1,4 @@
-"""Loads the lark files of grammar/, through a cache, and steps through the parser that they make."""
+"""Loads the lark files of grammar/, through a cache, and steps through their parser."""
 
 import contextlib
 import hashlib

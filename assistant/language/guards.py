@@ -14,9 +14,12 @@ def heed(found: list[Clause], lattice: Lattice) -> tuple[list[Clause], bool]:
         by_trust[level].append(clause)
     clear, hazy = by_trust[Trust.ACT], by_trust[Trust.ASK]
     rest = hazy + by_trust[Trust.NONE]
-    pending = [clause for clause in hazy if clause.rule not in REACTIONS | PROPS]
+    minor = REACTIONS | PROPS | {"choose"}
+    pending = [each for each in hazy if each.rule not in minor and not _repeats(each, clear)]
     if not clear or (pending and all(_is_slight(clause, lattice) for clause in clear)):
         return hazy, False
+    if [each.rule for each in clear] == ["no"] and any(map(_is_a_negated_order, rest)):
+        return [], True
     if all(_is_a_word(clause, lattice) for clause in clear):
         return [] if any(_weight(each, lattice) >= STRANGE_WORD for each in rest) else clear, True
     if orders := [clause for clause in pending if _is_another_order(clause, clear)]:
@@ -35,6 +38,20 @@ def _is_lost_in_talk(clause: Clause, line: list[Clause], lattice: Lattice) -> bo
     inside = talk[0].start < clause.start < talk[-1].start
     joined = talk[0].start < clause.start and lattice.words[clause.start - 1].text == "and"
     return inside or (joined and len(clause.taken) == 1) or doubt_of(clause) > 1
+
+
+def _is_a_negated_order(clause: Clause) -> bool:
+    """The "no" of "no, don't export it" belongs to it, and answers no question."""
+    orders = ("EXPORT", "QUIT", "UNDO", "REDO", "SHOW")
+    negated = any_of(clause.passed[:1], "NOT")
+    return negated and (clause.has(*orders) or any_of(clause.passed[1:2], *orders))
+
+
+def _repeats(clause: Clause, clear: list[Clause]) -> bool:
+    """The second half of "consequence, we measure it last" only says the first again."""
+    terminals = [terminal for terminal, _ in clause.taken]
+    same = any(terminals == [terminal for terminal, _ in each.taken] for each in clear)
+    return same and not clause.has(*NAME_KINDS)
 
 
 def _strange_words(clause: Clause) -> int:
@@ -71,7 +88,7 @@ def _objects(clear: list[Clause], rest: list[Clause], lattice: Lattice) -> bool:
     )
 
 
-def _leaves_names_out(clear: list[Clause], rest: list[Clause], _: Lattice) -> bool:
+def _leaves_names_out(clear: list[Clause], rest: list[Clause], lattice: Lattice) -> bool:
     """A name that stands alone beside an instruction was probably meant to be part of it."""
     tokens = [token for clause in clear for token in clause.tokens(*NAME_KINDS)]
     takes_them = not tokens and any(clause.rule in ANSWERS for clause in clear)
@@ -83,6 +100,7 @@ def _leaves_names_out(clear: list[Clause], rest: list[Clause], _: Lattice) -> bo
     return any(
         token.values not in used
         for clause in rest
+        if not any_of(lattice.pieces[: clause.start][-1:], "BECAUSE")
         if sum(piece.price for piece in clause.passed) <= STRANGE_WORD
         for token in clause.tokens("MENTIONED")
     )

@@ -18,7 +18,7 @@ class Label(NamedTuple):
 
 
 class Labels:
-    """Every list keeps the order of the entities, so the ones that matter most should come first."""
+    """Every list keeps the order of the entities, so give those that matter most first."""
 
     def __init__(self, entities: Iterable[Entity]) -> None:
         self.spelt: dict[str, list[str]] = defaultdict(list)
@@ -47,6 +47,8 @@ class Labels:
 def singular(word: str) -> str:
     if len(word) < 4 or word[-1] != "s" or word[-2] == "s":
         return word
+    if word.endswith(("oaves", "eaves")):
+        return word[:-3] + "f"
     if word.endswith("ies"):
         return word[:-3] + "y"
     return word[:-2] if word.endswith(("sses", "ches", "shes", "xes")) else word[:-1]

@@ -24,6 +24,8 @@ _SLIP = 0.4
 _TORN = 0.35  # reading only part of a longer phrase or name
 _SHRED = 1.0
 _IN_BRACKETS = 0.1
+_SEAM = 2.0  # a comma before what looks like the start of another clause
+_OPENS_A_CLAUSE = frozenset({"DOER", "DROP", "REVERSE", "RETAIN"})
 _MOST_SLIPS = 40
 
 
@@ -36,7 +38,7 @@ def scan(line: str, lexicon: Lexicon, vocabulary: Vocabulary) -> Lattice:
     found = [_priced(token, pieces) for token in names + phrases]
     tokens: list[list[Token]] = [[] for _ in words]
     found += free_tokens(line, words, pieces, lexicon)
-    found += unknown_tokens(line, words, pieces)
+    found += unknown_tokens(line, words, pieces, names)
     for token in found:
         tokens[token.start].append(token)
     return Lattice(words, pieces, shreds, tokens, elided)
@@ -56,11 +58,20 @@ def _phrases(words: list[Word], names: list[Token], vocabulary: Vocabulary) -> I
             if end < len(words) and words[end][:2] == ("not", ""):
                 continue  # half of "don't"
             slips = sum(at in mended for at in range(start, end))
-            if "PRONOUN" in kinds:
+            if "PRONOUN" in kinds and not _determines(kinds, texts[end : end + 1], vocabulary):
                 yield Token(start, end, NAME_KINDS[:3], 0.6)
             if start and "SUBJECT" in vocabulary.kinds(texts[start - 1]):
                 kinds = tuple(kind for kind in kinds if kind not in ("IS", "DOES")) or ("PADDING",)
+            if any("SUBJECT" in vocabulary.kinds(word) for word in texts[end : end + 1]):
+                kinds = tuple(kind for kind in kinds if kind != "JOIN")  # "add salt, it matters"
             yield Token(start, end, kinds, _SLIP * slips)
+
+
+def _determines(kinds: tuple[str, ...], following: list[str], vocabulary: Vocabulary) -> bool:
+    """The "this" of "this software" and "this edge" stands for no name."""
+    return "DETERMINER" in kinds and any(
+        word not in vocabulary.words or "LINK" in vocabulary.kinds(word) for word in following
+    )
 
 
 def _pieces(
@@ -82,10 +93,8 @@ def _pieces(
                 token.start, token.end, price, token.kinds, token.values, token.cost < 0.1
             )
             pieces[token.start : token.end] = [piece] * (token.end - token.start)
-    return [
-        _discounted(piece or _strange(words, at, vocabulary), words)
-        for at, piece in enumerate(pieces)
-    ]
+    found = [piece or _strange(words, at, vocabulary) for at, piece in enumerate(pieces)]
+    return [_in_its_place(piece, found, words) for piece in found]
 
 
 def _is_small(token: Token, words: list[Word], vocabulary: Vocabulary) -> bool:
@@ -122,9 +131,17 @@ def _strange(words: list[Word], at: int, vocabulary: Vocabulary) -> Piece:
     return Piece(at, at + 1, 0.5 if measure or adverb else STRANGE_WORD)
 
 
-def _discounted(piece: Piece, words: list[Word]) -> Piece:
-    if words[piece.start].bracketed and "NOT" not in piece.kinds:
+def _in_its_place(piece: Piece, pieces: list[Piece], words: list[Word]) -> Piece:
+    """Where a piece stands changes the price of passing it over."""
+    if words[piece.start].bracketed and {"NOT", "HEARSAY"}.isdisjoint(piece.kinds):
         return piece._replace(price=piece.price * _IN_BRACKETS)
+    if piece.end == 1 and words[0].text == "do":  # it opens a question, and is no padding there
+        return piece._replace(price=max(piece.price, 1))
+    following = [each for each in pieces[piece.end : piece.end + 1] if each.end == piece.end + 1]
+    if "COMMA" in piece.kinds and any(
+        _OPENS_A_CLAUSE.intersection(each.kinds) for each in following
+    ):
+        return piece._replace(price=_SEAM)
     return piece
 
 

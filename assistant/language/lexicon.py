@@ -6,10 +6,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
 from assistant.language.labels import Labels, run_together
-from assistant.language.likeness import Score, resemblances
+from assistant.language.likeness import Score, kinship, resemblances
 from assistant.language.words import fold, keys
 from assistant.model.survey import Entity, Survey
 
@@ -19,6 +17,7 @@ DEFAULT_THRESHOLD = 0.75
 _EXACT = Score(1, 1)
 _TIE = 0.11
 _MOST_OFFERED = 5
+_MOST_NEAR = 3
 _MOST_WORDS = 16  # in a name that is typed without quotes
 
 
@@ -134,8 +133,9 @@ class Lexicon:
         return shared.pop() if len(shared) == 1 else None
 
     def near(self, typed: str) -> tuple[str, ...]:
-        """A few names to offer in place of one that is of no use."""
+        """A few names to offer in place of one that is of no use; none if all are far."""
         useful = (name for name in self.with_data if self.standing(name) is Standing.USEFUL)
-        names = [name for name in useful if name != typed]
-        nearest = process.extract(typed, names, scorer=fuzz.WRatio, processor=fold, limit=3)
-        return tuple(name for name, _, _ in nearest)
+        scores = {name: kinship(typed, name) for name in useful if name != typed}
+        return tuple(
+            sorted(filter(scores.get, scores), key=lambda name: -scores[name])[:_MOST_NEAR]
+        )

@@ -4,17 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from string import digits
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
 from assistant.language.labels import GLUE, Label, Labels, singular
+from assistant.language.words import label_words
 
 RELATED = 0.85
 """The likeness of "temp" to "temperature", of "bake" to "baking", of "BMI" to its words."""
 _PART = 0.85  # what a name scores when almost none of it is typed
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|e|y)$|(?<=.....)(?:ion|ity|al|ness)$")
+_AKIN = 75
 _LABELS_PER_WORD = 60
 _MOST_LABELS = 400
 
@@ -56,6 +59,24 @@ def resemblances(
         if not fixed[position] and word not in labels.holding and threshold <= RELATED:
             for name in labels.initials.get(word, ()):
                 yield position, position + 1, name, Score(RELATED, 1)
+
+
+def kinship(typed: str, name: str) -> float:
+    """How near a name is to one that matched nothing. 0 unless some word of theirs is akin."""
+    ours, theirs = (
+        [word for word in label_words(each) if word not in GLUE and word[0].isalpha()]
+        for each in (typed, name)
+    )
+    akin = sum(any(_akin(word, other) for other in theirs) for word in ours)
+    return akin and akin + fuzz.ratio(" ".join(ours), " ".join(theirs)) / 100
+
+
+def _akin(word: str, other: str) -> bool:
+    """Equal but for a number, an ending or a slip or two."""
+    short, long = sorted((word.rstrip(digits), other.rstrip(digits)), key=len)
+    if len(short) < 4:
+        return short == long
+    return long.startswith(short) or fuzz.ratio(short, long) >= _AKIN
 
 
 def _candidates(words: list[str], labels: Labels) -> list[Label]:

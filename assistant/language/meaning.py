@@ -24,6 +24,7 @@ _VERBS = {verb.value: verb for verb in Verb} | {
     "retain": Verb.KEEP,
     "spare": Verb.KEEP,
     "include_only": Verb.INCLUDE,
+    "exchange": Verb.INCLUDE,
     "bare_place": Verb.PLACE,
     "turn": Verb.REVERSE,
     "mention": Verb.SHOW,
@@ -39,7 +40,7 @@ _TEXTS = {
     Verb.RETYPE: {"A_CATEGORY": "category", "A_NUMBER": "number"},
     Verb.AGGREGATE: {
         "MEAN": "mean", "MEDIAN": "median", "SUM": "sum", "MIN": "min", "MAX": "max",
-        "COUNT": "count", "COUNT_THE": "count", "MODE": "mode", "HAS": "has",
+        "COUNT": "count", "COUNT_THE": "count", "SUM_THE": "sum", "MODE": "mode", "HAS": "has",
     },
     Verb.WHY: {"HOW_SURE": "sure", "NOT": "absent", "UNRELATED": "absent"},
     Verb.OPTIMISE: {"HIGH": "high", "MAXIMISE": "high", "LOW": "low", "MINIMISE": "low"},
@@ -95,7 +96,10 @@ def meaning(
 
 
 def unchained(said: Said, resolve: Callable[[Token], tuple[str, ...]]) -> list[Said]:
-    """ "a, then b, then c" is two acts."""
+    """The acts of a clause that holds several: "a, then b, then c", "swap a for b"."""
+    if said.rule == "exchange":
+        sides = {Verb.EXCLUDE: said.act.causes, Verb.INCLUDE: said.act.effects}
+        return [replace(said, act=Act(verb, names=names)) for verb, names in sides.items()]
     if said.rule != "order" or not said.act.names:
         return [said]
     links: list[tuple[str, ...]] = [()]
@@ -122,11 +126,18 @@ def _hypothesis(act: Act, clause: Clause, _: Lattice) -> Act | None:
         return (
             replace(act, causes=act.causes[:1], effects=act.causes[1:]) if act.causes[1:] else None
         )
+    return _between_two(act)
+
+
+def _between_two(act: Act, *_: object) -> Act | None:
     return None if act.causes and act.causes == act.effects else act
 
 
-def _effects_of(act: Act, *_: object) -> Act:
-    return Act(act.verb, names=act.mentioned)
+def _effects_of(act: Act, clause: Clause, _: Lattice) -> Act:
+    """The last word of "what are salt's causes" looks like a verb, and is none."""
+    first, last = clause.taken[0].token, clause.taken[-1].token
+    noun = "WHAT_IS" in first.kinds and "ITS_CAUSES" in last.kinds
+    return Act(Verb.CAUSES_OF if noun else act.verb, names=act.mentioned)
 
 
 def _place(act: Act, clause: Clause, _: Lattice) -> Act:
@@ -157,7 +168,9 @@ def _why(act: Act, clause: Clause, _: Lattice) -> Act:
     return replace(act, text="") if act.text == "absent" and not about_a_link else act
 
 
-def _show(act: Act, *_: object) -> Act:
+def _show(act: Act, clause: Clause, _: Lattice) -> Act:
+    if clause.has("IN_THE_CLASS"):
+        return replace(act, text="classes")
     return replace(act, text="") if act.names and act.text != "graph" else act
 
 
@@ -175,6 +188,7 @@ def _export(act: Act, clause: Clause, lattice: Lattice) -> Act:
 
 _FINISHERS: dict[Verb, Callable[[Act, Clause, Lattice], Act | None]] = {
     Verb.HYPOTHESIS: _hypothesis,
+    Verb.EFFECT: _between_two,
     Verb.EFFECTS_OF: _effects_of,
     Verb.PLACE: _place,
     Verb.REVERSE: _reverse,

@@ -38,7 +38,8 @@ def _is_an_accident(match: Match, kinds: list[tuple[str, ...]], lexicon: Lexicon
     if match.score.share == 1:
         return False
     telling = match.score.share >= 0.5 and lexicon.standing(match.names[0]) is Standing.USEFUL
-    return bool(_SYNTAX & {*own[0], *own[-1]}) or (all(own) and not telling)
+    command = any("USE" in each or "DROP" in each for each in own)
+    return bool(_SYNTAX & {*own[0], *own[-1]}) or (all(own) and (command or not telling))
 
 
 def _is_a_list(typed: str, lexicon: Lexicon) -> bool:
@@ -54,7 +55,8 @@ def _shadow(match: Match, typed: str, kinds: list[tuple[str, ...]]) -> float:
         return 0
     small = all(_SMALL.intersection(each) for each in own)
     last = match.end == len(kinds) or {"JOIN", "STOP"}.intersection(kinds[match.end])
-    return SHADOWED if small and not (last and typed == "a") else 0.05
+    listed = match.start > 0 and "JOIN" in kinds[match.start - 1] and "PRONOUN" not in own[0]
+    return SHADOWED if small and not (last and (typed == "a" or listed)) else 0.05
 
 
 def _token(match: Match, typed: str, shadow: float, lexicon: Lexicon) -> Token:

@@ -61,6 +61,8 @@ def _earns_its_unknown_names(clause: Clause, line: list[Clause], lattice: Lattic
         return True
     if clause.rule in SUPPOSITIONS:
         return may_name_the_unknown(clause)
+    if clause.rule == "why" or clause.has("WHERE", "WRONG", "ATTRIBUTES"):
+        return False  # too many everyday words follow these
     commands = clause.rule not in ENQUIRIES and clause.taken[0].terminal not in NAME_KINDS
     tidy = sum(piece.price for piece in clause.passed) < STRANGE_WORD
     plain = clause.rule not in JUDGEMENTS or clause.has("CAUSE", "JOIN")
@@ -75,9 +77,20 @@ def _read(context: Context) -> Reading:
     choices = _choices([token for clause in heeded for token in clause.tokens(*NAME_KINDS)])
     readings = [_acts(context, heeded, choice) for choice in (choices if sure else [{}])]
     readings = list(dict.fromkeys(filter(None, readings)))
-    if len(readings) == 1 and sure:
+    if len(readings) == 1 and sure and not _changes_the_subject(readings[0], heeded, context):
         return Reading(readings[0], unknown=unknown)
     return Reading(options=tuple(readings), unknown=unknown if sure and readings else ())
+
+
+def _changes_the_subject(acts: tuple[Act, ...], heeded: list[Clause], context: Context) -> bool:
+    """Under a question, a bare statement starts a new study only if the whole line was clear."""
+    if context.question is None or [clause.rule for clause in heeded] != ["claim"]:
+        return False
+    (claim,) = heeded
+    unread = [piece for piece in claim.passed if piece.start < claim.opening and piece.strange]
+    for other in (clause for clause in context.clauses if clause is not claim):
+        unread += context.lattice.between(other.start, other.end)
+    return acts[0].verb is Verb.HYPOTHESIS and sum(each.price for each in unread) >= STRANGE_WORD
 
 
 def _unknown(clause: Clause) -> list[str]:

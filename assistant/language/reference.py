@@ -48,4 +48,6 @@ def is_answer(clause: Clause) -> bool:
 
 def _is_a_statement(clause: Clause) -> bool:
     """As in "humidity is junk, drop it"; unlike "add humidity and drop it"."""
-    return clause.rule in (None, "mention") or clause.taken[0].terminal in NAME_KINDS
+    if clause.rule in (None, "mention", "spare") or clause.taken[0].terminal in NAME_KINDS:
+        return True
+    return any(piece.start == clause.start and "DOES" in piece.kinds for piece in clause.passed)

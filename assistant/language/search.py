@@ -34,6 +34,11 @@ class Clause:
         """Where the first word that a rule took stands."""
         return self.taken[0].token.start
 
+    @property
+    def has_a_phrase(self) -> bool:
+        """Whether its rule took several words as one, which chatter seldom offers."""
+        return any(token.end - token.start > 1 for _, token in self.taken)
+
     def tokens(self, *terminals: str) -> list[Token]:
         return [token for terminal, token in self.taken if terminal in terminals]
 
@@ -65,6 +70,8 @@ def clauses(lattice: Lattice, start: State, remark_share: float) -> list[Clause]
         if piece.start == at and _follows_a_reaction(at, lattice):
             cost, trail = _close(chart[at], at, at)
             _offer(chart[at], start, cost + _RUN_ON, trail)
+            if {"SUBJECT", "PRONOUN"} <= set(lattice.shreds[at].kinds):  # "yes that's chemistry"
+                _offer(chart[at], None, cost + _RUN_ON, trail)
         paths = _pruned(chart[at])
         if piece.start == at and not BREAKS.isdisjoint(piece.kinds):
             closed = _close(paths, at, piece.end)

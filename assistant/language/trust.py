@@ -11,10 +11,30 @@ from assistant.language.rules import ENQUIRIES, JUDGEMENTS, SUPPOSITIONS
 from assistant.language.search import Clause
 from assistant.language.tokens import NAME_KINDS, NAME_PRICE, STRANGE_WORD, Lattice, Piece
 
-_TALK = ("HEARSAY", "PAST", "SOMEDAY")
+_TALK = ("HEARSAY", "PAST", "SOMEDAY", "SMALL_TALK")
 _NEGATIONS = ("NOT", "CANNOT", "IMPOSSIBLE", "NO", "FORBID", "BUT")
 _QUESTION_WORDS = ("WHAT", "WHY", "HOW", "HOW_TO", "WHERE", "IS", "DOES", "WHETHER", "IS_THERE")
-_WEAK_OPENINGS = ("ONLY", "NOT", "WHAT_IS")
+_WEAK_OPENINGS = ("ONLY", "NOT", "WHAT_IS", "OPTION")
+_RIVALS = {
+    "claim": ("BEFORE", "AFTER"),
+    "include": ("EXPLAINING", "CONSEQUENCE", "DROP", "OUT"),
+    "exclude": ("INCLUDE", "RETAIN", "EXPLAINING", "CONSEQUENCE"),
+    "place": ("DROP", "OUT", "EXPLAINING", "CONSEQUENCE"),
+    "remove": ("BACKWARDS", "REVERSE", "RETAIN"),
+    "keep": ("BACKWARDS", "REVERSE", "DROP"),
+    "causes_of": ("AFFECTS", "DEPENDS_ON"),
+}
+"""For each rule, the weighty words that it may not pass over."""
+_CLASHES = (
+    ("NO", "KNOW"),
+    ("LAST", "FIRST"),
+    ("SET_ASIDE", "WHETHER"),
+    ("AFTER", "EARLIER"),
+    ("BEFORE", "LATER"),
+)
+"""A word taken, and a small word that changes its sense: "no way for me to know"."""
+_VERDICTS_ON_A_NAME = ("IRRELEVANT", "EXPLAINING", "CONSEQUENCE", "RANDOMISED", "HIDDEN_CAUSE")
+_ORDERS = ("EXPORT", "DROP", "INCLUDE", "REVERSE", "PUT", "RETAIN")
 _TIGHT = STRANGE_WORD - 0.1
 _WORTH_ASKING = 4.0
 
@@ -28,14 +48,24 @@ class Trust(IntEnum):
 def trust(clause: Clause, lattice: Lattice) -> Trust:
     if clause.rule in (None, "mention") or _negated(clause) or _only_talk(clause, lattice):
         return Trust.NONE
-    if _is_a_noun(clause, lattice):
+    if _is_a_noun(clause, lattice) or _is_a_habit(clause, lattice) or _asks_nothing(clause):
         return Trust.NONE
     doubt, allowed = doubt_of(clause), _allowance(clause, lattice)
-    lost_name = any(piece.price >= NAME_PRICE for piece in clause.passed if piece.names)
-    if doubt <= allowed and not lost_name:
+    named = {token.values for _, token in clause.taken}
+    others = [piece for piece in _after_the_source(clause) if piece.names not in named]
+    lost_name = any(piece.names and piece.price >= NAME_PRICE for piece in others)
+    if doubt <= allowed and not lost_name and not _passes_a_rival(clause):
         return Trust.ACT
     worth_asking = doubt <= allowed + _WORTH_ASKING and not is_faint(clause, lattice)
     return Trust.ASK if worth_asking else Trust.NONE
+
+
+def _passes_a_rival(clause: Clause) -> bool:
+    """In "take salt out of the inputs", the word left over would make it another act."""
+    if any(clause.has(taken) and any_of(clause.passed, left) for taken, left in _CLASHES):
+        return True
+    telling = [piece for piece in clause.passed if piece.price > STRANGE_WORD]
+    return any_of(telling, *_RIVALS.get(clause.rule or "", ()))
 
 
 def is_faint(clause: Clause, lattice: Lattice) -> bool:
@@ -54,7 +84,7 @@ def may_name_the_unknown(clause: Clause) -> bool:
     tidy = plain and sum(piece.price for piece in clause.passed) < STRANGE_WORD
     if any(token.known and token.values for _, token in clause.taken):
         return tidy or (
-            clause.rule == "hypothesis" and not clause.has("SOME_VERB", "SOME_PARTICIPLE")
+            clause.rule == "hypothesis" and not clause.has("SOME_VERB", "SOME_PARTICIPLE", "BY")
         )
     return tidy and clause.has("DOES")
 
@@ -65,30 +95,34 @@ def any_of(pieces: Iterable[Piece], *kinds: str) -> bool:
 
 def doubt_of(clause: Clause) -> float:
     """Words before an instruction cast more doubt on it than words after, small words less."""
-    source = max((piece.end for piece in clause.passed if "HEARSAY" in piece.kinds), default=0)
     ahead = 2.6 if clause.has("DROP", "INCLUDE") and clause.taken[0].terminal != "NAME" else 1.5
     passed = sum(
         piece.price * (0.6 if piece.price <= 1 else ahead if piece.start < clause.opening else 1)
-        for piece in clause.passed
-        if piece.end > min(source, clause.opening)
+        for piece in _after_the_source(clause)
     )
     return passed + sum(token.cost for _, token in clause.taken if not token.values)
+
+
+def _after_the_source(clause: Clause) -> list[Piece]:
+    """The words passed over, but for those of "the baker says"."""
+    source = max((piece.end for piece in clause.passed if "HEARSAY" in piece.kinds), default=0)
+    return [piece for piece in clause.passed if piece.end > min(source, clause.opening)]
 
 
 def _allowance(clause: Clause, lattice: Lattice) -> float:
     terminal, _first = clause.taken[0]
     names = sum(bool(token.values) and token.known for token in clause.tokens(*NAME_KINDS))
     if is_faint(clause, lattice):
-        return 1.3
+        return 0.5 if clause.rule == "show" else 1.3
     if len(clause.taken) == 1:
         return _lone_allowance(clause, lattice)
-    if terminal in ("WITHOUT", "ALSO"):
+    if terminal in ("WITHOUT", "ALSO") or clause.has("SAID_NO"):
         return 0.5
     if terminal in _WEAK_OPENINGS:
         return _TIGHT + STRANGE_WORD * (len(clause.taken) > 2)
     if terminal == "NAME":
-        return _TIGHT + clause.has("IRRELEVANT", "EXPLAINING", "CONSEQUENCE")
-    if clause.rule in ("bare_place", "loose_claim"):
+        return _TIGHT + clause.has(*_VERDICTS_ON_A_NAME) + clause.has("NOT_A")
+    if clause.rule in ("bare_place", "loose_claim") or (terminal == "PUT" and clause.has("ADDED")):
         return _TIGHT
     if clause.rule == "order" and clause.has("BEFORE", "AFTER"):
         return 10  # each side is often a whole clause: "we weigh the salt before we mix"
@@ -99,11 +133,11 @@ def _allowance(clause: Clause, lattice: Lattice) -> float:
 
 def _lone_allowance(clause: Clause, lattice: Lattice) -> float:
     """For a clause of one phrase. "Why did you draw that?" is about the screen, so it gets more."""
-    piece = lattice.pieces[clause.opening]
+    piece, length = lattice.pieces[clause.opening], clause.taken[0].token.end - clause.opening
     if piece.price <= 3 or clause.has("NO", "DROP", "QUIT", "EXPORT"):
-        return _TIGHT
+        return _TIGHT + (length > 2)
+    idiom = length > 1 + (clause.rule == "why")  # "why is" opens many an idle question
     pointed = clause.rule in ("why", "help") and any_of(clause.passed, "YOU", "LINK", "THAT")
-    idiom = clause.taken[0].token.end - clause.opening > 1
     return _TIGHT + (clause.has("UNDO", "REDO", "BACKWARDS") + idiom) + 3 * pointed
 
 
@@ -115,6 +149,19 @@ def _is_a_noun(clause: Clause, lattice: Lattice) -> bool:
     before, after = lattice.words[clause.start : start][-1:], lattice.words[end : clause.end][:1]
     article = [word.text for word in before] == ["the"] and not clause.has("HELP")
     return end - start == 1 and (article or [word.text for word in after] == ["is"])
+
+
+def _is_a_habit(clause: Clause, lattice: Lattice) -> bool:
+    """As in "we export our bread to Belgium". "We drop salt" has nothing left over."""
+    doer = any_of(lattice.shreds[clause.start : clause.opening][-1:], "DOER")
+    terminal, strange = clause.taken[0].terminal, any(piece.strange for piece in clause.passed)
+    return doer and (terminal == "BACKWARDS" or (terminal in _ORDERS and strange))
+
+
+def _asks_nothing(clause: Clause) -> bool:
+    """ "Is that one solid?" asks why, and "that one is solid" does not."""
+    subject = [piece for piece in clause.passed if piece.start < clause.opening]
+    return clause.has("GROUNDS") and any_of(subject, "PRONOUN", "LINK", "DIRECTION")
 
 
 def _negated(clause: Clause) -> bool:
@@ -137,7 +184,7 @@ def _only_talk(clause: Clause, lattice: Lattice) -> bool:
     if any_of(clause.passed, *_TALK) or any_of(before[:3], *_TALK):
         return True
     asks = any_of(opening, *_QUESTION_WORDS) and (
-        any_of(opening, "IS") or not any_of(opening, "PADDING")
+        any_of(opening, "IS", "WHAT") or not any_of(opening, "PADDING") or clause.has("WANT")
     )
     return asks and clause.rule not in SUPPOSITIONS
 

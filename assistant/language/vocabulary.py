@@ -13,6 +13,7 @@ from assistant.language.words import split
 
 _LONGEST_PHRASE = 10
 _VOWELS = "aeiou"
+_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Vocabulary:
                 return
 
     def mend(self, typed: str) -> str | None:
-        """The word that `typed` is a slip for, if there is one."""
+        """The word that `typed` is a slip for, if there is one; "does not" for "dosnt"."""
         if len(typed) < 3:
             return None
         near = process.extract(
@@ -56,7 +57,10 @@ class Vocabulary:
         slips = [
             (far, -self.weight(word), word) for word, far, _ in near if _slip(typed, word, far)
         ]
-        return min(slips)[2] if slips else None
+        return self._written_out(min(slips)[2]) if slips else None
+
+    def _written_out(self, word: str) -> str:
+        return " ".join(self.short_forms.get(word, (word,)))
 
     def price(self, kinds: Iterable[str]) -> int | None:
         """None if the terminals mean nothing outside their rules."""
@@ -65,13 +69,17 @@ class Vocabulary:
         )
 
     def weight(self, word: str) -> int:
-        return max((self.prices[kind] for kind in self.kinds(word)), default=0)
+        kinds = self.kinds(self._written_out(word))
+        return max((self.prices[kind] for kind in kinds), default=0)
 
 
 def _slip(typed: str, word: str, slips: float) -> bool:
     """Short words lie too close together for any but a swapped, doubled or lost letter."""
     if typed in (word + "s", word + "d", word + "ed") or (slips > 1 and typed[-1] != word[-1]):
         return False
+    wrong = [a + b for a, b in zip(typed, word, strict=False) if a != b]
+    if len(typed) == len(word) in (6, 7) and len(wrong) == 1:  # "logged" is not "lagged"
+        return wrong[0] in _KEYBOARD or wrong[0][::-1] in _KEYBOARD
     if len(word) > 5 or sorted(typed) == sorted(word):
         return True
     return set(typed) == set(word) or (len(word) == 5 and len(typed) == 4)
@@ -88,7 +96,9 @@ def compile_vocabulary(spelling: str, words: str) -> Vocabulary:
         vocabulary.prices[name] = price
         for phrase in phrases:
             _add(vocabulary, name, phrase)
-    for word in sorted(vocabulary.words):
+    # A misspelt negation that went unnoticed would turn a sentence into its opposite.
+    negations = {form for form, words in short_forms.items() if "not" in words}
+    for word in sorted(vocabulary.words | negations):
         vocabulary.by_initial.setdefault(word[0], []).append(word)
     return vocabulary
 

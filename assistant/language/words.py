@@ -11,7 +11,7 @@ _PIECE = re.compile(
       (?P<quoted> "(?:[^"\\]|\\.)*" | “[^“”]*” | «[^«»]*» | `[^`]*`
                 | (?<!\w)['‘][^'‘’]+['’](?!\w) )
     | (?P<arrow> [-=–—]+> | [→⇒⟶➔] )
-    | (?P<back_arrow> <[-–—]+ | [←⇐⟵] )
+    | (?P<back_arrow> <[-–—]+ | [←⇐⟵] | (?<=\s)~(?=\s) )
     | (?P<number> \d{4}-\d\d-\d\d
                 | (?:(?<![\w)-])-)? (?: \d{1,3}(?:,\d{3})+(?!\d) | \d+,\d(?![\d,]) | 0,\d+
                                       | (?:\d*\.)?\d+ ) (?:e[-+]?\d+)? (?!st\b|nd\b|rd\b|th\b) )
@@ -24,6 +24,7 @@ _PIECE = re.compile(
 )
 _SYMBOLS = {"arrow": "->", "back_arrow": "<-", "dash": "-"}
 _APOSTROPHES = str.maketrans("", "", "'’")
+_POSSESSIVE = re.compile(r"(?<=\w[A-Z\d])['’]s$")  # of "p1" or "pH", too short to pass for a plural
 _SEAM = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z]{3})(?=\d)")
 
 
@@ -57,7 +58,8 @@ def split(line: str, short_forms: Mapping[str, tuple[str, ...]]) -> Iterator[Wor
             yield Word("", "", start, end, _unquote(typed), bracketed=bracketed)
         else:
             key = _key(kind or "", typed)
-            first, *rest = short_forms.get(key, (key,))
+            spelt = typed.lower().replace("’", "'")  # "we're" is not "were"
+            first, *rest = short_forms.get(spelt) or short_forms.get(key, (key,))
             yield Word(first, key, start, end, None, kind == "number", bracketed)
             yield from (Word(text, "", start, end, bracketed=bracketed) for text in rest)
 
@@ -65,7 +67,7 @@ def split(line: str, short_forms: Mapping[str, tuple[str, ...]]) -> Iterator[Wor
 def _key(kind: str, typed: str) -> str:
     if kind == "mark" and typed.strip(".!?\n") == "":
         return "?" if "?" in typed else "."
-    return _SYMBOLS.get(kind) or fold(typed)
+    return _SYMBOLS.get(kind) or fold(_POSSESSIVE.sub("", typed))
 
 
 def as_typed(line: str, words: Sequence[Word], start: int, end: int) -> str:

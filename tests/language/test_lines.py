@@ -60,7 +60,7 @@ def test_a_doubtful_line_is_offered_and_not_carried_out():
 
 
 def test_names_alone_bring_the_nearest_readings():
-    reading = understand("humidity ~ o4", BAKERY)
+    reading = understand("humidity vs o4", BAKERY)
     assert not reading.acts
     assert reading.options[0] == (Act(Verb.HYPOTHESIS, ("humidity",), ("o4",)),)
 

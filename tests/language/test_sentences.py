@@ -14,13 +14,15 @@ def shares(examples):
     return outcomes["right"] / outcomes.total(), outcomes["misread"] / outcomes.total()
 
 
-@pytest.mark.parametrize("example", batch(SENTENCES / "canonical.txt"), ids=lambda each: each.text)
+@pytest.mark.parametrize(
+    "example", list(batch(SENTENCES / "canonical.txt")), ids=lambda each: each.text
+)
 def test_a_canonical_sentence(example):
     assert outcome(example, read(example)) == "right", read(example)
 
 
 def test_the_sentences_learned_from_stay_understood():
-    right, misread = shares(each for path in SENTENCES.glob("tuned-*") for each in batch(path))
+    right, misread = shares(each for path in SENTENCES.glob("practice-*") for each in batch(path))
     assert right >= 0.97
     assert misread <= 0.006
 
@@ -46,6 +48,6 @@ def test_the_manual_has_examples():
     assert len(list(manual_examples())) > 100
 
 
-@pytest.mark.parametrize("example", manual_examples(), ids=lambda each: each.text)
+@pytest.mark.parametrize("example", list(manual_examples()), ids=lambda each: each.text)
 def test_an_example_of_the_manual(example):
     assert (" + ".join(act.verb for act in read(example)) or "nothing") == example.label
