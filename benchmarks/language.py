@@ -8,7 +8,9 @@ A label is an act, "causes > effects" or names parted by ";", and "field=value" 
 """
 
 import argparse
+import gc
 import json
+import random
 import statistics
 import time
 import tomllib
@@ -16,20 +18,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import cycle
+from itertools import cycle, permutations
 from pathlib import Path
 
 from assistant.knowledge import KnowledgeBase
 from assistant.knowledge.sources import load
 from assistant.language import Lexicon, understand
 from assistant.model.acts import Act
-from assistant.model.progress import unwatched
 from assistant.model.questions import Asking, Question
 from assistant.model.survey import Attribute, Entity, Survey, Unit
 from assistant.model.table import Kind, Table
 
 SENTENCES = Path(__file__).parent / "sentences"
 HELD_OUT = "held-out"
+MANY_NAMES = 5000
 DOMAINS = tomllib.loads((SENTENCES / "domains.toml").read_text(encoding="utf-8"))
 
 
@@ -109,9 +111,16 @@ def _row(name: str, examples: list[Example]) -> str:
     return f"| {name} | {len(examples)} | {' | '.join(shares)} | {_speed(times)} |"
 
 
-def _graph_row(folder: Path, examples: list[Example]) -> str:
-    """Times the sentences with the names of a real graph in place of their own."""
-    survey = KnowledgeBase(load([str(folder)], unwatched).store).survey()
+def _surveys(data: Path | None) -> Iterator[tuple[str, Survey]]:
+    for folder in sorted((data / "rdf").iterdir()) if data else ():
+        yield folder.name, KnowledgeBase(load([str(folder)]).store).survey()
+    words = sorted({word for names in DOMAINS.values() for name in names for word in name.split()})
+    names = random.Random(0).sample([*map(" ".join, permutations(words, 2))], MANY_NAMES)
+    yield "generated", survey_of(names)
+
+
+def _survey_row(name: str, survey: Survey, examples: list[Example]) -> str:
+    """Times the sentences with the survey's names in place of their own."""
     lexicon, times = Lexicon(survey), []
     for example in examples:
         text = example.text
@@ -119,13 +128,17 @@ def _graph_row(folder: Path, examples: list[Example]) -> str:
             text = text.replace(own, real)
         times.append(_milliseconds(partial(understand, text, lexicon)))
     first, *rest = times
-    return f"| {folder.name} | {len(survey.entities)} | {first:.1f} | {_speed(rest)} |"
+    return f"| {name} | {len(survey.entities)} | {first:.1f} | {_speed(rest)} |"
 
 
 def _milliseconds(work: Callable[[], object]) -> float:
+    """Without the collector, whose rare full pass over every module would land on one line."""
+    gc.disable()
     began = time.process_time()
     work()
-    return 1000 * (time.process_time() - began)
+    spent = time.process_time() - began
+    gc.enable()
+    return 1000 * spent
 
 
 def _speed(times: list[float]) -> str:
@@ -151,8 +164,8 @@ def main() -> None:
     if arguments.data:
         batches["utterances"] = list(utterances(arguments.data / "utterances.jsonl"))
     if arguments.failures:
-        if HELD_OUT in arguments.failures:
-            parser.error(f"{HELD_OUT} is measured as a whole: reading its failures would spoil it")
+        if any(name.startswith(HELD_OUT) for name in arguments.failures):
+            parser.error("a held-out batch is only measured: reading its failures would spoil it")
         _list_failures([example for name in arguments.failures for example in batches[name]])
         return
     understand("help", Lexicon(None))
@@ -160,10 +173,9 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|")
     for name, examples in batches.items():
         print(_row(name, examples))
-    if arguments.data:
-        print("\n| Graph | Names | First ms | Median ms | Slowest ms |\n|---|---|---|---|---|")
-        for folder in sorted((arguments.data / "rdf").iterdir()):
-            print(_graph_row(folder, batches[HELD_OUT]))
+    print("\n| Graph | Names | First ms | Median ms | Slowest ms |\n|---|---|---|---|---|")
+    for name, survey in _surveys(arguments.data):
+        print(_survey_row(name, survey, batches[HELD_OUT]))
 
 
 if __name__ == "__main__":

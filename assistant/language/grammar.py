@@ -29,15 +29,19 @@ class State:
         self._parser = parser
         self._known = known
         self._next: dict[str, State | None] = {}
-        self.expected = frozenset(parser.choices())
+        self.expected = frozenset(parser.choices())  # type: ignore[no-untyped-call]
 
     def after(self, terminal: str) -> "State | None":
         if terminal not in self._next:
             self._next[terminal] = self._feed(terminal)
         return self._next[terminal]
 
+    def _copy(self) -> InteractiveParser:
+        parser: InteractiveParser = self._parser.copy(deepcopy_values=False)  # type: ignore[no-untyped-call]
+        return parser
+
     def _feed(self, terminal: str) -> "State | None":
-        parser = self._parser.copy(deepcopy_values=False)
+        parser = self._copy()
         try:
             parser.feed_token(Token(terminal, ""))
         except UnexpectedToken:
@@ -51,7 +55,7 @@ class State:
         if "$END" not in self.expected:
             return None
         try:
-            return str(self._parser.copy(deepcopy_values=False).feed_token(Token("$END", "")).data)
+            return str(self._copy().feed_token(Token("$END", "")).data)
         except UnexpectedToken:
             return None
 

@@ -92,7 +92,7 @@ def meaning(
         values=tuple(token.values[0] for token in clause.tokens("VALUE", "FIGURE", "LEVEL")),
     )
     finished = _FINISHERS.get(verb, lambda act, *_: act)(act, clause, lattice)
-    return finished and Said(clause.rule, finished, clause)
+    return Said(clause.rule, finished, clause) if finished else None
 
 
 def unchained(said: Said, resolve: Callable[[Token], tuple[str, ...]]) -> list[Said]:

@@ -55,7 +55,8 @@ def _shadow(match: Match, typed: str, kinds: list[tuple[str, ...]]) -> float:
         return 0
     small = all(_SMALL.intersection(each) for each in own)
     last = match.end == len(kinds) or {"JOIN", "STOP"}.intersection(kinds[match.end])
-    listed = match.start > 0 and "JOIN" in kinds[match.start - 1] and "PRONOUN" not in own[0]
+    beside = kinds[match.start - 1 : match.start] or kinds[match.end : match.end + 1]
+    listed = "PRONOUN" not in own[0] and any("JOIN" in each for each in beside)
     return SHADOWED if small and not (last and (typed == "a" or listed)) else 0.05
 
 

@@ -9,6 +9,7 @@ from assistant.language.tokens import Lattice, Piece, Token
 BREAKS = frozenset(["STOP", "PAUSE", "BECAUSE"])
 _REACTS = frozenset(["YES", "NO", "OKAY"])
 _BEAM = 9.0
+_MOST_PATHS = 40
 _CLAUSE = 0.19
 _MENTION = 0.9  # names alone explain little
 _RUN_ON = 0.5
@@ -102,7 +103,8 @@ def _follows_a_reaction(at: int, lattice: Lattice) -> bool:
 
 
 def _pruned(paths: _Paths) -> _Paths:
-    limit = min((cost for cost, _ in paths.values()), default=0) + _BEAM
+    costs = sorted(cost for cost, _ in paths.values())[:_MOST_PATHS] or [0]
+    limit = min(costs[0] + _BEAM, costs[-1])
     return {state: path for state, path in paths.items() if path[0] <= limit or state is None}
 
 

@@ -114,7 +114,7 @@ def _add(vocabulary: Vocabulary, kind: str, written: str) -> None:
 
 
 def _terminals(source: str) -> Iterator[tuple[str, int, list[str]]]:
-    grammar, _ = load_grammar(source, "words", [], False)
+    grammar, _ = load_grammar(source, "words", [], False)  # type: ignore[no-untyped-call]
     for name, (tree, price) in grammar.term_defs:
         if not name.startswith("_"):
             yield str(name), price, _expand(tree)

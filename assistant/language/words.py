@@ -1,6 +1,7 @@
 """Cuts a line, a label or a phrase of the grammar into comparable words."""
 
 import json
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
@@ -102,9 +103,10 @@ def _unquote(typed: str) -> str:
 
 
 def number(typed: str) -> float | None:
-    """Reads "1,000" as a thousand and "0,5" as a half. A date is no number."""
+    """Reads "1,000" as a thousand and "0,5" as a half. A date is no number, nor is 1e999."""
     thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", typed)
     try:
-        return float(typed.replace(",", "" if thousands else "."))
+        value = float(typed.replace(",", "" if thousands else "."))
     except ValueError:
         return None
+    return value if math.isfinite(value) else None

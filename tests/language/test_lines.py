@@ -91,6 +91,47 @@ def test_a_long_line_is_never_read_in_part():
     assert acts("drop humidity. " + "blah " * 200 + "but not really") == ()
 
 
+@pytest.mark.parametrize("text", ["1e999", "option 1e999", "cut humidity at 1e308 billion"])
+def test_a_number_too_large_to_hold_is_no_number(text):
+    reading = understand(text, BAKERY, Question(Asking.CLARIFY, options=3))
+    assert reading.acts == ()
+
+
+def test_a_word_may_stand_for_the_zeros_of_a_number():
+    (only,) = acts("only rows where p1 is above 1.5 million")
+    assert only.values == ("1500000",)
+
+
+@pytest.mark.parametrize("negation", ["dosn't", "shoudn't", "cannto"])
+def test_a_misspelt_negation_still_negates(negation):
+    assert acts(f"o4 {negation} cause p1") == (Act(Verb.FORBID, ("o4",), ("p1",)),)
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "act"),
+    [
+        ("add p1, it might affect o4", CONFIRM, Act(Verb.INCLUDE, names=("p1",))),
+        ("remove the edge, both depend on p1", EDGE, Act(Verb.REMOVE)),
+        ("stop, go back", EDGE, Act(Verb.UNDO)),
+        ("no, don't delete it", EDGE, Act(Verb.KEEP)),
+    ],
+)
+def test_a_reason_is_no_act_of_its_own(text, question, act):
+    assert acts(text, question) == (act,)
+
+
+@pytest.mark.parametrize("question", [EDGE, CONFIRM])
+@pytest.mark.parametrize("text", ["no, don't export it", "no, don't quit", "never undo that"])
+def test_a_negated_command_answers_no_question(text, question):
+    assert acts(text, question) == ()
+
+
+@pytest.mark.parametrize("question", [None, *(Question(kind, EDGE.names) for kind in Asking)])
+@pytest.mark.parametrize("verb", [Verb.YES, Verb.NO, Verb.KEEP, Verb.REVERSE, Verb.REMOVE])
+def test_a_bare_answer_is_the_same_under_any_question(verb, question):
+    assert acts(verb.value, question) == (Act(verb),)
+
+
 pieces = [*sorted(grammar().vocabulary.words), *DOMAINS["bakery"] * 40, *',.?"(1' * 30]
 lines = st.text() | st.lists(st.sampled_from(pieces), max_size=12).map(" ".join)
 

@@ -53,6 +53,7 @@ def cause_in(typed, lexicon):
         ("shape of mass", "shape"),
         ("BMI", "body mass index"),
         ("step1", "step 1"),
+        ("p1's value", "p1"),
         ("cause of death", "cause of death"),
         ("time before harvest", "time before harvest"),
         ("research and development", "research and development"),
@@ -149,3 +150,17 @@ def test_near_names_are_useful_ones():
     assert lexicon.near("humid air")[0] == "humidity"
     assert "humid note" not in lexicon.near("humid note")
     assert Lexicon(None).near("anything") == ()
+
+
+def test_far_names_are_not_offered():
+    lexicon = lexicon_of("oven temperature", "baker", "p1")
+    assert lexicon.near("moon phase") == ()
+    assert lexicon.near("room temperature") == ("oven temperature",)
+    assert lexicon.near("p3") == ("p1",)
+
+
+@pytest.mark.parametrize("typed", ["noise", "luck", "foo_bar", "test score"])
+def test_a_word_of_the_language_can_be_an_unknown_name(typed):
+    reading = understand(f"Do humidity and {typed} cause taste?", lexicon_of("humidity"))
+    assert reading.acts == (Act(Verb.HYPOTHESIS, ("humidity", typed), ("taste",)),)
+    assert reading.unknown == (typed,)
