@@ -90,9 +90,18 @@ def with_effect(table: Table) -> Table:
     return replace(table, columns=(x, replace(y, values=y.values + 0.6 * x.values)))
 
 
+def as_surveyed(table: Table) -> Table:
+    """In a knowledge base, the group and the date are attributes too."""
+    more = [] if table.clock is None else [Column("date", Kind.NUMBER, table.clock)]
+    for each in table.groupings:
+        levels = tuple(map(str, range(each.members.max() + 1)))
+        more.append(Column(each.name, Kind.CATEGORY, 1.0 * each.members, levels))
+    return replace(table, columns=(*table.columns, *more))
+
+
 def verdict_on(table: Table) -> Verdict:
     """The order is known, which is the hardest case: any link at all would be called causal."""
-    evidence = learned(table, Constraints(before={("x", "y"): Basis.TIME}))
+    evidence = learned(as_surveyed(table), Constraints(before={("x", "y"): Basis.TIME}))
     return assess(replace(evidence, pairs=(("x", "y"),)))[0].verdict
 
 

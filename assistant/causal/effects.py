@@ -55,7 +55,7 @@ def estimate_effect(
         interval, expected = clipped(interval, -1.0), clipped(expected, 0.0)
     shown = shown_value(table[cause], start), shown_value(table[cause], end)
     size = EffectSize(*shown, *interval, level, table[cause].measure, table[effect].measure)
-    adjusted = (*door.held, *frame.groups, *(["the trend over time"] if frame.trend else []))
+    adjusted = (*dict.fromkeys(door.held + frame.groups), *["the trend over time"] * frame.trend)
     return Effect(cause, effect, size, frame.cases, expected, adjusted, door.through)
 
 

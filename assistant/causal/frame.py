@@ -161,7 +161,9 @@ class Frame:
     def _hold_groups(self) -> None:
         for grouping in self.table.groupings:
             groups = clusters_of(grouping.members[self.rows])
-            if not self._both_vary_by(groups):
+            # Holding the group's name fixed takes out its means, but its rows still go together.
+            is_held = any(self._are_levels(groups, name) for name in self.given)
+            if not is_held and not self._both_vary_by(groups):
                 continue
             self._clusterings.append(groups)
             # Cases are compared within their group only where that leaves something to compare.
@@ -225,12 +227,15 @@ class Frame:
         return self.residual(causes), self.residual(self.scores(self.effect))
 
     def _both_vary_by(self, groups: Integers) -> bool:
-        for name in self._ends:
-            values = self.values(name)
-            is_category = self.table[name].kind is Kind.CATEGORY
-            if is_category and _crossed(groups, values).max() == renumber(values).max():
-                return False  # the groups are this attribute's own levels
+        if any(self._are_levels(groups, name) for name in self._ends):
+            return False
         return all(varies_by(side, groups) for side in self._sides())
+
+    def _are_levels(self, groups: Integers, name: str) -> bool:
+        """Whether the attribute tells each case's group."""
+        values = self.values(name)
+        is_category = self.table[name].kind is Kind.CATEGORY
+        return is_category and bool(_crossed(groups, values).max() == renumber(values).max())
 
 
 def _choose_rows(table: Table, needed: Sequence[str], given: Sequence[str]) -> Integers:

@@ -10,7 +10,7 @@ from assistant.causal.pictures import picture
 from assistant.causal.routes import stops
 from assistant.causal.verdicts import accounting, full_finding, judge
 from assistant.model.explanations import EdgeAccount, NoEdge, TooFewCases, Unrelated
-from assistant.model.findings import AccountedFor, Detectable, Unbacked, Unexplained, Verdict
+from assistant.model.findings import Detectable, Unbacked, Unexplained, Verdict
 from assistant.model.graph import Edge
 from assistant.model.replies import Reply
 
@@ -69,10 +69,8 @@ def _what_is_left(inquiry: Inquiry, one: str, other: str) -> Iterator[Reply]:
     elif link.chance < inquiry.alpha and link.strength >= plain.strength / 3:
         yield Unexplained(link.correlation, faint=link.chance > inquiry.alpha / 10)
         return
-    elif (names := accounting(inquiry, one, other, held)) or link.groups or link.trend:
-        yield AccountedFor(plain.correlation, names, link.groups, link.trend)
     else:
-        yield Unexplained(plain.correlation, faint=True)
+        yield accounting(inquiry, one, other, held)
     detectable = link.detectable(inquiry.alpha)
     yield Detectable(detectable, link.cases_needed(inquiry.alpha) if detectable > ORDINARY else 0)
 

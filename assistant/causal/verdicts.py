@@ -208,22 +208,22 @@ def correlation_remarks(inquiry: Inquiry, cause: str, effect: str) -> Iterator[R
     if link.inseparable and plain.chance < inquiry.alpha:
         yield Inseparable((*held, *link.groups))
     elif plain.chance < inquiry.alpha and (not is_left or link.strength < plain.strength / 3):
-        names = accounting(inquiry, cause, effect, held)
-        if names or link.groups or link.trend:
-            yield AccountedFor(plain.correlation, names, link.groups, link.trend)
-        else:
-            yield Unexplained(plain.correlation, faint=True)
+        yield accounting(inquiry, cause, effect, held)
     elif is_left and plain.chance < inquiry.alpha:
         yield Unexplained(link.correlation, faint=link.chance > inquiry.alpha / 10)
 
 
-def accounting(inquiry: Inquiry, one: str, other: str, held: tuple[str, ...]) -> tuple[str, ...]:
+def accounting(inquiry: Inquiry, one: str, other: str, held: tuple[str, ...]) -> Reply:
     """The fewest of `held` that take away about as much of a correlation as all of them do."""
     floor = inquiry.link(one, other, held).strength
-    tolerance = floor + 0.15 * max(inquiry.plain_link(one, other).strength - floor, 0)
+    plain = inquiry.plain_link(one, other)
+    tolerance = floor + 0.15 * max(plain.strength - floor, 0)
     needed = held
     for name in reversed(held):
         fewer = tuple(each for each in needed if each != name)
         if inquiry.link(one, other, fewer).strength <= tolerance:
             needed = fewer
-    return needed
+    left = inquiry.link(one, other, needed)
+    if needed or left.groups or left.trend:
+        return AccountedFor(plain.correlation, needed, left.groups, left.trend)
+    return Unexplained(plain.correlation, faint=True)

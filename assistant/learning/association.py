@@ -19,11 +19,15 @@ _CURVES = (1, 2, 5)
 """How many of a number's terms are tried."""
 
 
-def _orthonormal(matrix: Floats, size: float) -> Floats:
-    """A basis of the columns, without directions that are tiny beside a squared length `size`."""
-    values, vectors = np.linalg.eigh(matrix.T @ matrix)
+def _whitener(products: Floats, size: float) -> Floats:
+    """Makes columns orthonormal, less the directions that are tiny beside a squared length."""
+    values, vectors = np.linalg.eigh(products)
     kept = values > 1e-9 * size
-    return np.asarray(matrix @ (vectors[:, kept] / np.sqrt(values[kept])))
+    return np.asarray(vectors[:, kept] / np.sqrt(values[kept]))
+
+
+def _orthonormal(matrix: Floats, size: float) -> Floats:
+    return matrix @ _whitener(matrix.T @ matrix, size)
 
 
 class Association:
@@ -48,16 +52,18 @@ class Association:
         centred: Floats = columns.T * self._scale
         return centred
 
-    def _basis(self, given: list[int], flexible: bool) -> Floats:
-        """Terms for the given variables and the trend, as many as the cases can bear."""
+    def _given_terms(self, given: list[int]) -> list[Floats]:
+        """Terms for the trend and the given variables, as many as the cases can bear."""
         room = self.dependence.instances // _ROWS_A_TERM
         most = max(1, room // (len(given) + 1))
-        blocks = [
-            self.dependence.trend[:, : max(room, 3)],
-            *(self._terms(each, most) for each in given),
-        ]
-        basis = _orthonormal(self._centred(np.hstack(blocks)), self.dependence.instances)
-        if not flexible or len(given) < 2 or room < basis.shape[1] + 10:
+        trend = self.dependence.trend[:, : max(room, 3)]
+        return [trend, *(self._terms(each, most) for each in given)]
+
+    def _basis(self, given: list[int]) -> Floats:
+        room = self.dependence.instances // _ROWS_A_TERM
+        terms = self._centred(np.hstack(self._given_terms(given)))
+        basis = _orthonormal(terms, self.dependence.instances)
+        if len(given) < 2 or room < basis.shape[1] + 10:
             return basis
         more = self._joint_terms(given, basis)[:, : room - basis.shape[1]]
         more = _orthonormal(_without(self._centred(more), basis), self.dependence.instances)
@@ -87,7 +93,7 @@ class Association:
 
     def chance(self, given: list[int]) -> float:
         """The p-value of the link, by the most cautious of the estimates of its variance."""
-        basis = self._basis(given, flexible=True)
+        basis = self._basis(given)
         child = self._left(0, 1, basis)
         least = 1.0
         for place, most in enumerate(_CURVES if not self.data.variables[1].levels else (1,)):
@@ -143,18 +149,36 @@ class Association:
             found.append((order[:-1][same], order[1:][same]))
         return found
 
-    def information(self, given: list[int]) -> list[float]:
-        """Nats by which the link fits better than none, straight and then curved.
+    def gains(self, third: int, given: list[int]) -> list[float]:
+        """Nats that the link gains when a third variable is known too: straight, then curved.
 
         Unlike the search's score, these are the same from either end.
         """
-        basis = self._basis(given, flexible=False)
+        *held, last = self._given_terms([*given, third])
+        blocks = [np.hstack(held), last, self._terms(0, 2), self._terms(1, 2)]
+        columns = self._centred(np.hstack(blocks))
+        products, size = columns.T @ columns, self.dependence.instances
+        *known, one, other = np.split(
+            np.arange(len(products)), np.cumsum([each.shape[1] for each in blocks[:-1]])
+        )
+        straight = [
+            terms if end.levels else terms[:1]
+            for terms, end in zip((one, other), self.data.variables, strict=False)
+        ]
+        shapes = [straight] + [[one, other]] * (sum(map(len, straight)) < len(one) + len(other))
         found = []
-        for most in (1, 2) if not all(each.levels for each in self.data.variables[:2]) else (1,):
-            cross = self._left(0, most, basis).T @ self._left(1, most, basis)
-            squares = np.minimum(np.linalg.svd(cross, compute_uv=False) ** 2, 0.999)
-            found.append(-0.5 * self.dependence.instances * float(np.log1p(-squares).sum()))
-        return found
+        for terms in known:
+            explained = products[:, terms] @ _whitener(products[terms][:, terms], size)
+            products = products - explained @ explained.T
+            found.append([_information(products, *shape, size=size) for shape in shapes])
+        return [after - before for before, after in zip(*found, strict=True)]
+
+
+def _information(products: Floats, *sides: Integers, size: int) -> float:
+    one, other = (_whitener(products[terms][:, terms], size) for terms in sides)
+    cross = one.T @ products[sides[0]][:, sides[1]] @ other
+    squares = np.minimum(np.linalg.svd(cross, compute_uv=False) ** 2, 0.999)
+    return -0.5 * size * float(np.log1p(-squares).sum())
 
 
 def _without(matrix: Floats, basis: Floats) -> Floats:

@@ -112,8 +112,7 @@ class Audit:
         if cases.rows < _FEWEST_ROWS:
             return -np.inf
         association, rest = Association(cases), list(range(3, len(cases.variables)))
-        gains = np.subtract(association.information([2, *rest]), association.information(rest))
-        shown = float((gains - np.arange(len(gains))).max())
+        shown = max(gain - bends for bends, gain in enumerate(association.gains(2, rest)))
         if shown < BEYOND_DOUBT and all(each.levels for each in cases.variables):
             counted = table_information(cases, [2, *rest]) - table_information(cases, rest)
             independent = association.dependence.instances == cases.rows and not cases.groupings

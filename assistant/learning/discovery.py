@@ -21,6 +21,8 @@ _MOST_AUDITS = 4
 _UNRELATED = -2.5
 """The audit's margin below which a pair is not worth searching."""
 _MANY_ROWS = 1000
+_MOST_KEPT = 80
+"""Variables up to which each resample keeps its scores between answers."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,9 @@ class Discovery:
         return clear | clear.T
 
     def _is_shown(self, collider: Collider) -> bool:
+        # Whatever varies by group is tied to the group, which is no sign that it causes the group.
+        if collider[1] in self.audit.observed.backdrop:
+            return False
         one, effect, other = (self._place[name] for name in collider)
         later = max(one, other, key=self.dag.order.tolist().index)
         given = _members(self.dag.parents[later])
@@ -60,14 +65,14 @@ class Discovery:
         data = self.audit.observed
         arcs = [(data.names[p], data.names[c]) for c, p in np.argwhere(self.dag.parents).tolist()]
         edges = []
-        for arc, how in orient(
-            tuple(self._place), arcs, constraints, self._is_shown, redraw
-        ).items():
+        order = tuple(self._place)
+        drawn = orient(order, arcs, constraints, self._is_shown, redraw, data.backdrop)
+        for arc, how in drawn.items():
             a, b = (self._place[name] for name in arc)
             strength = self.strengths[b, a] if self.dag.parents[b, a] else self.strengths[a, b]
             edges.append(Edge(*arc, how.basis, data.cases(a, b), float(strength), how.witnesses))
         edges.sort(key=lambda edge: sorted(self._place[name] for name in edge.arc))
-        return EssentialGraph(nodes, tuple(edges))
+        return EssentialGraph(nodes, tuple(edges), data.backdrop)
 
 
 def discover(scorer: Scorer, audit: Audit, knowledge: Knowledge, job: Job) -> Discovery:
@@ -111,13 +116,32 @@ def _standing(
     return knowledge, dag
 
 
-def rediscover(whole: Discovery, rows: Integers, job: Job, seed: int) -> Discovery:
+class Resample:
     """A shorter search, on some of the rows, that sets out from the graph of them all."""
-    audit = whole.audit.part(rows)
-    scorer = Scorer(audit.completed, memo=32)
-    dag = climb(scorer, whole.knowledge, whole.dag, 2 + scorer.size // 4, job, seed)[1]
-    failed = _margins(audit, dag.parents, dag.parents & ~whole.beyond_doubt, job) <= 0
-    return _without(failed, scorer, audit, whole.knowledge, dag, job)
+
+    def __init__(self, whole: Discovery, rows: Integers, job: Job, seed: int) -> None:
+        self._audit, self._seed = whole.audit.part(rows), seed
+        scorer = Scorer(self._audit.completed, memo=32)
+        self._dag = climb(scorer, whole.knowledge, whole.dag, 2 + scorer.size // 4, job, seed)[1]
+        self._first = whole, self._audited(whole, scorer, self._dag, job)
+        self._scorer = scorer if scorer.size <= _MOST_KEPT else None
+
+    def beside(self, whole: Discovery, job: Job) -> Discovery:
+        """Under more knowledge of single edges. Most answers leave most resamples as they were."""
+        if whole is self._first[0]:
+            return self._first[1]
+        scorer, knowledge = self._scorer or Scorer(self._audit.completed, memo=32), whole.knowledge
+        dag = replace(self._dag, candidates=whole.dag.candidates)
+        if knowledge.admits(dag.parents):
+            order = knowledge.in_order(dag.order, dag.parents)
+            return self._audited(whole, scorer, replace(dag, order=order), job)
+        starts = whole.dag, replace(dag, order=knowledge.in_order(dag.order))
+        climbs = (climb(scorer, knowledge, start, 1, job, self._seed) for start in starts)
+        return self._audited(whole, scorer, max(climbs, key=lambda each: each[0])[1], job)
+
+    def _audited(self, whole: Discovery, scorer: Scorer, dag: Dag, job: Job) -> Discovery:
+        failed = _margins(self._audit, dag.parents, dag.parents & ~whole.beyond_doubt, job) <= 0
+        return _without(failed, scorer, self._audit, whole.knowledge, dag, job)
 
 
 def _without(

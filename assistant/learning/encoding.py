@@ -17,6 +17,8 @@ _SPARSE = 0.6
 """An attribute is sparse if fewer of the units than this have it."""
 _RARE = 3
 """Levels with fewer cases are pooled."""
+_MOST_VALUES, _CASES_A_VALUE = 12, 40
+"""For a number to be scored as a category."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,10 @@ class Data:
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(variable.name for variable in self.variables)
+
+    @cached_property
+    def backdrop(self) -> frozenset[str]:
+        return frozenset(each.name for each in self.variables if each.is_grouping or each.is_clock)
 
     @cached_property
     def gappy(self) -> tuple[bool, ...]:
@@ -138,9 +144,12 @@ def _shared(owners: Integers | None, codes: Integers) -> Integers | None:
 
 
 def _number(column: Column, groupings: list[Integers]) -> tuple[Variable, Integers]:
+    """A number with few values may be a code. Given enough cases, a table fits it either way."""
     codes, terms = rank_terms(column.values)
-    if len(terms) > 2:
-        return Variable(column.name, 0, terms, _shared(column.owners, codes)), codes
+    owners = _shared(column.owners, codes)
+    cases = np.count_nonzero(codes >= 0) if owners is None else len(np.unique(owners[codes >= 0]))
+    if len(terms) > np.clip(cases // _CASES_A_VALUE, 2, _MOST_VALUES):
+        return Variable(column.name, 0, terms, owners), codes
     return _category(replace(column, values=np.where(codes < 0, np.nan, codes)), groupings)
 
 

@@ -22,6 +22,7 @@ def orient(
     constraints: Constraints,
     is_shown: Callable[[Collider], bool] = lambda collider: True,
     redraw: bool = True,
+    backdrop: frozenset[str] = frozenset(),
 ) -> dict[Arc, Direction]:
     """The edges of a DAG whose nodes are in causal `order`, as they are to be drawn.
 
@@ -32,15 +33,17 @@ def orient(
     pattern.close()
     if constraints.before:
         pattern.fix_by_order()
-    if redraw and (constraints.assumed_rank or constraints.supposed):
-        pattern.redraw(constraints.assumed_rank, constraints.supposed)
-    return {arc: pattern.fixed.get(arc) or _unfixed(arc, constraints) for arc in pattern.arcs}
+    first = backdrop - {effect for _, effect in constraints.supposed}
+    if redraw and (constraints.assumed_rank or constraints.supposed or first):
+        pattern.redraw(constraints.assumed_rank, constraints.supposed, first)
+    return {a: pattern.fixed.get(a) or _unfixed(a, constraints, first) for a in pattern.arcs}
 
 
-def _unfixed(arc: Arc, constraints: Constraints) -> Direction:
+def _unfixed(arc: Arc, constraints: Constraints, first: frozenset[str]) -> Direction:
     rank, (cause, effect) = constraints.assumed_rank, arc
     ranked = cause in rank and effect in rank and rank[cause] < rank[effect]
-    return Direction(Basis.ASSUMED if ranked or arc in constraints.supposed else Basis.OPEN)
+    is_assumed = ranked or cause in first or arc in constraints.supposed
+    return Direction(Basis.ASSUMED if is_assumed else Basis.OPEN)
 
 
 def _known_basis(arc: Arc, constraints: Constraints) -> Basis | None:
@@ -161,10 +164,19 @@ class _Pattern:
                     queue.append(other)
         return routes.get(end, [])
 
-    def redraw(self, rank: Mapping[str, int], supposed: tuple[Arc, ...]) -> None:
-        """Turns open arcs to follow the hypothesis, and then the ranks, as far as they can."""
+    def redraw(
+        self, rank: Mapping[str, int], supposed: tuple[Arc, ...], first: frozenset[str]
+    ) -> None:
+        """Turns open arcs away from `first`, then along the hypothesis, then with the ranks."""
         wanted: list[Arc] = []
-        for route in sorted((self._route(*pair) for pair in supposed), key=len):
+        outward = [
+            [(name, other)]
+            for name in self.order
+            if name in first
+            for other in self.near[name]
+            if other not in first and (other, name) not in self.fixed
+        ]
+        for route in outward + sorted((self._route(*pair) for pair in supposed), key=len):
             new = [arc for arc in route if arc not in self.fixed and arc not in wanted]
             if new and self._extend(rank, *wanted, *new):
                 wanted += new

@@ -7,6 +7,7 @@ import numpy as np
 from assistant.learning.kernels.layout import Flags
 from assistant.model.constraints import Arc, Constraints
 from assistant.model.errors import InputError
+from assistant.model.table import Integers
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,17 @@ class Knowledge:
 
     def barring(self, pairs: Flags) -> "Knowledge":
         return replace(self, allowed=self.allowed & ~(pairs | pairs.T) | self.required)
+
+    def admits(self, parents: Flags) -> bool:
+        fits = not (parents & ~self.allowed).any() and not (self.required & ~parents).any()
+        return fits and not closure(self.precedes | parents.T).diagonal().any()
+
+    def in_order(self, order: Integers, parents: Flags | None = None) -> Integers:
+        """The order, with each variable held back until all that must precede it have come."""
+        reach = self.precedes if parents is None else closure(self.precedes | parents.T)
+        places = np.argsort(order)
+        latest = np.maximum(places, (reach * places[:, None]).max(axis=0))
+        return np.lexsort((places, reach.sum(axis=0), latest))
 
 
 def firm_knowledge(names: tuple[str, ...], constraints: Constraints) -> Knowledge:

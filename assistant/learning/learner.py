@@ -9,7 +9,7 @@ import numpy as np
 from assistant.learning.audit import Audit
 from assistant.learning.binning import bin_column
 from assistant.learning.canonical import canonical_order
-from assistant.learning.discovery import Discovery, discover, rediscover
+from assistant.learning.discovery import Discovery, Resample, discover
 from assistant.learning.encoding import encode
 from assistant.learning.gaps import completed
 from assistant.learning.kernels.layout import MOST_VARIABLES
@@ -98,10 +98,12 @@ class _Orders:
         self.audit = audit
         self._scorer = Scorer(audit.completed)
         self._recent: deque[tuple[Constraints, Discovery]] = deque(maxlen=8)
+        self._base: tuple[Constraints, Discovery] | None = None
+        self._resamples: list[Resample] = []
 
     def discover(self, constraints: Constraints, job: Job) -> Discovery:
-        firm = replace(constraints, assumed_rank={}, supposed=(), confounded=frozenset())
-        for asked, found in self._recent:
+        firm = _firm(constraints)
+        for asked, found in (*self._recent, *filter(None, [self._base])):
             if asked == firm:
                 return found
         knowledge = firm_knowledge(self.audit.observed.names, firm)
@@ -112,15 +114,19 @@ class _Orders:
     def rediscover(
         self, constraints: Constraints, parts: list[Integers], job: Job
     ) -> list[Discovery]:
-        whole = self.discover(constraints, job)
-        job.done, job.total = 0, len(parts)
+        """Always by way of the graph without the answers on edges, so that a fresh run agrees."""
+        unanswered = replace(_firm(constraints), required=frozenset(), forbidden=frozenset())
+        base, whole = self.discover(unanswered, job), self.discover(constraints, job)
+        if self._base is None or self._base[1] is not base:
+            self._resamples = job.count(
+                lambda place: Resample(base, parts[place], job, place), range(len(parts))
+            )
+            self._base = unanswered, base
+        return job.count(lambda each: each.beside(whole, job), self._resamples)
 
-        def once(place: int) -> Discovery:
-            found = rediscover(whole, parts[place], job, place)
-            job.done += 1
-            return found
 
-        return job.map(once, range(len(parts)))
+def _firm(constraints: Constraints) -> Constraints:
+    return replace(constraints, assumed_rank={}, supposed=(), confounded=frozenset())
 
 
 class _Paper:

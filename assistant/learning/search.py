@@ -96,7 +96,9 @@ def climb(
     """One chain of local search, with the score that it reached."""
     arcs = (knowledge.allowed & dag.candidates).astype(np.int8)
     arcs[knowledge.required] = layout.REQUIRED
-    state = scorer.pack(np.arange(scorer.size), dag.parents & (arcs != layout.BARRED))
+    places = np.argsort(dag.order)
+    parents = dag.parents & (arcs != layout.BARRED) & (places[:, None] > places)
+    state = scorer.pack(np.arange(scorer.size), parents | knowledge.required)
     state[:, layout.ORDER] = dag.order
     rules = Rules(arcs, knowledge.precedes)
     best = improve(scorer.sample, scorer.scratch, rules, state, shakes, seed, job.stop)

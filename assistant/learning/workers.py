@@ -70,6 +70,17 @@ class Job:
             yield step
             self.done += 1
 
+    def count(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        """`map`, with the items as the measure of progress."""
+        self.done, self.total = 0, len(items)
+
+        def counted(item: Item) -> Result:
+            result = work(item)
+            self.done += 1
+            return result
+
+        return self.map(counted, items)
+
     def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         """The results in the items' order. Work that is already on a worker stays there."""
         self.check()

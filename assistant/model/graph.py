@@ -30,6 +30,9 @@ class EssentialGraph:
 
     nodes: tuple[str, ...] = ()
     edges: tuple[Edge, ...] = ()
+    backdrop: frozenset[str] = frozenset()
+    """Attributes that say which group a case belongs to, or when it was seen. Unless an arrow
+    into one is firm, it is taken for a common cause, and never for a link in a chain."""
 
     @cached_property
     def _by_ends(self) -> dict[frozenset[str], Edge]:

@@ -151,9 +151,15 @@ def test_relearning_equals_a_fresh_run(style):
     network = random_network(20, style)
     table, draw = network.sample(1500), random.Random(0)
     learner = Learner(table)
-    for _ in range(4):
-        constraints = constraints_along(list(network.names), draw)
-        assert learner.learn(constraints) == Learner(table).learn(constraints)
+    for _ in range(3):
+        order = draw.sample(network.names, len(network.names))
+        constraints = replace(constraints_along(order, draw), before={}, randomised=frozenset())
+        graph, fresh = learner.learn(constraints), Learner(table)
+        assert graph == fresh.learn(constraints)
+        figures = learner.resample(constraints, graph)
+        assert figures == fresh.resample(constraints, graph)
+        for each in figures.graphs:
+            assert obeys(dag_of(order, (edge.arc for edge in each.edges)), constraints)
 
 
 def test_a_cancelled_search_leaves_the_learner_sound():
