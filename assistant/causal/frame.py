@@ -28,6 +28,7 @@ MOST_ROWS = 50_000
 FEWEST_CASES = 8
 _MOST_OUTCOME_LEVELS = 10
 _ROWS_PER_STRATUM = 10
+_ROWS_PER_SERIES = 5
 
 
 def count_cases(table: Table, names: Sequence[str]) -> int:
@@ -165,12 +166,17 @@ class Frame:
             is_held = any(self._are_levels(groups, name) for name in self.given)
             if not is_held and not self._both_vary_by(groups):
                 continue
-            self._clusterings.append(groups)
             # Cases are compared within their group only where that leaves something to compare.
             ends_vary = not any(is_constant_in(self.values(name), groups) for name in self._ends)
-            if ends_vary and groups.max() + 1 <= self.size * 2 / 3:
+            if within := ends_vary and groups.max() + 1 <= self.size * 2 / 3:
                 self.groups += (grouping.name,)
                 self._absorb(groups)
+            # Once its mean is out, only a group that is followed over time still hangs together.
+            if not within or (self.table.clock is not None and self._is_panel(groups)):
+                self._clusterings.append(groups)
+
+    def _is_panel(self, groups: Integers) -> bool:
+        return bool((groups.max() + 1) * _ROWS_PER_SERIES <= self.size)
 
     def _absorb(self, groups: Integers) -> None:
         """The finer of two partitions makes the strata; the other gets indicators."""
@@ -195,7 +201,7 @@ class Frame:
         )
         if self.trend:
             self._hold(curve)
-        if self.groups and (self._strata.max() + 1) * 5 <= self.size:
+        if self.groups and self._is_panel(self._strata):
             self._hold_own_trends(clock)
         # Rows of one moment have no order among them, but for that of their groups.
         if self.groups or moments.max() + 1 > self.size / 2:

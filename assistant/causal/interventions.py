@@ -52,9 +52,9 @@ def effect_of(inquiry: Inquiry, cause: str, effect: str, typed: Sequence[str]) -
     if door is None:
         yield Unidentifiable(cause, effect)
     elif estimate := estimate_effect(inquiry.table, cause, effect, door, settings):
-        others = alternatives(inquiry, estimate)
-        shown = with_leeway(inquiry, _beside_plain(inquiry, estimate), others)
-        yield replace(shown, settled=finding.verdict is Verdict.SUPPORTED)
+        others, settled = alternatives(inquiry, estimate), finding.verdict is Verdict.SUPPORTED
+        shown = with_leeway(inquiry, _beside_plain(inquiry, estimate), others if settled else {})
+        yield replace(shown, settled=settled)
         yield from _range(inquiry, finding, estimate, others)
         yield from _distribution(inquiry, estimate)
         yield from finding.remarks

@@ -35,6 +35,9 @@ _STEADY = 0.8
 _STEADY_IF_SAFE = 0.6
 _FEW_CASES, _MANY_CASES = 300, 1000
 _STEADY_AMONG_MANY, _KNOWN_AMONG_MANY = 0.92, 0.72
+_CROWDED = 2.0, 3.0
+"""Edges for each attribute. So many are the mark of hidden causes, or of attributes that determine
+one another; either makes arrows that resamples share and that mean nothing."""
 _RECURRING = 0.4
 """The share of resamples with some path above which a strong link is not denied."""
 _FAINT = 0.1
@@ -63,7 +66,9 @@ def full_finding(inquiry: Inquiry, cause: str, effect: str) -> Finding:
         remarks.append(doubts.sensitivity(inquiry, cause, effect))
     estimate = inquiry.effect(cause, effect) if finding.verdict in _LINKED else None
     if estimate:
-        estimate = with_leeway(inquiry, estimate, alternatives(inquiry, estimate))
+        # Any other verdict's size is given on condition that the arrows hold as they are drawn.
+        others = alternatives(inquiry, estimate) if finding.verdict is Verdict.SUPPORTED else {}
+        estimate = with_leeway(inquiry, estimate, others)
     return replace(
         finding,
         remarks=tuple(remarks),
@@ -98,7 +103,9 @@ def _steady(inquiry: Inquiry, path: Path) -> float:
     else:
         cases = min(edge.cases for edge in path)
         alone = float(np.interp(cases, (_FEW_CASES, _MANY_CASES), (_STEADY, _STEADY_IF_SAFE)))
-        among_many = _STEADY_AMONG_MANY
+        graph = inquiry.evidence.graph
+        alone = float(np.interp(len(graph.edges) / len(graph.nodes), _CROWDED, (alone, 1.0)))
+        among_many = max(alone, _STEADY_AMONG_MANY)
     return among_many - (among_many - alone) / inquiry.pairs - 1e-9
 
 

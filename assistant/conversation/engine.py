@@ -15,6 +15,7 @@ from assistant.dialogue.history import History
 from assistant.dialogue.jobs import Result, Work
 from assistant.dialogue.machine import Outcome
 from assistant.dialogue.state import Setting, State
+from assistant.language.grammar import grammar
 from assistant.learning import warm_up
 from assistant.model.acts import Act, Reading, Verb
 from assistant.model.constraints import Method
@@ -47,7 +48,8 @@ class Played:
 
 class Engine:
     def __init__(self, setup: Setup, monitor: Monitor) -> None:
-        threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
+        for preparation in (warm_up, grammar):
+            threading.Thread(target=preparation, name="warm-up", daemon=True).start()
         self.workshop = Workshop(setup.sources, setup.graph, monitor)
         self._setting = Setting(
             setup.method,

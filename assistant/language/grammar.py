@@ -1,11 +1,8 @@
 """Loads the lark files of grammar/, through a cache, and steps through their parser."""
 
-import contextlib
-import hashlib
 import io
-import os
 import pickle
-import tempfile
+import threading
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -13,10 +10,11 @@ from pathlib import Path
 import lark
 from lark import Lark, Token, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
-from platformdirs import user_cache_path
 
+from assistant.compiled import compiled_once
 from assistant.language.vocabulary import Vocabulary, compile_vocabulary
 
+_loading = threading.Lock()
 _HERE = Path(__file__).resolve().parent
 # A wheel has the folder inside the package; a checkout has it at the top.
 FOLDER = next(folder for base in _HERE.parents[:2] if (folder := base / "grammar").is_dir())
@@ -66,9 +64,17 @@ class Grammar:
     start: State
 
 
-@cache
 def grammar() -> Grammar:
-    vocabulary, tables = _cached()
+    """A chat calls this early, on a thread of its own, so that the first sentence need not wait."""
+    with _loading:
+        return _load()
+
+
+@cache
+def _load() -> Grammar:
+    sources = [*sorted(FOLDER.rglob("*.lark")), _HERE / "vocabulary.py", _HERE / "words.py"]
+    kept = compiled_once("grammar.pickle", sources, lark.__version__, _compile)
+    vocabulary, tables = pickle.loads(kept)
     parser = Lark.load(io.BytesIO(tables))
     return Grammar(vocabulary, State(parser.parse_interactive(""), {}))
 
@@ -79,36 +85,14 @@ def compile_rules(vocabulary: Vocabulary) -> Lark:
     return Lark(declared + rules, parser="lalr", lexer="basic")
 
 
-def _compile() -> tuple[Vocabulary, bytes]:
+def _compile() -> bytes:
     spelling = FOLDER / "words" / "spelling.lark"
     words = [_read(path) for path in sorted(FOLDER.glob("words/*.lark")) if path != spelling]
     vocabulary = compile_vocabulary(_read(spelling), "\n".join(words))
     tables = io.BytesIO()
     compile_rules(vocabulary).save(tables)
-    return vocabulary, tables.getvalue()
+    return pickle.dumps((vocabulary, tables.getvalue()))
 
 
 def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8")
-
-
-def _cached() -> tuple[Vocabulary, bytes]:
-    """Compiling takes a second, so the result is kept wherever a file can be written."""
-    sources = [*sorted(FOLDER.rglob("*.lark")), _HERE / "vocabulary.py", _HERE / "words.py"]
-    digest = hashlib.sha256(lark.__version__.encode() + b"".join(map(Path.read_bytes, sources)))
-    folder = Path(os.environ.get("ONTOCAUSE_CACHE") or user_cache_path("ontocause"))
-    path = folder / "grammar.pickle"
-    with (
-        contextlib.suppress(Exception),
-        path.open("rb") as file,
-    ):  # a damaged pickle raises anything
-        if file.read(digest.digest_size) == digest.digest():
-            kept: tuple[Vocabulary, bytes] = pickle.load(file)
-            return kept
-    compiled = _compile()
-    with contextlib.suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder, suffix=".tmp", delete=False) as draft:
-            draft.write(digest.digest() + pickle.dumps(compiled))
-        Path(draft.name).replace(path)
-    return compiled

@@ -4,6 +4,7 @@ The score is quick because it takes short cuts: stand-ins for gaps, additive cur
 rows. Each can make an edge or a collider that is not there.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from math import log
@@ -29,6 +30,8 @@ _FALSE_EDGES = 0.1
 _SLACK = 2.0
 """Nats. An edge with stand-ins has already passed the search, on more rows than are complete."""
 _COLLIDER_COST = 0.5
+_CLEAR, _ABSENT = 0.001, 0.05
+"""P-values."""
 
 
 class Audit:
@@ -38,6 +41,7 @@ class Audit:
         self._whole = whole
         self.link = cache(self._link)
         self.collider = cache(self._collider)
+        self._alone: Callable[[int, int], float] = whole._alone if whole else cache(self._plain)
 
     def part(self, rows: Integers) -> "Audit":
         return Audit(self.observed.take(rows), self.completed.take(rows), self)
@@ -101,12 +105,24 @@ class Audit:
                     return -1.0
         return np.inf
 
+    def _plain(self, one: int, other: int) -> float:
+        """The p-value of their link with nothing held fixed, from the end that shows it best."""
+        pairs = (self._cases(ends, ()) for ends in ((one, other), (other, one)))
+        if (first := next(pairs)).rows < _FEWEST_ROWS:
+            return 1.0
+        chance = Association(first).chance([])
+        return chance if chance < _CLEAR else min(chance, Association(next(pairs)).chance([]))
+
     def _collider(self, one: int, other: int, effect: int, given: Given) -> float:
         """Nats by which two causes go together more once their common effect is known."""
-        if (
-            self._whole
-            and (shown := self._whole.collider(one, other, effect, given)) > BEYOND_DOUBT
+        if self._alone(one, other) < _CLEAR and any(
+            self._alone(cause, effect) > _ABSENT for cause in (one, other)
         ):
+            # A cause that goes with the other one, but not with the effect: the mark of a collider
+            # elsewhere in the three, which attributes that stand in for one another have hidden.
+            return -np.inf
+        shown = self._whole.collider(one, other, effect, given) if self._whole else 0.0
+        if shown > BEYOND_DOUBT:
             return shown
         cases = self._cases((one, other, effect), given)
         if cases.rows < _FEWEST_ROWS:

@@ -82,7 +82,9 @@ def discover(scorer: Scorer, audit: Audit, knowledge: Knowledge, job: Job) -> Di
     else:
         dag = search(scorer, knowledge, job)
     knowledge, dag = _standing(scorer, audit, knowledge, dag, job)
-    return _without(_failures(scorer, audit, dag.parents, job), scorer, audit, knowledge, dag, job)
+    return _without(
+        _failures(scorer, audit, knowledge, dag.parents, job), scorer, audit, knowledge, dag, job
+    )
 
 
 def _strong_edges_first(
@@ -106,7 +108,7 @@ def _standing(
 ) -> tuple[Knowledge, Dag]:
     """Bars the edges that fail the audit and searches again, until none does."""
     for turn in range(_MOST_AUDITS):
-        failed = _failures(scorer, audit, dag.parents, job) & ~knowledge.required
+        failed = _failures(scorer, audit, knowledge, dag.parents, job) & ~knowledge.required
         if not failed.any():
             break
         if turn == 0:
@@ -117,12 +119,12 @@ def _standing(
 
 
 class Resample:
-    """A shorter search, on some of the rows, that sets out from the graph of them all."""
+    """A shorter search, on some of the rows, that sets out from a graph of them all."""
 
-    def __init__(self, whole: Discovery, rows: Integers, job: Job, seed: int) -> None:
+    def __init__(self, whole: Discovery, start: Dag, rows: Integers, job: Job, seed: int) -> None:
         self._audit, self._seed = whole.audit.part(rows), seed
         scorer = Scorer(self._audit.completed, memo=32)
-        self._dag = climb(scorer, whole.knowledge, whole.dag, 2 + scorer.size // 4, job, seed)[1]
+        self._dag = climb(scorer, whole.knowledge, start, 2 + scorer.size // 8, job, seed)[1]
         self._first = whole, self._audited(whole, scorer, self._dag, job)
         self._scorer = scorer if scorer.size <= _MOST_KEPT else None
 
@@ -171,7 +173,9 @@ def _margins(audit: Audit, parents: Flags, wanted: Flags, job: Job) -> Floats:
     return margins
 
 
-def _failures(scorer: Scorer, audit: Audit, parents: Flags, job: Job) -> Flags:
+def _failures(
+    scorer: Scorer, audit: Audit, knowledge: Knowledge, parents: Flags, job: Job
+) -> Flags:
     failed: Flags = _margins(audit, parents, parents, job) <= 0
     if not audit.may_lean(*range(scorer.size)):
         return failed
@@ -181,6 +185,7 @@ def _failures(scorer: Scorer, audit: Audit, parents: Flags, job: Job) -> Flags:
     for child, parent in np.argwhere(parents & ~failed).tolist():
         # A common cause, if the score drew it as a common effect, would leave this edge behind.
         arms = np.minimum(alone[:, child], alone[:, parent])
+        arms[knowledge.precedes[child]] = -np.inf
         third = int(arms.argmax())
         if arms[third] > alone[child, parent] / 2 and audit.may_lean(third, child, parent):
             job.check()

@@ -18,6 +18,7 @@ from assistant.learning.knowledge import firm_knowledge
 from assistant.learning.paper import hill_climb
 from assistant.learning.resampling import draws, summarise
 from assistant.learning.scoring import Scorer
+from assistant.learning.search import rivals
 from assistant.learning.workers import Job, one_thread_algebra
 from assistant.model.constraints import Constraints, Method
 from assistant.model.errors import InputError
@@ -118,8 +119,12 @@ class _Orders:
         unanswered = replace(_firm(constraints), required=frozenset(), forbidden=frozenset())
         base, whole = self.discover(unanswered, job), self.discover(constraints, job)
         if self._base is None or self._base[1] is not base:
+            # A short search keeps most of the arrows that it starts with. Had all the same start,
+            # they would agree on arrows that are an accident of where the first search ended.
+            starts = [base.dag, *rivals(self._scorer, base.knowledge, base.dag, job)]
             self._resamples = job.count(
-                lambda place: Resample(base, parts[place], job, place), range(len(parts))
+                lambda place: Resample(base, starts[place % len(starts)], parts[place], job, place),
+                range(len(parts)),
             )
             self._base = unanswered, base
         return job.count(lambda each: each.beside(whole, job), self._resamples)

@@ -18,6 +18,7 @@ EXHAUSTIVE = 8
 _ROUGH_ROUNDS = 3
 _CHAINS = 2
 """Fixed, so that the result does not depend on the number of cores."""
+_RIVALS = 2
 _FIRST_CANDIDATES = 8
 _MORE_CANDIDATES = 3
 
@@ -55,6 +56,19 @@ def polish(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
         return _exhaustive(scorer, knowledge, job)
     dag = refine(scorer, knowledge, dag, job, scorer.size // 2 if scorer.sketch is scorer else 0)
     return _best_climb(scorer, knowledge, dag, job, 0)
+
+
+def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: Job) -> list[Dag]:
+    """Where other searches end that set out from nothing, among the same pairs."""
+    scorer, rough = scorer.sketch, scorer.sketch.rough
+
+    def afresh(seed: int) -> Dag:
+        order = knowledge.in_order(np.random.default_rng(seed).permutation(scorer.size))
+        dag = Dag(order, knowledge.required, best.candidates)
+        dag = climb(rough, knowledge, dag, scorer.size, job, seed)[1]
+        return climb(scorer, knowledge, dag, scorer.size // 4, job, seed)[1]
+
+    return job.map(afresh, range(_RIVALS))
 
 
 def first_guess(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:

@@ -44,6 +44,7 @@ _BARS = {
     Bar.RANDOMISED: "you said that {effect} was randomised, so nothing causes it",
     Bar.REMOVED: "you removed the link between {cause} and {effect}",
 }
+_STRIKING = 0.4
 _STRENGTHS = ((0.2, "faint"), (0.45, "moderate"), (0.7, "strong"), (float("inf"), "very strong"))
 
 
@@ -100,7 +101,11 @@ def _inseparable(reply: Inseparable) -> Iterator[Line]:
 @phrase.register
 def _unexplained(reply: Unexplained) -> Iterator[Line]:
     figure = correlation(reply.correlation)
-    if reply.faint:
+    if reply.faint and abs(reply.correlation) >= _STRIKING:
+        yield Line(
+            f"They go together ({figure}), but too few independent cases show it to be sure."
+        )
+    elif reply.faint:
         yield Line(f"There is a hint of a link ({figure}), but it could be chance.")
     else:
         yield Line(

@@ -4,7 +4,6 @@ from scipy import stats
 
 from assistant.learning import bin_column, fit_network
 from assistant.learning.distributions import f_tail, needed_signal, t_critical
-from assistant.learning.kernels import machine
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge, EssentialGraph
 from tests.learning.tables import table_of
@@ -37,16 +36,3 @@ def test_the_tables_hold_the_observed_shares():
     fitted = network.net.cpt(network.variables["effect"]).tolist()
     observed = [effect[cause == each].mean() for each in (0, 1)]
     assert [row[1] for row in fitted] == pytest.approx(observed, abs=1e-3)
-
-
-def test_code_is_compiled_once_where_the_package_is_read_only(tmp_path, monkeypatch):
-    # A file in the folder's place stops even root from writing there.
-    (tmp_path / "package").touch()
-    monkeypatch.setattr(machine, "_PACKAGE", tmp_path / "package")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    versions = iter([b"first", b"second"])
-    monkeypatch.setattr(machine, "compiled", lambda: next(versions))
-    assert [machine._kept_or_compiled("kernels.o") for _ in range(2)] == [b"first"] * 2
-    (kept,) = (tmp_path / "cache").rglob("kernels.o")
-    kept.write_bytes(kept.read_bytes()[:-1])
-    assert machine._kept_or_compiled("kernels.o") == b"second"

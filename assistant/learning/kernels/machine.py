@@ -5,23 +5,22 @@ holds the GIL. So a child process compiles, once, and this one only loads the ob
 """
 
 import ctypes
-import hashlib
 import threading
+import zlib
 from concurrent.futures import Future, wait
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from assistant.compiled import compiled_once
 from assistant.learning.kernels.layout import ENTRY, Flags, Rules, Sample, Scratch
 from assistant.learning.processes import run_module
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.table import Integers
 
 _PACKAGE = Path(__file__).parent
-_DIGEST = hashlib.sha256().digest_size
 _starting = threading.Lock()
 _compiling = threading.Event()
 
@@ -104,40 +103,15 @@ def _link() -> Any:
 
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     processor = llvm.get_process_triple() + llvm.get_host_cpu_features().flatten()
-    source = b"".join(path.read_bytes() for path in sorted(_PACKAGE.glob("*.py")))
-    name = f"kernels-{hashlib.sha256(source + processor.encode()).hexdigest()[:20]}.o"
-    code = _kept(_PACKAGE / "__pycache__" / name) or _kept_or_compiled(name)
+    # Machines that share a home folder may differ in processor, so each kind has its own file.
+    name = f"kernels-{zlib.crc32(processor.encode()):08x}.o"
+    code = compiled_once(name, sorted(_PACKAGE.glob("*.py")), processor, compiled)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
     prototype = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
     function: Any = prototype(engine.get_function_address(ENTRY))
     function.engine = engine  # The code lives only as long as its engine.
     return function
-
-
-def _kept(path: Path) -> bytes | None:
-    """The code in a file, unless it is missing or damaged."""
-    with suppress(OSError):
-        content = path.read_bytes()
-        if hashlib.sha256(content[_DIGEST:]).digest() == content[:_DIGEST]:
-            return content[_DIGEST:]
-    return None
-
-
-def _kept_or_compiled(name: str) -> bytes:
-    """The code is kept beside the package or, where that is read-only, in the user's cache."""
-    import platformdirs
-
-    spare = platformdirs.user_cache_path("ontocause") / "compiled" / name
-    if code := _kept(spare):
-        return code
-    code = compiled()
-    for path in (_PACKAGE / "__pycache__" / name, spare):
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(hashlib.sha256(code).digest() + code)
-            break
-    return code
 
 
 def compiled() -> bytes:
