@@ -26,8 +26,8 @@ def distinct(values: NDArray[Item]) -> NDArray[Item]:
     return ordered[changes(ordered)]
 
 
-def union(parts: Iterable[Codes]) -> Codes:
-    return distinct(np.concatenate([np.empty(0, np.int32), *parts]))
+def union(parts: Iterable[Index]) -> Codes:
+    return distinct(np.concatenate([np.empty(0, np.int32), *parts], dtype=np.int32))
 
 
 def paired(first: Index, second: Index) -> NDArray[np.int64]:

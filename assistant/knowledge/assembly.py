@@ -38,10 +38,12 @@ class Assembly:
         return self._surveys[wanted]
 
     def fit(self, names: Iterable[str]) -> tuple[int, bool]:
-        """How many names it can study, and whether one is of the unit itself."""
+        """How many names it can study together, and whether one is of the unit itself."""
         aside = self._unasked.set_aside.keys() - self._unasked.on_request
         found = [[d for d in self.sheet.named(name) if d.name not in aside] for name in names]
-        return sum(map(bool, found)), any(d.is_own for drafts in found for d in drafts)
+        present = [np.any([~np.isnan(d.values) for d in each], axis=0) for each in found if each]
+        apart = len(present) > 1 and not np.all(present, axis=0).any()
+        return len(present) - apart, any(d.is_own for drafts in found for d in drafts)
 
     def _wanted(self, names: Iterable[str]) -> frozenset[str]:
         """Of the attributes that were named, those for which that makes a difference."""
@@ -97,7 +99,7 @@ class Assembly:
         terms = [namer.telling_part(draft).term, *terms_on_path(self._ontology, draft)]
         values = column.values[~np.isnan(column.values)]
         is_number = column.kind is Kind.NUMBER
-        sizes = [] if is_number else np.bincount(values.astype(np.int64)).tolist()
+        sizes = np.bincount(values.astype(np.int64)).tolist() if column.levels else []
         return Attribute(
             draft.name,
             draft.key,

@@ -150,7 +150,11 @@ def draft_all(ontology: Ontology, trails: list[Trail], units: int) -> Iterator[D
     siblings: dict[Reach, list[Trail]] = {}
     for trail in trails:
         siblings.setdefault(trail.reach, []).append(trail)
-    beside = {each: _measure_beside(ontology, each, siblings[each.reach]) for each in trails}
+    beside: dict[Trail, Trail | None] = {}
+    for group in siblings.values():
+        stating = [each for each in group if ontology.has(each.predicate, Hint.MEASURE)]
+        alone = len(group) == len(stating) + 1
+        beside |= {each: _measure_beside(ontology, each, stating, alone) for each in group}
     measures = set(beside.values())
     for trail in trails:
         cells = CellReader(ontology, trail, beside[trail]).read()
@@ -163,10 +167,11 @@ def draft_all(ontology: Ontology, trails: list[Trail], units: int) -> Iterator[D
             yield replace(draft, reserve=reserve) if reserve else draft
 
 
-def _measure_beside(ontology: Ontology, trail: Trail, siblings: list[Trail]) -> Trail | None:
+def _measure_beside(
+    ontology: Ontology, trail: Trail, stating: list[Trail], alone: bool
+) -> Trail | None:
     """The property that gives this one's unit: one beside a bare value, or named after it."""
     name = ontology.labels.name
-    stating = [each for each in siblings if ontology.has(each.predicate, Hint.MEASURE)]
     if not stating or trail in stating:
         return None
     for each in stating:
@@ -175,7 +180,7 @@ def _measure_beside(ontology: Ontology, trail: Trail, siblings: list[Trail]) -> 
     general = [each for each in stating if name(each.predicate).lower().split()[0] in _UNIT_WORDS]
     if ontology.has(trail.predicate, Hint.VALUE):
         return max(general or stating, key=lambda each: each.count)
-    return general[0] if general and len(siblings) == len(stating) + 1 else None
+    return general[0] if general and alone else None
 
 
 def _reserve(ontology: Ontology, trail: Trail, cells: Cells, units: int) -> Reply | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from assistant.knowledge.drafts import Draft
-from assistant.knowledge.hints import Hint
+from assistant.knowledge.hints import FLOW_TO_STEP, Hint
 from assistant.knowledge.naming import Namer
 from assistant.knowledge.ontology import Ontology
 from assistant.knowledge.paths import Reach
@@ -16,6 +16,7 @@ from assistant.model.remarks import Aggregate
 from assistant.model.survey import Entity
 
 MOST_FOREIGN_NAMES = 5_000
+_MOST_CLASSES = 40
 _LEAD_IN = re.compile(r"^((percent(age)?|number|share|proportion) of|mean|average) ", re.I)
 _TRAILER = re.compile(r"( per \d| at | in \d{4}| \d{4}$| ?\(|, ).*")
 _SMALL_WORDS = frozenset({"of", "per", "in", "at", "the", "de", "du", "la", "and", "to", "for"})
@@ -87,7 +88,8 @@ class Glossary:
             for length in range(2, len(hops) + 1):
                 beyond[hops[:length]].append(draft.key)
         for draft in drafts:
-            more = [] if draft.variant else beyond[draft.trail.hops]
+            is_category = self._ontology.has(draft.trail.predicate, Hint.TYPE) and not draft.reserve
+            more = [] if draft.variant or is_category else beyond[draft.trail.hops]
             entry = _Entry(draft.name, tuple(dict.fromkeys([draft.key, *more])), is_attribute=True)
             self._entries[folded(draft.name)] = self._by_keys[(draft.key,)] = entry
 
@@ -157,6 +159,8 @@ def _shortened(
         if draft.aggregate is Aggregate.HAS and levels:
             level = tidy(levels[int(draft.having)])
             yield from [(level, draft)] if len(level) > 3 and level[0].isalpha() else []
+        elif levels and ontology.has(draft.trail.predicate, Hint.TYPE):
+            yield from ((each, draft) for each in levels if len(levels) <= _MOST_CLASSES)
         elif draft.variant == "count":
             yield f"number of {draft.name.removesuffix(' count')}", draft
         else:
@@ -219,4 +223,6 @@ def terms_on_path(ontology: Ontology, draft: Draft) -> dict[Term, None]:
         add([reach.label, *reach.classes] if reach.label else reach.classes, ontology.classes.above)
         if reach.pooled and not reach.hop.qualifiers:
             break  # a director's age is no attribute of the class of films
+        if (way := reach.hop.way) and ontology.has(way.predicate, FLOW_TO_STEP[way.backward]):
+            break  # nor are the settings of a step those of what it makes
     return dict.fromkeys(terms)

@@ -72,7 +72,12 @@ class Hint(Flag):
     OUTPUT_OF = auto()
     PERIOD = auto()  # the interval or instant at which something happens, or the link to it
     WHEN = auto()  # the date of an event
+    ORDER = BEFORE | AFTER
+    FLOW = INPUT | OUTPUT | INPUT_OF | OUTPUT_OF
 
+
+FLOW_TO_STEP = {False: Hint.INPUT_OF | Hint.OUTPUT_OF, True: Hint.INPUT | Hint.OUTPUT}
+"""The links that lead from a material to a step, by whether they are followed backwards."""
 
 # Each row: a hint, the terms that have it (a trailing * takes a whole namespace), and a pattern for
 # the words of any other term's label or local name, without a leading "has" or "is".
@@ -134,11 +139,11 @@ _TABLE = (
      r"subject|participant|study|trial|experiment|plate|operator)"
      r"( (id|number|no|code|name))?"),
     (Hint.IDENTIFIER, "", r"(.* )?(id|identifier|uuid|serial number|accession)"),
-    (Hint.CODE, "", r"(.* )?(code|zip|postcode)"),
+    (Hint.CODE, "", r"(?!.* of )(.* )?(code|zip|postcode)"),
     (Hint.METHOD, "",
      r"(\w+ )*(method|procedure|protocol|instrument|device|sensor|status|flag|source|accuracy|"
      r"precision|uncertainty|error|(determined|measured|recorded|observed) by)|observer"),
-    (Hint.STEP, "", r"(\w+ )*(step|stage|phase|operation|activity)s?"),
+    (Hint.STEP, "", r"(\w+ )*(step|stage|phase|operation|activity|event)s?"),
     (Hint.POSITION, "",
      r"((step|stage|phase|sequence) )(number|no|nr|index|order|position)|position|sequence|order"),
     (Hint.NOTE, "", r"(\w+ )?(caption|comments?|notes?|remarks?|description|abstract)"),

@@ -25,7 +25,7 @@ from assistant.model.table import Floats
 
 MOST_KEYS = 1_000
 _LONGEST_CHAIN = 4
-_NO_KEY = Hint.VALUE | Hint.MEASURE | Hint.WHEN | Hint.PERIOD | Hint.BEFORE | Hint.AFTER
+_NO_KEY = Hint.VALUE | Hint.MEASURE | Hint.WHEN | Hint.PERIOD | Hint.ORDER
 _KEYLIKE = Hint.KEY | Hint.MAYBE_KEY
 
 
@@ -95,9 +95,11 @@ class KeyFinder:
             yield via, edges
         # Each case may have a property node of its own, whose class is the key.
         are_own = not recur or len(targets) >= max(FEW_UNITS, reach.count)
-        if are_own and not literal and len(via) < _LONGEST_CHAIN and reach.bears_values:
+        longest = _LONGEST_CHAIN if reach.bears_values else 1 if recur or reach.pooled else 2
+        if are_own and not literal and len(via) < longest:
             at = locate(edges.targets, targets)
-            for predicate, onward in self._graph.outgoing(targets).at(targets).items():
+            wanted = None if reach.bears_values else self._ontology.typing
+            for predicate, onward in self._graph.outgoing(targets, wanted).at(targets).items():
                 first, second = join(at, onward.sources)
                 chain = Edges(*distinct_pairs(edges.sources[first], onward.targets[second]))
                 yield from self._chains((*via, predicate), chain)

@@ -11,6 +11,7 @@ from assistant.knowledge.hints import (
     ABBREVIATIONS,
     EVERYDAY_NAMES,
     NAMES,
+    PREFIXES,
     Hint,
     expand,
     hints_of_term,
@@ -51,6 +52,11 @@ class Labels:
         # Wikidata labels an entity that stands for the property, not the property.
         claims = graph.statements(expand("wikibase:directClaim"))
         self._described_by = {claim: entity for entity, claim in claims}
+        for predicate in graph.predicates.keys() - self._described_by.keys():
+            number = text_of(predicate).removeprefix(PREFIXES["wdt"])
+            code = graph.store.code(PREFIXES["wd"] + number) if number.isalnum() else None
+            if code is not None:
+                self._described_by[predicate] = graph.term(code)
 
     def fetch(self, terms: Iterable[Term]) -> None:
         """Gets the labels of many terms in one call to the store."""

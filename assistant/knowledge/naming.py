@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from assistant.knowledge.drafts import TRUTHS, Draft
 from assistant.knowledge.graph import Shortcut
-from assistant.knowledge.hints import Hint, hints_of_name
+from assistant.knowledge.hints import FLOW_TO_STEP, Hint, hints_of_name
 from assistant.knowledge.ontology import Ontology
 from assistant.knowledge.paths import Hop, Qualifier, Reach, Trail, Way
 from assistant.knowledge.store import Codes
@@ -23,9 +23,7 @@ from assistant.knowledge.terms import (
 )
 from assistant.model.remarks import Aggregate
 
-_VAGUE = Hint.UPPER | Hint.CONTAINER | Hint.VALUE | Hint.PERIOD | Hint.BEFORE | Hint.AFTER
-_ORDER = Hint.BEFORE | Hint.AFTER
-_TO_STEP = {False: _ORDER | Hint.INPUT_OF | Hint.OUTPUT_OF, True: _ORDER | Hint.INPUT | Hint.OUTPUT}
+_VAGUE = Hint.UPPER | Hint.CONTAINER | Hint.VALUE | Hint.PERIOD | Hint.ORDER
 _QUALIFIED_CONTAINER = re.compile(
     r"(?!specified|additional|observed|measure|makes|data|simple)\w+ (?!of|by)\w+", re.IGNORECASE
 )
@@ -131,16 +129,19 @@ class Namer:
         return forward and bool(trail.classes) and (is_vague or self._is_stand_in(trail.predicate))
 
     def _is_the_value(self, draft: Draft) -> bool:
-        """Whether a node of the unit's own has nothing but a class, which is then its value."""
+        """Whether a node of the unit's own has nothing but a class or a label, its value."""
         reach = draft.trail.reach
-        is_type = self._ontology.has(draft.trail.predicate, Hint.TYPE) and not draft.kind
+        is_type = (
+            self._ontology.has(draft.trail.predicate, Hint.TYPE | Hint.LABEL) and not draft.kind
+        )
         return is_type and reach.is_bare and not reach.pooled and not draft.is_tally
 
     def _parts_up_to(self, reach: Reach) -> list[Part]:
         """In a chain of steps, those on the way to a step are no part of its name."""
         way, own = reach.hop.way, self.own_parts(reach)
-        to_step = _TO_STEP[way.backward] if way else Hint.NONE
-        in_chain = way and self._ontology.has(way.predicate, to_step)
+        in_chain = way and self._ontology.has(
+            way.predicate, Hint.ORDER | FLOW_TO_STEP[way.backward]
+        )
         if reach.parent is None or (in_chain and not all(part.vague for part in own)):
             return own
         return [*self._parts_up_to(reach.parent), *own]
@@ -248,7 +249,7 @@ class Namer:
         if all(part.vague for part in parts[:telling]):
             return False
         is_last = telling == len(parts) - 1
-        general = Hint.TYPE | Hint.MEASURE | Hint.IDENTIFIER | Hint.WHEN | Hint.NAME
+        general = Hint.LABEL | Hint.TYPE | Hint.MEASURE | Hint.IDENTIFIER | Hint.WHEN | Hint.NAME
         short = len(words(parts[telling].text)) <= 2
         if is_last and (
             reach.bears_values or (short and self._ontology.has(draft.trail.predicate, general))
@@ -285,7 +286,7 @@ def _shorten(names: list[_Name]) -> None:
         for text in (name.parts[index].text for index in sorted(name.used)[:-1]):
             if len(text) > _LONG_PART:
                 families[text.split()[0]].add(text)
-    short = {}
+    short: dict[str, str] = {}
     for first, texts in families.items():
         alike = common_start([tuple(text.split()) for text in texts]) if len(texts) > 1 else 1
         short |= {text: " ".join([first, *text.split()[alike:]]) for text in texts}

@@ -63,7 +63,8 @@ class Ontology:
         self._hints[term] = self.hints(term) | hint
 
     def has(self, term: Term, hint: Hint) -> bool:
-        return bool(self.hints(term) & hint)
+        # Flag's own operator is many times slower, and this is asked very often.
+        return bool(self.hints(term)._value_ & hint._value_)
 
     def is_data(self, predicate: Term) -> bool:
         return not self.has(predicate, Hint.SCHEMA | Hint.TYPE)
@@ -94,9 +95,7 @@ class Ontology:
         return tuple(sorted(common, key=lambda each: (-len(self.classes.above(each)), each)))
 
 
-_INHERITED = (
-    Hint.BEFORE | Hint.AFTER | Hint.INPUT | Hint.OUTPUT | Hint.INPUT_OF | Hint.OUTPUT_OF | Hint.KEY
-)
+_INHERITED = Hint.ORDER | Hint.FLOW | Hint.KEY
 
 
 def _is_numbered(name: str) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from assistant.knowledge.copies import ranks
 from assistant.knowledge.dependence import spaced
 from assistant.knowledge.paths import FEW_UNITS
+from assistant.knowledge.terms import is_opaque
 from assistant.model.remarks import AbsenceCounts, Groups, Identifier, Overview
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Survey
@@ -24,7 +25,7 @@ _OUTCOME = re.compile(
     re.IGNORECASE,
 )
 _CIRCUMSTANCE = re.compile(
-    r"(.* )?(lat(itude)?|long(itude)?|lon|serial number|note|name|time|date)", re.IGNORECASE
+    r"(.* )?(lat(itude)?|long(itude)?|lon|serial number|note|name|date)|time", re.IGNORECASE
 )
 _GIVEN = re.compile(r"(.* )?(age|sex|gender|year|lat|long|country)|\w+ since .*", re.IGNORECASE)
 
@@ -98,7 +99,7 @@ def _is_plain(survey: Survey, attribute: Attribute) -> bool:
     tallied = attribute.key.endswith(" count") or "> has " in attribute.key
     flagged = any(isinstance(each, AbsenceCounts) for each in attribute.remarks)
     alone = survey.entity[attribute.name].attributes[1:] == ()
-    circumstance = _CIRCUMSTANCE.fullmatch(attribute.name)
+    circumstance = _CIRCUMSTANCE.fullmatch(attribute.name) or is_opaque(attribute.name)
     return alone and not (circumstance or tallied or flagged or len(attribute.levels) > 3 * _BINS)
 
 

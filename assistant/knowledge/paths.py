@@ -89,7 +89,7 @@ class Reach:
 
     @property
     def is_shared(self) -> bool:
-        return len(self.members) < 0.9 * len(self.nodes)
+        return self.pooled or len(self.members) < 0.9 * len(self.nodes)
 
     @cached_property
     def is_list(self) -> bool:
@@ -106,6 +106,11 @@ class Reach:
         """Whether the path passes through a list of shared things, like a film's actors."""
         beyond = self.parent is not None and self.parent.is_remote
         return beyond or (self.pooled and self.is_list)
+
+    @property
+    def is_single(self) -> bool:
+        """Whether a unit has at most one of the nodes, and has it to itself."""
+        return not (self.is_list or self.is_shared or self.is_outside)
 
     def lineage(self) -> Iterator["Reach"]:
         """Itself, then back to the start."""

@@ -23,8 +23,7 @@ _LINKS_AHEAD = 4
 _MOST_UNTYPED = 8
 _MOST_MARKERS = 6
 _VAGUE = Hint.UPPER | Hint.STEP | Hint.OBSERVATION
-_FLOW = Hint.BEFORE | Hint.AFTER | Hint.INPUT | Hint.OUTPUT | Hint.INPUT_OF | Hint.OUTPUT_OF
-_GENERAL = _FLOW | Hint.NO_UNIT | Hint.WHEN | Hint.NAME | Hint.IDENTIFIER
+_GENERAL = Hint.ORDER | Hint.FLOW | Hint.NO_UNIT | Hint.WHEN | Hint.NAME | Hint.IDENTIFIER
 
 
 @dataclass(frozen=True, eq=False)

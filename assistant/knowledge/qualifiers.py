@@ -15,6 +15,7 @@ from assistant.knowledge.arrays import (
     distinct,
     groups,
     locate,
+    union,
 )
 from assistant.knowledge.graph import Edges, Links
 from assistant.knowledge.hints import Hint
@@ -71,7 +72,7 @@ class Splitter:
             return {}
         used = {*self._unit_keys, *(p for each in reach.hop.qualifiers for p in each.via[:1])}
         edges_left = {p: each for p, each in edges.items() if p not in used}
-        certain = {p: each for p, each in edges_left.items() if self._ontology.has(p, Hint.KEY)}
+        certain = {p: each for p, each in edges_left.items() if self._is_key(reach, p, each)}
         finder = KeyFinder(self._ontology, reach, self._least(reach))
         if len(data) > 1 and (key := finder.best(certain, forced=True)):
             return self._by_key(reach, key)
@@ -84,6 +85,12 @@ class Splitter:
         if not (several and data) or reach.pooled:
             return {}
         return self._by_spelling(reach) or self._by_place(reach, edges)
+
+    def _is_key(self, reach: Reach, predicate: Term, edges: Edges) -> bool:
+        """It says so, or it is the one name that stands beside every value."""
+        has = self._ontology.has
+        is_name = reach.bears_values and not reach.hop.qualifiers and has(predicate, Hint.NAME)
+        return has(predicate, Hint.KEY) or (is_name and len(distinct(edges.targets)) == 1)
 
     def _is_unit(self, reach: Reach) -> bool:
         return reach.parent is None and not self._unit_keys
@@ -117,8 +124,7 @@ class Splitter:
             for each in (kind, *wider):
                 below[each].append(kind)
         members: dict[Term, Index] = {
-            kind: distinct(np.concatenate([stated[each] for each in kinds]))
-            for kind, kinds in below.items()
+            kind: union(stated[each] for each in kinds) for kind, kinds in below.items()
         }
         parts = {
             Qualifier((typing,), tuple(below[kind]), kind): members[kind]
@@ -127,7 +133,7 @@ class Splitter:
         if not parts or not self._worth_splitting(reach, parts):
             return {}
         telling = sorted(kind for kind, at in stated.items() if len(at) < len(reach.rows))
-        taken: Index = np.concatenate([stated[kind] for kind in telling])
+        taken = union(stated[kind] for kind in telling)
         return parts | self._rest(reach, Qualifier((typing,), tuple(telling), None), taken)
 
     def _are_tags(self, reach: Reach, stated: dict[Term, Index]) -> bool:
@@ -209,7 +215,7 @@ class Splitter:
         sizes = np.bincount(reach.rows)
         length = int(sizes.max())
         has = self._ontology.has
-        order = next((each for each in edges if has(each, Hint.BEFORE | Hint.AFTER)), None)
+        order = next((each for each in edges if has(each, Hint.ORDER)), None)
         if order is None or length > _MOST_PLACES or (sizes == length).sum() < 0.95 * reach.count:
             return {}
         targets = locate(edges[order].targets, reach.members)

@@ -36,7 +36,8 @@ class Reading:
         drafts: list[Draft] = []
         for draft in draft_all(ontology, walked.trails, self.cases.count):
             monitor("Reading the values", min(len(drafts), len(walked.trails)), len(walked.trails))
-            drafts.append(draft)
+            # "Vehicle" is the unit's name, so the kinds of vehicle go by "type".
+            drafts.append(replace(draft, kind=None) if draft.kind == population.kind else draft)
         self.namer = Namer(ontology, walked.reaches)
         drafts.sort(key=lambda each: (bool(each.variant), len(each.trail.hops)))
         self.drafts = self.namer.name_all(drafts[:MOST_ATTRIBUTES], len(population.keys) == 1)

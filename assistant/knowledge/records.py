@@ -18,43 +18,49 @@ from assistant.knowledge.terms import Term
 _MOST_KEYS = 3
 _MOST_DIMENSIONS = 8
 _MOST_RECORDS = 50_000
-_NO_DIMENSION = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.BEFORE | Hint.AFTER
+_NO_DIMENSION = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.ORDER
 
 
-def joined(ontology: Ontology, profile: Profile) -> tuple[Cases, int] | None:
-    """A sample of the rows that the records make, and about how many there are."""
+def joined(ontology: Ontology, profile: Profile) -> list[tuple[Cases, int]]:
+    """Samples of the rows that the records can make, each with about how many there are."""
     is_cube = any(ontology.has(kind, Hint.OBSERVATION) for kind in profile.population.classes)
     is_cube = is_cube or any(ontology.has(each, Hint.NO_UNIT) for each in profile.shares)
     partial = sum(share < 0.6 for share in profile.shares.values())
     if profile.inward >= 0.9 and not any(ontology.has(p, Hint.SUBJECT) for p in profile.shares):
-        return None  # they are parts of something, which is the better unit
+        return []  # they are parts of something, which is the better unit
     if not (ontology.bear_values(profile.shares) or (is_cube and partial > 1)):
-        return None
+        return []
     dimensions = [
         predicate
         for predicate, share in profile.shares.items()
         if share >= 0.9 and not ontology.has(predicate, _NO_DIMENSION)
     ]
     joins = (_join(ontology, profile, each, dimensions) for each in _anchors(ontology, dimensions))
-    return next(filter(None, joins), None)
+    return next(filter(None, joins), [])
 
 
 def _join(
     ontology: Ontology, profile: Profile, anchor: Term, dimensions: list[Term]
-) -> tuple[Cases, int] | None:
+) -> list[tuple[Cases, int]]:
     graph = ontology.graph
     values = graph.objects(anchor)
     limit = int(np.clip(_MOST_RECORDS * len(values) / profile.size, 2, SAMPLE))
     drawn = np.sort(sample(graph.store, values, limit))
     records = records_of(graph, replace(profile.population, keys=(anchor,)), drawn)
     if not len(records):
-        return None
+        return []
     edges = graph.outgoing(records).at(records)
     keys = _keys(ontology, edges, len(records), anchor, [p for p in dimensions if p in edges])
     if not keys:
-        return None
-    cases = join_on_keys(graph, replace(profile.population, keys=keys), records, is_sample=True)
-    return (cases, round(cases.count * len(values) / len(drawn))) if cases.count > 1 else None
+        return []
+    joins = [join_on_keys(graph, replace(profile.population, keys=keys), records, is_sample=True)]
+    # A cube that has no years meets the others only on the area.
+    if len(keys) > 1 and joins[0].keyless >= 0.5 * len(drawn):
+        coarse = replace(profile.population, keys=(anchor,))
+        joins.append(join_on_keys(graph, coarse, records, is_sample=True))
+    return [
+        (each, round(each.count * len(values) / len(drawn))) for each in joins if each.count > 1
+    ]
 
 
 def _anchors(ontology: Ontology, dimensions: list[Term]) -> list[Term]:

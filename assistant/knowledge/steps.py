@@ -196,7 +196,7 @@ class _Finder:
         while reach.parent and reach.hop.way and not reach.hop.qualifiers:
             terms = (reach.hop.way.predicate, *reach.classes[:1])
             hints = [self._ontology.hints(term) for term in terms]
-            follows = hints[0] & (Hint.BEFORE | Hint.AFTER | Hint.CONTAINER)
+            follows = hints[0] & (Hint.ORDER | Hint.CONTAINER)
             is_empty = reach not in self._fruitful and bool(reach.parent.hop.qualifiers)
             is_time = any(each & (Hint.PERIOD | Hint.WHEN) for each in hints)
             if follows or not (is_time or (is_empty and not hints[0])):
@@ -249,7 +249,8 @@ class _Finder:
         for draft in drafts:
             step = self._step_of(draft.trail.reach)
             # When a thing was measured says nothing of when it came about.
-            is_record = step.bears_values or (step.parent is None and step.hop.qualifiers)
+            is_value = step.bears_values and not self._is_step(step)
+            is_record = is_value or (step.parent is None and step.hop.qualifiers)
             if (step.hop.qualifiers or not step.pooled) and not (is_record or step.is_list):
                 spans[step].append(draft)
         return spans

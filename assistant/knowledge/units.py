@@ -1,8 +1,8 @@
-"""Chooses the unit of analysis, by walking from a small sample of each likely kind of thing."""
+"""Chooses the unit of analysis, among the kinds of thing that a graph holds."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import filterfalse
 from math import log1p
 
@@ -10,38 +10,24 @@ from assistant.knowledge.arrays import distinct, union
 from assistant.knowledge.hints import Hint
 from assistant.knowledge.long_tables import find_long_tables
 from assistant.knowledge.ontology import Ontology
-from assistant.knowledge.paths import FEW_UNITS, Reach, Trail, is_list
+from assistant.knowledge.paths import FEW_UNITS
 from assistant.knowledge.populations import Cases, Population, cases_of
 from assistant.knowledge.profiles import Census, Profile
 from assistant.knowledge.records import joined
 from assistant.knowledge.references import find_references
+from assistant.knowledge.scouting import Candidate, scout, wholes_first
 from assistant.knowledge.shortcuts import find_shortcuts
 from assistant.knowledge.sources.errors import SourceError
 from assistant.knowledge.terms import Term, folded, is_opaque, namespace_of
-from assistant.knowledge.walker import walk
 from assistant.model.progress import Monitor
 from assistant.model.survey import Unit
 
-_MOST_LINKS = 100_000
 _MOST_RIVALS = 3
 _MOST_PARTS = 50
 _NAMELESS = "record"
 _WORTH_A_STUDY = 20
 """The score of about five attributes of a hundred cases. Below it, tiny classes are tried too."""
-_ORDER = Hint.BEFORE | Hint.AFTER
 _NO_NAME = Hint.UPPER | Hint.NO_UNIT | Hint.PERIOD
-_PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    population: Population
-    size: int
-    score: float
-    terms: frozenset[Term]
-    """The properties, classes and keys on the paths from it."""
-    stages: frozenset[Term]
-    """The classes of the parts of which it has one of each kind."""
 
 
 class Units:
@@ -56,7 +42,7 @@ class Units:
         scouted = self._scout_all([p for p in self._profiles if p.size >= FEW_UNITS], monitor)
         if all(each.score < _WORTH_A_STUDY for each in scouted):
             scouted += self._scout_all([p for p in self._profiles if p.size < FEW_UNITS], monitor)
-        self.candidates = sorted(_wholes_first(scouted), key=lambda each: -each.score)
+        self.candidates = sorted(wholes_first(scouted), key=lambda each: -each.score)
         """The best first."""
         if not self.candidates:
             raise SourceError(
@@ -154,7 +140,10 @@ class Units:
         return {p: ontology.common_classes(types.at(each), len(each)) for p, each in values.items()}
 
     def _scout_all(self, profiles: list[Profile], monitor: Monitor) -> list[Candidate]:
-        scouted = (self._scout(*each, monitor) for each in self._shortlist(profiles))
+        scouted = (
+            scout(self.ontology, cases, size, odds * self._preference(cases.population), monitor)
+            for cases, size, odds in self._shortlist(profiles)
+        )
         return [each for each in scouted if each.terms]
 
     def _shortlist(self, profiles: list[Profile]) -> Iterator[tuple[Cases, int, float]]:
@@ -179,7 +168,7 @@ class Units:
             graph = self.ontology.graph
             cases = cases_of(graph, profile.population, profile.nodes, is_sample=True)
             yield cases, profile.size, 0.3 if profile in rows else self._wholeness(profile)
-        yield from ((*found, 1.0) for found in rows.values())
+        yield from ((*found, 1.0) for joins in rows.values() for found in joins)
 
     def _wholeness(self, profile: Profile) -> float:
         """A case is rather a whole than a measurement, a step, a nameless part or a result."""
@@ -192,7 +181,7 @@ class Units:
         is_keyed = any(has(each, keys) for each in profile.shares)
         if self.ontology.bear_values(profile.shares) and (is_keyed or profile.inward >= 0.9):
             return 0.3
-        if any(share >= 0.3 and has(p, _ORDER) for p, share in profile.shares.items()):
+        if any(share >= 0.3 and has(p, Hint.ORDER) for p, share in profile.shares.items()):
             return 0.7
         if not profile.classes and 0.9 <= profile.inward <= 1.1:
             return 0.4
@@ -212,80 +201,6 @@ class Units:
         local = sum(namespace_of(each) == namespace_of(kind) for each in predicates)
         depth = min(len(ontology.classes.above(kind)), 5) + 0.01 * min(len(population.classes), 9)
         return (1.0 if named else 0.8) + 0.02 * local / len(predicates) + 0.001 * depth
-
-    def _scout(self, cases: Cases, size: int, odds: float, monitor: Monitor) -> Candidate:
-        walked = walk(self.ontology, cases, monitor, _MOST_LINKS)
-        trails = walked.trails
-        worths = {trail: self._worth(trail, cases.count, size) for trail in trails}
-        sizes = Counter(trail.reach for trail in trails if worths[trail])
-        wide = {reach for reach, size in sizes.items() if self._are_cases(reach, size)}
-        worth = sum(each * (0.5 if trail.reach in wide else 1) for trail, each in worths.items())
-        if self._is_one_reading([trail for trail in trails if worths[trail]]):
-            worth *= 0.4
-        terms = {
-            term
-            for trail in trails
-            for hop in trail.hops
-            for term in (hop.way and hop.way.predicate, *(each.term for each in hop.qualifiers))
-            if term
-        }
-        score = odds * worth * log1p(size) * self._preference(cases.population)
-        stages = (kind for each in walked.reaches if self._is_stage(each) for kind in each.classes)
-        return Candidate(cases.population, size, score, frozenset(terms), frozenset(stages))
-
-    def _is_one_reading(self, trails: list[Trail]) -> bool:
-        """Whether each case has one value of its own, and the rest is of a thing that it shares."""
-        store, has = self.ontology.graph.store, self.ontology.has
-        shared = [each for each in trails if each.reach.is_outside]
-        own = [t for t in trails if t not in shared and not has(t.predicate, Hint.WHEN)]
-        values = [each for each in own if store.is_literal(each.values).any()]
-        return len(values) == 1 and len(own) == 2 and len(shared) >= 2
-
-    def _is_stage(self, reach: Reach) -> bool:
-        """One of the parts that make a whole. The plots of a block, told by a key, are none."""
-        way, has = reach.hop.way, self.ontology.has
-        if not (way and reach.hop.qualifiers) or reach.is_outside or reach.pooled or reach.is_list:
-            return False
-        terms = (*reach.hop.qualifiers[0].via, way.predicate, *reach.classes)
-        return any(has(each, Hint.TYPE | Hint.STEP) for each in terms)
-
-    def _are_cases(self, reach: Reach, trails: int) -> bool:
-        """Parts that a key tells apart, and that have several values each, would do as rows."""
-        is_keyed = reach.parent is not None and any(each.via for each in reach.hop.qualifiers)
-        return is_keyed and trails > 1 and not (reach.bears_values or self._is_stage(reach))
-
-    def _worth(self, trail: Trail, rows: int, size: int) -> float:
-        """The most goes to a value that varies, is near, and is the unit's own and only one."""
-        constant = (trail.values == trail.values[0]).all()
-        bookkeeping = self.ontology.has(trail.predicate, Hint.MEASURE | Hint.IDENTIFIER)
-        if trail.are_parts or bookkeeping or (constant and size >= FEW_UNITS):
-            return 0.0
-        worth: float = (trail.count / rows) ** 1.5 * 0.95 ** len(trail.hops)
-        if size < FEW_UNITS:
-            return 0.3 * worth
-        if trail.reach.is_remote:
-            return 0.0
-        if any(each.pooled for each in trail.reach.lineage()):
-            worth *= 0.3
-        ways = [hop.way for hop in trail.hops if hop.way]
-        # From a part, the rest is reached through the whole or along the order of the parts.
-        upward = any(self.ontology.has(way.predicate, _PART_OF[way.backward]) for way in ways)
-        if upward or self.ontology.has(ways[0].predicate, _ORDER):
-            worth *= 0.6
-        elif any(way.backward for way in ways):
-            worth *= 0.85
-        is_type = self.ontology.has(trail.predicate, Hint.TYPE) and not trail.reach.is_list
-        return worth * (0.3 if is_list(trail.rows) and not is_type else 1)
-
-
-def _wholes_first(candidates: list[Candidate]) -> Iterator[Candidate]:
-    """A step is seen best from the run that it is a part of, unless runs are too few."""
-    for candidate in candidates:
-        kinds = set(candidate.population.classes)
-        wholes = [each for each in candidates if kinds and kinds <= each.stages]
-        wholes = [w for w in wholes if not set(w.population.classes) <= candidate.stages]
-        is_part = not candidate.population.keys and any(w.size >= 2 * FEW_UNITS for w in wholes)
-        yield replace(candidate, score=0.4 * candidate.score) if is_part else candidate
 
 
 def _is_subset(ontology: Ontology, profile: Profile, by_kind: dict[Term | None, Profile]) -> bool:

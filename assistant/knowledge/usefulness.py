@@ -38,7 +38,7 @@ class Judgement:
 def judge(ontology: Ontology, items: Sequence[Item], wanted: frozenset[str]) -> Judgement:
     judgement = Judgement()
     unfitness = {item: _unfitness(ontology, item) for item in items}
-    for item in _surplus([item for item in items if unfitness[item][0] is None]):
+    for item in _surplus(ontology, [item for item in items if unfitness[item][0] is None]):
         unfitness[item] = said.OnRequest(said.Reserve.FAR), False
     for item, (reason, is_final) in unfitness.items():
         if reason and (is_final or item.name not in wanted):
@@ -70,7 +70,7 @@ def judge(ontology: Ontology, items: Sequence[Item], wanted: frozenset[str]) -> 
     return judgement
 
 
-def _surplus(items: list[Item]) -> list[Item]:
+def _surplus(ontology: Ontology, items: list[Item]) -> list[Item]:
     """In a densely linked graph, what is only indirectly the unit's would swamp what is its own."""
 
     def rank(item: Item) -> tuple[int, bool, float]:
@@ -81,10 +81,19 @@ def _surplus(items: list[Item]) -> list[Item]:
 
     indirect = sorted((i for i in items if i.draft.is_tally or not i.draft.is_own), key=rank)
     own = len(items) - len(indirect)
-    strong = [each for each in indirect if not _is_weak(each)]
-    weak = [each for each in indirect if _is_weak(each)]
+    weak = [
+        i for i in indirect if _is_weak(i) or (own >= _AMPLE and _is_one_of_a_list(ontology, i))
+    ]
+    strong = [each for each in indirect if each not in weak]
     room = max(_LEAST_INDIRECT, _AMPLE - own)
     return strong[room:] + weak[max(0, _ENOUGH - own - len(strong[:room])) :]
+
+
+def _is_one_of_a_list(ontology: Ontology, item: Item) -> bool:
+    """A flag for one of its values, or the count of a list that many units lack."""
+    draft, trail = item.draft, item.draft.trail
+    is_minor = draft.aggregate is said.Aggregate.HAS or trail.count < 0.9 * draft.units
+    return is_minor and bool(draft.variant) and not ontology.has(trail.predicate, Hint.TYPE)
 
 
 def _is_weak(item: Item) -> bool:

@@ -1,6 +1,6 @@
 """Walks outward from the units, a layer at a time, and gathers every path that ends in values."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -15,6 +15,7 @@ from assistant.knowledge.populations import Cases
 from assistant.knowledge.qualifiers import Splitter
 from assistant.knowledge.store import Codes
 from assistant.knowledge.terms import Term
+from assistant.knowledge.ways import are_categories, merged, synonyms, telling_types
 from assistant.model.progress import Monitor, unwatched
 
 LONGEST_PATH = 24
@@ -60,6 +61,8 @@ class _Walker:
                 break
             monitor("Looking for attributes")
             outgoing = self._graph.outgoing(union(each.members for each in layer))
+            if self._cases.is_sample:
+                self._find_shared(layer, outgoing)
             reaches = [found for arrival in layer for found in self._enter(arrival, outgoing)]
             incoming = self._incoming([reach for reach, _ in reaches])
             layer = []
@@ -74,6 +77,32 @@ class _Walker:
         self._walk.cut_short = bool(layer) or len(self._walk.trails) > MOST_ATTRIBUTES
         del self._walk.trails[MOST_ATTRIBUTES:]
         return self._walk
+
+    def _find_shared(self, layer: list[Reach], outgoing: Links) -> None:
+        """In a sample each review has a film of its own. The links to those films tell better."""
+        for reach in layer:
+            way = reach.hop.way
+            unsure = way and not reach.pooled and way.predicate not in self._keys
+            if way and unsure and self._strangers(reach, way, outgoing) > 0.1 * len(reach.members):
+                reach.pooled = True
+                self._arrivals[reach] = replace(self._arrivals[reach], are_parts=False)
+
+    def _strangers(self, reach: Reach, way: Way, outgoing: Links) -> int:
+        """How many nodes outside the sample, and of the parent's class, lead to a reach too."""
+        assert reach.parent is not None
+        graph, members = self._graph, reach.members
+        if not way.backward:
+            count = graph.incoming_counts(members).get(way.predicate, 0)
+            if not 1.1 < count / len(members) <= _SHARED_HUB:
+                return count - len(members)
+        links = outgoing if way.backward else graph.incoming(members, [way.predicate])
+        nodes = union(each.targets for p, each in links.at(members).items() if p == way.predicate)
+        nodes = nodes[self._visits(nodes) < 0]
+        if not reach.parent.classes:
+            return len(nodes)
+        kind = graph.codes(reach.parent.classes[:1])
+        types = graph.outgoing(nodes, self._ontology.typing).at(nodes)
+        return sum(int(np.isin(each.targets, kind).sum()) for each in types.values())
 
     def _is_stray(self, trail: Trail) -> bool:
         """Few values of the unit's own are worth a mention. Few of something else's are not."""
@@ -245,7 +274,7 @@ class _Walker:
 
     def _turns_back(self, reach: Reach, way: Way, targets: Codes) -> bool:
         earlier = self._earlier(targets, 0.9)
-        if earlier and self._ontology.has(way.predicate, Hint.BEFORE | Hint.AFTER):
+        if earlier and self._ontology.has(way.predicate, Hint.ORDER):
             return True
         if earlier and self._are_own(earlier):
             self._note_link(earlier, reach)
@@ -285,14 +314,16 @@ class _Walker:
             if len(via) == 1 or ontology.has(via[0], Hint.KEY) or via[-1] not in ontology.typing:
                 spent.add(Way(via[0]))
         ways = {Way(p): each for p, each in outgoing.items() if ontology.is_data(p)}
+        labels = {p: each for p, each in outgoing.items() if ontology.has(p, Hint.LABEL)}
+        ways |= {Way(p): each for p, each in labels.items() if are_categories(reach, each)}
         ways |= {Way(p, True): each for p, each in incoming.items()}
         ways = {way: edges for way, edges in ways.items() if way not in spent}
         for typing in (each for each in ontology.typing if each in outgoing):
             if not (reach.bears_values or self._is_remote(reach)):
-                yield Hop(Way(typing)), self._telling(reach, outgoing[typing])
-        for way, alike in self._synonyms(ways).items():
+                yield Hop(Way(typing)), telling_types(ontology, reach, outgoing[typing])
+        for way, alike in synonyms(ontology, ways).items():
             alternatives = () if alike == [way] else tuple(alike)
-            yield Hop(way, alternatives), _merged([ways[each] for each in alike])
+            yield Hop(way, alternatives), merged([ways[each] for each in alike])
 
     def _may_be_a_whole(self, reach: Reach) -> bool:
         """One unit links to each of its nodes, so that what else does may be of another class."""
@@ -302,56 +333,8 @@ class _Walker:
         is_one = not (reach.pooled or reach.is_list)
         return is_first and is_typed and is_one and way is not None and not way.backward
 
-    def _telling(self, reach: Reach, types: Edges) -> Edges:
-        """The types without those that all the nodes have, or that only repeat narrower ones."""
-        types = self._ontology.memberships(types)
-        codes, counts = np.unique(types.targets, return_counts=True)
-        sizes = dict(zip(self._graph.terms(codes), counts.tolist(), strict=True))
-        below: Counter[Term] = Counter()
-        for kind, size in sizes.items():
-            below.update(dict.fromkeys(self._ontology.classes.above(kind), size))
-        telling = [below[kind] < size < len(reach.members) for kind, size in sizes.items()]
-        keep = np.isin(types.targets, codes[telling])
-        return Edges(types.sources[keep], types.targets[keep])
-
-    def _synonyms(self, ways: dict[Way, Edges]) -> dict[Way, list[Way]]:
-        ontology = self._ontology
-        found: dict[Way, list[Way]] = defaultdict(list)
-        for way in ways:
-            inverse = ontology.inverse.get(way.predicate) if way.backward else None
-            found[Way(inverse) if inverse else way].append(way)
-        generic = [w for w in ways if not w.backward and ontology.has(w.predicate, Hint.VALUE)]
-        if _are_exclusive([ways[each] for each in generic]):
-            found[generic[0]] = [way for each in generic for way in found.pop(each)]
-        families: dict[Way, list[Way]] = defaultdict(list)
-        for way in found:
-            for parent in ontology.properties.above(way.predicate):
-                if ontology.is_data(parent) and not ontology.has(parent, Hint.VALUE):
-                    families[Way(parent, way.backward)] += found[way]
-        united = {}
-        for wider, children in families.items():
-            family = sorted({*found.get(wider, ()), *children})
-            if _are_exclusive([ways[each] for each in family]):
-                united[wider] = family
-        return united | {way: alike for way, alike in found.items() if way not in united}
-
 
 def _part_of(trail: Trail, part: Reach) -> Trail:
     kept = locate(trail.values, part.members) >= 0
     rows, holders, values = trail.rows[kept], trail.holders[kept], trail.values[kept]
     return Trail(trail.reach, part.hop, rows, holders, values, True, part.classes)
-
-
-def _are_exclusive(family: list[Edges]) -> bool:
-    """Whether there are several properties, of which each node uses one."""
-    if len(family) < 2:
-        return False
-    sources = [edges.sources[changes(edges.sources)] for edges in family]
-    return len(distinct(np.concatenate(sources))) >= 0.95 * sum(map(len, sources))
-
-
-def _merged(family: list[Edges]) -> Edges:
-    if len(family) == 1:
-        return family[0]
-    sources, targets = (np.concatenate(each) for each in zip(*family, strict=True))
-    return Edges(*distinct_pairs(sources, targets))

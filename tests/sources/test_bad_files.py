@@ -154,3 +154,11 @@ def test_files_that_explode_are_refused_under_a_cap_on_memory_and_time(tmp_path)
     assert result.returncode == 0, result.stderr
     for path, message in zip(paths, result.stdout.splitlines(), strict=True):
         assert re.match(f"{re.escape(path)}.*(limit|nested too deeply)", message)
+
+
+def test_a_file_that_ends_after_a_decimal_point_is_cut_short(tmp_path):
+    path = tmp_path / "half.ttl"
+    path.write_text("<a:a> <a:p> 1.5 .\n<a:b> <a:p> 2.")
+
+    with pytest.raises(InputError, match=r"half\.ttl, line 2: the file is cut short"):
+        load([str(path)])

@@ -210,6 +210,33 @@ STYLES = {
         " wdt:P903 wd:Q8{code} . wd:Q8{code} rdfs:label '{colour}'@en .",
         code=[len(colour) for colour in COLOUR],
     ),
+    "long table in unknown words": keyed(
+        ":r{key}{n} a :Ligne ; :parcelle :s{n} ; :grandeur :{key} ; :quantite {value} ."
+    ),
+    "a property node for each case": keyed(
+        ":p{key}{n} a :{Key} . :s{n} :hasMeasurement"
+        " [ :relatesToProperty :p{key}{n} ; :hasValue {value} ] .",
+        ":s{n} a :Sample .",
+    ),
+    "qualities that are measured": keyed(
+        ":q{key}{n} a :{Key} ; obo:RO_0000052 :s{n} ."
+        " [] a obo:IAO_0000032 ; obo:IAO_0000221 :q{key}{n} ; obo:IAO_0000004 {value} .",
+        ":s{n} a :Sample .",
+    ),
+    "a class as the value": each(
+        ":s{n} a :Sample ; :hasQuality [ a :Mass ; :hasValue {mass} ],"
+        " [ a :Height ; :hasValue {height} ], [ a :Colour, :{colour} ] ."
+    ),
+    "a label as the value": each(
+        ":s{n} a :Sample ; :mass {mass} ; :height {height} ; :colour [ rdfs:label '{colour}' ] ."
+    ),
+    "cubes without types": keyed(
+        ":o{key}{n} qb:dataSet :{key}Data ; :refArea :s{n} ; :{key} {value} ."
+    ),
+    "wikidata without claims": "".join(
+        f'wd:P{i} rdfs:label "{name}"@en .' for i, name in enumerate(FIELDS, 901)
+    )
+    + each("wd:Q1{n} wdt:P31 wd:Q7 ; wdt:P901 {mass} ; wdt:P902 {height} ; wdt:P903 '{colour}' ."),
     "names only in the IRIs": keyed(
         ":s{n} :hasAttribute :s{n}_{key} . :s{n}_{key} :hasValue {value} .", ":s{n} a :Sample ."
     ),

@@ -3,7 +3,7 @@ import pytest
 from assistant.examples import EXAMPLES, generate
 from assistant.model.remarks import OrderDisputed
 from assistant.model.schema import Role
-from tests.walker.graphs import each, survey_of
+from tests.walker.graphs import MASS, cells, check_query, each, open_graph, oracle, survey_of
 
 PARTS = (
     ":b{n} a :Batch ; :hasStep :m{n}, :k{n}, :c{n} . :m{n} a :Mixing ; :mass {mass} ."
@@ -37,8 +37,24 @@ def at(step, start, end, zone="Z"):
         " :precedes :k{n} ."
         " :k{n} :partOf :b{n} ; rdfs:label 'baking' ; :height {height} ; :precedes :c{n} ."
         " :c{n} :partOf :b{n} ; rdfs:label 'cooling' ; :colour '{colour}' .",
+        PARTS + ":Mixing :precedes :Baking . :Baking :precedes :Cooling .",
+        PARTS + ":m{n} :stepNumber 1 . :k{n} :stepNumber 2 . :c{n} :stepNumber 3 .",
+        ":m{n} a :Mixing ; :mass {mass} . :k{n} a :Baking ; :height {height} ;"
+        " prov:wasDerivedFrom :m{n} . [] a :Cooling ; :colour '{colour}' ; :follows :k{n} .",
+        ":m{n} a :Mixing ; :job :b{n} ; :mass {mass} . :k{n} a :Baking ; :job :b{n} ;"
+        " :height {height} . :c{n} a :Cooling ; :job :b{n} ; :colour '{colour}' ."
+        + at("m", "08", "09")
+        + at("k", "09", "10")
+        + at("c", "11", "12"),
+        ":m{n} a prov:Activity ; rdfs:label 'mixing' ; :mass {mass} ; prov:generated :d{n} ."
+        " :k{n} a prov:Activity ; rdfs:label 'baking' ; :height {height} ; prov:used :d{n} ;"
+        " prov:generated :e{n} ."
+        " :c{n} a prov:Activity ; rdfs:label 'cooling' ; :colour '{colour}' ; prov:used :e{n} .",
     ],
-    ids=["direct", "intervals", "products", "timestamps", "provenance", "chain", "labels"],
+    ids=[
+        *("direct", "intervals", "products", "timestamps", "provenance", "chain", "labels"),
+        *("classes", "numbers", "no whole", "an untyped whole", "one class of activity"),
+    ],
 )
 def test_the_order_of_steps_is_read(graph):
     survey = survey_of(each(graph, day=range(10, 29)))
@@ -47,6 +63,33 @@ def test_the_order_of_steps_is_read(graph):
     assert survey.steps == ("mixing", "baking", "cooling")
     assert survey.precedes == ORDER
     assert {name: survey.attribute[name].step for name in STEP_OF} == STEP_OF
+
+
+def test_steps_that_differ_only_in_their_place():
+    graph = each(
+        ":b{n} a :Batch ; :hasStep :s1{n}, :s2{n} . :s1{n} a :Step ; :heat {mass} ;"
+        " time:before :s2{n} . :s2{n} a :Step ; :heat {height} ."
+    )
+    base = open_graph(graph)
+    survey = base.survey()
+
+    assert survey.precedes == {("step 1", "step 2")}
+    assert cells(survey, "step 1 heat") == MASS.tolist()
+    for name in ("step 1 heat", "step 2 heat"):
+        check_query(base, survey, name, oracle(graph))
+
+
+def test_a_step_that_the_cases_share_comes_first():
+    survey = survey_of(
+        each(":m{n} a :Melting ; :carbon {mass} ; prov:generated :h{n} .", size=12)
+        + each(
+            ":r{n} a :Rolling ; prov:used :h{heat} ; :force {height} ; :colour '{colour}' .",
+            heat=[f"{n:03}" for n in range(12)],
+        )
+    )
+
+    assert survey.precedes == {("melting", "rolling")}
+    assert survey.table["melting carbon"].owners.max() == 11
 
 
 def test_an_order_on_which_the_cases_disagree_is_not_firm():

@@ -223,7 +223,7 @@ def test_cycles_in_the_hierarchies_do_no_harm():
     ],
 )
 def test_an_ontology_without_instances_is_refused(graph):
-    with pytest.raises(InputError, match="no instances"):
+    with pytest.raises(InputError, match="test: it has no instances"):
         survey_of(graph)
 
 

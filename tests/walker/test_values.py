@@ -161,3 +161,24 @@ def test_gaps_in_lists_of_shared_things_are_not_zeros():
     survey = survey_of(each(":f{n} a :Film ; :mass {mass} {cast} .", cast=casts))
 
     assert survey.attribute["actor count"].count == 45
+
+
+def test_long_identifiers_cost_nothing():
+    survey = survey_of(each(":s{n} :mass {mass} ; :height {height} ; :eolId 900000000000{n} ."))
+
+    assert survey.useful == ("height", "mass")
+
+
+@pytest.mark.parametrize(
+    ("spellings", "expected"),
+    [
+        (["'Y'", "'yes'", "'yes'", "'NO'", "'n'", "'n'"], {"yes", "n"}),
+        (["'caf\\u00e9'", "'cafe\\u0301'", "'tea'"], {"café", "tea"}),
+        (["'1 Jan 1990'", "'January 1, 1995'"], {1990, 1995}),
+        (["<http://example.org/year/1990>", ":Y1995"], {1990, 1995}),
+    ],
+)
+def test_other_spellings_of_a_value(spellings, expected):
+    survey = survey_of(each(":s{n} :mass {mass} ; :year {value} .", value=spellings))
+
+    assert set(cells(survey, "year")) == expected

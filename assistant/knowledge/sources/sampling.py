@@ -3,9 +3,11 @@
 It is as good as random, never changes, and a server can work it out in SPARQL.
 """
 
-import hashlib
+from hashlib import md5
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from assistant.knowledge.store import Codes, Store
 
@@ -13,11 +15,11 @@ from assistant.knowledge.store import Codes, Store
 def sample(store: Store, nodes: Codes, limit: int | None) -> Codes:
     if limit is None or len(nodes) <= limit:
         return nodes
-    hashes = [rank(spelling) for spelling in store.spell(nodes).to_pylist()]
-    return nodes[np.argsort(np.array(hashes, "S32"))[:limit]]
+    texts = pc.ascii_trim(store.spell(nodes), "<>").cast(pa.large_binary()).to_pylist()
+    digests = b"".join([md5(text, usedforsecurity=False).digest() for text in texts])
+    return nodes[np.argsort(np.frombuffer(digests, ">u8")[::2].astype(np.uint64))[:limit]]
 
 
 def rank(spelling: str) -> str:
     """What MD5(STR(?node)) gives."""
-    text = spelling.removeprefix("<").removesuffix(">")
-    return hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+    return md5(spelling.strip("<>").encode(), usedforsecurity=False).hexdigest()
