@@ -23,6 +23,8 @@ def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tupl
     kind = question.kind if question else None
     if asks and len(said) > 1 and _is_a_tag(said[-1]):
         said = said[:-1]
+    if len(said) > 1:
+        said = [each for each in said if not _means_it_only_alone(each)]
     line = _with_insistence([each for one in said if (each := _settled(one, kind))])
     if any(each.rule == "claim" for each in line):  # "salt -> taste, is that real?"
         line = [
@@ -49,6 +51,10 @@ def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tupl
 def _is_a_tag(said: Said) -> bool:
     """The last word of "that's backwards, no?"."""
     return said.rule == "no" and said.clause.end - said.clause.start == 1
+
+
+def _means_it_only_alone(said: Said) -> bool:
+    return any("ONLY_ALONE" in token.kinds for _, token in said.clause.taken)
 
 
 def _recast(said: Said, verb: Verb) -> Said:

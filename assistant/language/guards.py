@@ -8,6 +8,8 @@ from assistant.language.trust import Trust, any_of, doubt_of, is_faint, trust
 
 def heed(found: list[Clause], lattice: Lattice) -> tuple[list[Clause], bool]:
     """The clauses that count, and whether they are clear enough to act on."""
+    if _is_taken_back(lattice):
+        return [], True
     by_trust: dict[Trust, list[Clause]] = {level: [] for level in Trust}
     for clause in found:
         level = Trust.NONE if _is_lost_in_talk(clause, found, lattice) else trust(clause, lattice)
@@ -26,6 +28,13 @@ def heed(found: list[Clause], lattice: Lattice) -> tuple[list[Clause], bool]:
         return sorted(clear + orders, key=lambda clause: clause.start), False
     doubts = (_objects, _loses_a_list, _leaves_names_out, _may_be_an_order)
     return clear, not any(doubt(clear, rest, lattice) for doubt in doubts)
+
+
+def _is_taken_back(lattice: Lattice) -> bool:
+    """As in "we could flip it, but let's not"."""
+    last = max((piece.end for piece in lattice.pieces if "STOP" not in piece.kinds), default=0)
+    closing = (token for row in lattice.tokens for token in row if token.end >= last)
+    return any("TAKEN_BACK" in token.kinds for token in closing)
 
 
 def _is_lost_in_talk(clause: Clause, line: list[Clause], lattice: Lattice) -> bool:

@@ -77,9 +77,16 @@ def _read(context: Context) -> Reading:
     choices = _choices([token for clause in heeded for token in clause.tokens(*NAME_KINDS)])
     readings = [_acts(context, heeded, choice) for choice in (choices if sure else [{}])]
     readings = list(dict.fromkeys(filter(None, readings)))
+    readings = [acts for acts in readings if not any(map(_is_circular, acts))]
     if len(readings) == 1 and sure and not _changes_the_subject(readings[0], heeded, context):
         return Reading(readings[0], unknown=unknown)
     return Reading(options=tuple(readings), unknown=unknown if sure and readings else ())
+
+
+def _is_circular(act: Act) -> bool:
+    """A name on both sides of a longer list is a word that was taken for a name."""
+    listed = len(act.mentioned) > 2 and act.verb in (Verb.ORDER, Verb.REQUIRE)
+    return listed and not set(act.causes).isdisjoint(act.effects)
 
 
 def _changes_the_subject(acts: tuple[Act, ...], heeded: list[Clause], context: Context) -> bool:
