@@ -4,7 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from assistant.knowledge.columns import column_of, find_clock, find_groupings, with_owners
+from assistant.knowledge.columns import (
+    column_of,
+    find_clock,
+    find_groupings,
+    makes_pairs,
+    with_owners,
+)
 from assistant.knowledge.copies import Item
 from assistant.knowledge.drafts import Draft
 from assistant.knowledge.edits import Sheet
@@ -67,7 +73,9 @@ class Assembly:
     def _build(self, judgement: Judgement) -> Survey:
         reading, rows = self._reading, self._rows
         useful = [each for each in self._items if each.name not in judgement.set_aside]
-        groupings = find_groupings(self._ontology, useful, reading.cases.population.keys)
+        pairs = [each for each in self._items if makes_pairs(self._ontology, each)]
+        items = list(dict.fromkeys([*useful, *pairs]))
+        groupings = find_groupings(self._ontology, items, reading.cases.population.keys)
         grouped = {each.name: [Groups(int(each.members.max()) + 1)] for each in groupings}
         attributes = tuple(
             self._attribute(

@@ -18,6 +18,8 @@ from assistant.model.table import Column, Floats, Grouping, Kind
 _LEAST_THINGS = 8
 """Fewer shared things than this are taken for plain categories, like shapes or kinds of flour."""
 _LEAST_CODES = 20
+_MOST_GROUPS = 0.7
+"""For each row."""
 _OCCASIONS = Hint.WHEN | Hint.PERIOD | Hint.GROUP
 
 
@@ -39,6 +41,15 @@ def column_of(draft: Draft, rows: Index) -> Column:
     return Column(draft.name, Kind.CATEGORY, values, tuple(names), owners)
 
 
+def makes_pairs(ontology: Ontology, item: Item) -> bool:
+    """Patients seen about twice each are too many for a category, but their visits go together."""
+    trail, count = item.draft.trail, len(item.column.levels)
+    is_direct = trail.reach.parent is None and not ontology.has(trail.predicate, Hint.TYPE)
+    are_things = not ontology.graph.store.is_literal(trail.values[:1]).all()
+    names_a_case = are_things or ontology.has(trail.predicate, Hint.GROUP)
+    return is_direct and names_a_case and not item.draft.reserve and 2 * count > trail.count
+
+
 def find_groupings(
     ontology: Ontology, items: Sequence[Item], keys: tuple[Term, ...]
 ) -> tuple[Grouping, ...]:
@@ -48,7 +59,7 @@ def find_groupings(
         draft, column = item.draft, item.column
         present = ~np.isnan(column.values)
         count, trail = len(column.levels), draft.trail
-        if draft.is_tally or present.mean() < 0.8 or not 3 <= count <= present.sum() / 2:
+        if draft.is_tally or present.mean() < 0.8 or not 3 <= count <= _MOST_GROUPS * present.sum():
             continue
         hinted = (trail.predicate in keys and len(trail.hops) == 2) or any(
             ontology.has(term, Hint.GROUP) for term in (trail.predicate, *trail.classes)

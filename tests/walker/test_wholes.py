@@ -85,6 +85,14 @@ def test_a_cube_without_years_meets_another_on_the_area():
     assert (survey.unit.name, cells(survey, "size")) == ("area", MASS.tolist())
 
 
+def test_visits_are_grouped_by_patient_though_some_came_only_once():
+    graph = "[] a :Visit ; :patient :p{who} ; :mass {mass} ; :height {height} ."
+    survey = survey_of(each(graph, who=[n % 35 for n in range(60)]))
+
+    assert survey.useful == ("height", "mass")
+    assert [each.members.max() + 1 for each in survey.table.groupings] == [35]
+
+
 def test_the_plots_of_a_block_are_cases():
     survey = survey_of(
         each(
