@@ -124,7 +124,8 @@ class Decisions:
 
     def _anchored(self, statement: Statement) -> Statement:
         act = statement.act
-        if act.role is None or statement.against is not None or self.hypothesis is None:
+        is_placed = act.verb is Verb.PLACE and act.role is not None
+        if not is_placed or statement.against is not None or self.hypothesis is None:
             return statement
         causes, effects = (
             tuple(each for name in side for each in useful_attributes(self.survey, name))

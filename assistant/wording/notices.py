@@ -25,7 +25,7 @@ _INFORMATION = {
     ),
     Topic.EXPORTED: "Wrote {text}.",
     Topic.SAVED: "This chat is now recorded in {text}.",
-    Topic.RECORDED: 'The chat is recorded in {text}. "ontocause resume" continues it.',
+    Topic.RECORDED: '"ontocause resume" continues this chat. It is recorded in:',
     Topic.REPLAY_SAME: "{text}: as recorded",
     Topic.REPLAY_DIFFERS: "{text}: differs; --update accepts the new output",
     Topic.REPLAY_UPDATED: "{text}: updated",
@@ -107,6 +107,8 @@ def _notice(reply: Notice) -> Iterator[Line]:
         template.format(names=listing(reply.names), first=ends[0], last=ends[-1], text=reply.text),
         tone,
     )
+    if reply.topic is Topic.RECORDED:
+        yield Line(reply.text, Tone.CODE)  # never wrapped, so that it can be copied
 
 
 @phrase.register

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.conversation import transcript
+from assistant.conversation import Conversation, transcript
 from assistant.conversation.replay import replay
 from assistant.conversation.transcript import Record, Transcript
 from assistant.model.acts import Act, Verb
@@ -34,6 +34,25 @@ def written(tmp_path, orchard):
 )
 def test_a_shipped_transcript_plays_as_recorded(path):
     assert "\n".join(replay(path).differences()) == ""
+
+
+def test_the_frozen_transcript_of_format_1_opens_whole(join, tmp_path):
+    """Never update this file: it stands for what users have stored."""
+    copy = shutil.copy(Path(__file__).with_name("format_1.chat"), tmp_path)
+    expert = join(Conversation.resuming(Path(copy)))
+    study = expert.conversation.study()
+    verbs = "rename cut exclude order forbid randomised place keep"
+    assert " ".join(dict.fromkeys(act.verb for act in study.decisions)) == verbs
+    assert study.evidence.table["baking time"].cuts == (30, 35)
+    assert "damp" in expert.classes
+    assert expert.edges["baker", "yeast dose"] == "expert"
+    assert (study.verdict, expert.question) == ("supported", None)
+
+
+def test_an_act_with_details_that_do_not_belong_to_it_does_no_harm(join, written):
+    acts = '= keep {"role": "consequence"}\n= hypothesis {"causes": ["rain"], "effects": ["crop"]}'
+    expert = join(Conversation.resuming(written(f"{HEADER}> keep\n{acts}\n| Noted.\n")))
+    assert expert.study["verdict"] == "supported"
 
 
 def test_a_transcript_written_by_a_person_checks_only_its_facts(command, written):
