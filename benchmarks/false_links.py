@@ -155,13 +155,12 @@ def hidden_rows(networks: list[tuple[KnownNetwork, int]]) -> Iterator[list[objec
         runs = [run for network, seed in networks for run in hidden_runs(network, seed, tiers)]
         for is_causal, title in ((False, "Share the hidden cause"), (True, "A true direct cause")):
             found = [(finding, marked) for truth, finding, marked in runs if truth is is_causal]
-            supported = [(f, marked) for f, marked in found if f.verdict is Verdict.SUPPORTED]
             yield [
                 title + (f", {tiers} tiers" if tiers > 1 else ""),
                 len(found),
                 *(share(f.verdict is verdict for f, _ in found) for verdict in AFFIRMED),
-                share(any(isinstance(r, HiddenCauseHint) for r in f.remarks) for f, _ in supported),
-                share(marked for _, marked in supported),
+                share(any(isinstance(r, HiddenCauseHint) for r in f.remarks) for f, _ in found),
+                share(marked for _, marked in found),
             ]
 
 
@@ -177,7 +176,7 @@ def main() -> None:
         for seed in range(options.seeds)
         for network in (*public, *random_networks(15, seed))
     ]
-    hints = ["Of the supported: with our hint", "Marked by MIIC"]
+    hints = ["With our hint", "Marked by MIIC"]
     print_table(
         ["The pair", "Runs", *(f"`{verdict}`" for verdict in AFFIRMED), *hints],
         hidden_rows(networks),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from assistant.causal.terms import renumber, totals
+from assistant.causal.terms import totals
 from assistant.learning.distributions import f_tail
 from assistant.model.table import Floats, Integers
 
@@ -63,12 +63,6 @@ class Dependence:
         return factor
 
 
-def clusters_of(members: Integers) -> Integers:
-    """Numbers the groups from 0, making each row that has none a group of its own."""
-    alone = members.max() + 1 + np.arange(len(members))
-    return renumber(np.where(members < 0, alone, members))
-
-
 def varies_by(columns: Floats, groups: Integers) -> bool:
     """Whether centred columns differ between the groups by more than chance."""
     sizes = np.bincount(groups)
@@ -84,9 +78,3 @@ def explains(explained: float, terms: int, columns: Floats) -> bool:
         return False
     rest = max(float((columns**2).sum()) - explained, 1e-12)
     return f_tail((explained / terms) / (rest / spare), terms * width, spare * width) < _CHANCE
-
-
-def is_constant_in(values: Floats, groups: Integers) -> bool:
-    sample = np.empty(groups.max() + 1)
-    sample[groups] = values
-    return bool((sample[groups] == values).all())

@@ -5,22 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from assistant.causal.dependence import (
-    Dependence,
-    clusters_of,
-    explains,
-    is_constant_in,
-    varies_by,
-)
-from assistant.causal.terms import (
-    Levels,
-    normal_scores,
-    orthonormal,
-    renumber,
-    standardised,
-    term,
-    totals,
-)
+from assistant.causal.dependence import Dependence, explains, varies_by
+from assistant.causal.terms import Levels, normal_scores, orthonormal, standardised, term, totals
+from assistant.learning.partitions import clusters_of, dense, is_constant_in
 from assistant.model.table import Column, Floats, Integers, Kind, Table
 
 MOST_ROWS = 50_000
@@ -188,7 +175,7 @@ class Frame:
         if self.table.clock is None or np.isnan(clock := self.table.clock[self.rows]).all():
             return
         clock = np.where(np.isnan(clock), np.nanmedian(clock), clock)
-        moments = renumber(clock)
+        moments = dense(clock)
         if not moments.any() or any(_is_clock(self.table[n], self.rows, clock) for n in self._ends):
             return
         if self._both_vary_by(moments):
@@ -241,7 +228,7 @@ class Frame:
         """Whether the attribute tells each case's group."""
         values = self.values(name)
         is_category = self.table[name].kind is Kind.CATEGORY
-        return is_category and bool(_crossed(groups, values).max() == renumber(values).max())
+        return is_category and bool(_crossed(groups, values).max() == dense(values).max())
 
 
 def _choose_rows(table: Table, needed: Sequence[str], given: Sequence[str]) -> Integers:
@@ -268,13 +255,13 @@ def _filled(column: Column, values: Floats) -> Floats:
 
 def _crossed(strata: Integers, values: Floats) -> Integers:
     levels = np.where(np.isnan(values), 0, values + 1).astype(np.int64)
-    return renumber(strata * (levels.max() + 1) + levels)
+    return dense(strata * (levels.max() + 1) + levels)
 
 
 def _is_clock(column: Column, rows: Integers, clock: Floats) -> bool:
     """Whether the attribute is the date itself, or its year, which no trend can explain away."""
     values = column.values[rows]
-    if not is_constant_in(values, renumber(clock)):
+    if not is_constant_in(values, dense(clock)):
         return False
     steps = np.diff(values[np.argsort(clock, kind="stable")])
     return bool((steps >= 0).all() or (steps <= 0).all())

@@ -96,13 +96,6 @@ def normal_scores(values: Floats) -> Floats:
     return normal_quantiles((np.cumsum(counts) - counts / 2) / len(values))[positions]
 
 
-def renumber(labels: Floats | Integers) -> Integers:
-    if labels.dtype.kind == "i" and 0 <= labels.min() <= labels.max() <= 4 * len(labels):
-        whole = labels.astype(np.int64, copy=False)
-        return np.asarray(np.cumsum(np.bincount(whole) > 0)[whole] - 1)  # spares a sort
-    return np.unique(labels, return_inverse=True)[1].astype(np.int64)
-
-
 def products(one: Floats, other: Floats) -> Floats:
     """Each column of one times each of the other."""
     return np.asarray((one.T[:, None, :] * other.T[None, :, :]).reshape(-1, len(one)).T)

@@ -7,7 +7,7 @@ import numpy as np
 
 from assistant.causal import doubts
 from assistant.causal.frame import FEWEST_CASES, count_cases
-from assistant.causal.inquiry import Inquiry
+from assistant.causal.inquiry import ALPHA, Inquiry
 from assistant.causal.leeway import alternatives, with_leeway
 from assistant.causal.links import ORDINARY, Link
 from assistant.causal.routes import Path, stops
@@ -61,6 +61,7 @@ def full_finding(inquiry: Inquiry, cause: str, effect: str) -> Finding:
     remarks = list(finding.remarks)
     if finding.verdict in (*_LINKED, Verdict.REVERSED):
         remarks += doubts.left_out_causes(inquiry, cause, effect)
+    if finding.verdict is Verdict.IF_DIRECTION_HOLDS:
         remarks += doubts.hidden_cause_hints(inquiry, finding.path)
     if finding.verdict is Verdict.SUPPORTED:
         remarks.append(doubts.sensitivity(inquiry, cause, effect))
@@ -71,7 +72,7 @@ def full_finding(inquiry: Inquiry, cause: str, effect: str) -> Finding:
         estimate = with_leeway(inquiry, estimate, others)
     return replace(
         finding,
-        remarks=tuple(remarks),
+        remarks=tuple(dict.fromkeys(remarks)),
         size=estimate.size if estimate else None,
         on_expert_word=inquiry.rests_on_expert(finding.path),
     )
@@ -109,14 +110,33 @@ def _steady(inquiry: Inquiry, path: Path) -> float:
     return among_many - (among_many - alone) / inquiry.pairs - 1e-9
 
 
+def _comes_to_nothing(inquiry: Inquiry, path: Path) -> bool:
+    """An edge that shows only while one of its cause's own effects is held fixed. A cause that
+    is hidden from that effect makes such edges, and setting the supposed cause changes nothing."""
+    if len(path) > 1:
+        return False
+    (edge,) = path
+    link = min(inquiry.total_link(*edge.arc).chance, inquiry.plain_link(*edge.arc).chance)
+    others = inquiry.evidence.graph.parents(edge.effect)
+    return link > ALPHA / 10 and any(inquiry.routes.possible(edge.cause, each) for each in others)
+
+
+def _unless_confounded(inquiry: Inquiry, found: Finding, verdict: Verdict, share: float) -> Finding:
+    if hints := tuple(doubts.hidden_cause_hints(inquiry, found.path)):
+        return replace(found, verdict=Verdict.IF_DIRECTION_HOLDS, path=(), remarks=hints)
+    return replace(found, verdict=verdict, confidence=share)
+
+
 def _forward(inquiry: Inquiry, blank: Finding) -> Finding | None:
     path = inquiry.routes.firm(blank.cause, blank.effect, inquiry.is_sound)
     if not path:
         return None
+    if _comes_to_nothing(inquiry, path):
+        return _without_link(inquiry, blank, Unbacked(path[0]))
     agreement = inquiry.agreement(blank.cause, blank.effect)
     found = replace(blank, path=path)
     if agreement.forward >= _steady(inquiry, path):
-        return replace(found, verdict=Verdict.SUPPORTED, confidence=agreement.forward)
+        return _unless_confounded(inquiry, found, Verdict.SUPPORTED, agreement.forward)
     if agreement.undecided + agreement.backward > 0 and _is_linked(inquiry, blank, path):
         shaky = ShakyDirection(agreement.forward)
         return replace(found, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(shaky,))
@@ -126,11 +146,12 @@ def _forward(inquiry: Inquiry, blank: Finding) -> Finding | None:
 def _backward(inquiry: Inquiry, blank: Finding) -> Finding | None:
     cause, effect = blank.cause, blank.effect
     path = inquiry.routes.firm(effect, cause, inquiry.is_sound)
-    if not path or inquiry.bar(effect, cause):
+    if not path or inquiry.bar(effect, cause) or _comes_to_nothing(inquiry, path):
         return None
     agreement = inquiry.agreement(cause, effect)
     if agreement.backward >= _steady(inquiry, path):
-        return replace(blank, verdict=Verdict.REVERSED, path=path, confidence=agreement.backward)
+        found = replace(blank, path=path)
+        return _unless_confounded(inquiry, found, Verdict.REVERSED, agreement.backward)
     may_turn = len(path) == 1 or agreement.forward + agreement.undecided >= _RECURRING / 2
     if may_turn and inquiry.link(cause, effect, ()).chance < inquiry.alpha:
         shaky = ShakyDirection(agreement.backward, backward=True)
@@ -171,7 +192,12 @@ def _pathless(inquiry: Inquiry, blank: Finding) -> Finding:
     finding = _without_link(inquiry, blank, *unbacked[:1])
     if plain.chance < inquiry.alpha and plain.strength >= ORDINARY and not unbacked:
         agreement = inquiry.agreement(cause, effect)
-        if (share := agreement.forward + agreement.undecided) >= _RECURRING:
+        share = agreement.forward + agreement.undecided
+        is_shown = link.chance < inquiry.alpha / 2 and link.strength >= ORDINARY
+        if drawn and (share >= _STEADY or is_shown) and not any(map(inquiry.is_confounded, drawn)):
+            # Attributes that stand in for one another share a route out among several weak ones.
+            return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, path=drawn)
+        if share >= _RECURRING:
             remarks = (Fragile(share), *correlation_remarks(inquiry, cause, effect))
             return replace(finding, verdict=Verdict.TOO_LITTLE_DATA, remarks=remarks)
     return finding

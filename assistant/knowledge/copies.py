@@ -123,11 +123,8 @@ def _same_categories(first: Item, second: Item) -> bool:
         or (a.predicate == b.predicate and a.reach is not b.reach and not a.reach.bears_values)
         or any(x.hops == y.hops[:-1] for x, y in ((a, b), (b, a)))
     )  # fmt: skip
-    same_levels = first.column.levels == second.column.levels and len(first.column.levels) > 4
     many = len(first.column.levels) > 12
-    return (related or same_levels or many) and determines(
-        second.column.values, first.column.values
-    )
+    return (related or many) and determines(second.column.values, first.column.values)
 
 
 def _twins(items: Sequence[Item]) -> Iterator[tuple[Item, Item, Relation]]:

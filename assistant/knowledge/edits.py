@@ -201,9 +201,11 @@ def _retyped(draft: Draft, act: Act) -> Draft:
         return replace(draft, as_category=True, cuts=())
     if draft.levels is None:
         return replace(draft, as_category=False)
+    if draft.is_tally:
+        raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)
     numbers = np.array([*map(_number_of, draft.levels), np.nan])
     values = numbers[np.nan_to_num(draft.cells.values, nan=-1).astype(np.int64)]
-    if draft.is_tally or len(distinct(values[~np.isnan(values)])) < 2:
+    if len(distinct(values[~np.isnan(values)])) < 2:
         raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)
     lost = np.isnan(values) & ~np.isnan(draft.cells.values)
     remarks = list(draft.cells.remarks)

@@ -284,7 +284,7 @@ class _Walker:
     def _arrive(self, trail: Trail, pooled: bool) -> Iterator[Reach]:
         """Keeps a trail of literals. One of nodes waits until it is known what they are."""
         nodes = ~self._graph.store.is_literal(trail.values)
-        if nodes.mean() < 0.5:
+        if 2 * nodes.sum() < len(nodes):
             self._walk.trails.append(replace(trail, are_parts=False))
             return
         rows, targets = trail.rows[nodes], trail.values[nodes]

@@ -6,9 +6,10 @@ from math import prod
 
 import numpy as np
 
-from assistant.learning.dependence import dense, dependence
+from assistant.learning.dependence import dependence
 from assistant.learning.distributions import f_tail
 from assistant.learning.encoding import Data
+from assistant.learning.partitions import dense
 from assistant.model.table import Floats, Integers
 
 _ROWS_A_TERM = 8

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from assistant.learning.distributions import f_tail
-from assistant.learning.encoding import Data, rank_terms, same_within
+from assistant.learning.encoding import Data, rank_terms
+from assistant.learning.partitions import dense, is_constant_in
 from assistant.model.table import Floats, Integers
 
 _FEWEST_CLUSTERS = 8
@@ -29,11 +30,6 @@ class Dependence:
     """Regression terms for the clock."""
 
 
-def dense(labels: Integers) -> Integers:
-    """The same partition, numbered without holes."""
-    return (np.cumsum(np.bincount(labels) > 0) - 1)[labels]
-
-
 def dependence(data: Data) -> Dependence:
     """For the first two variables, in rows without gaps."""
     ends = data.variables[:2]
@@ -41,7 +37,7 @@ def dependence(data: Data) -> Dependence:
     trend, clusters = _time(data)
     absorbed = []
     for members in map(dense, data.groupings):
-        fixed = [end for end in (0, 1) if same_within(data.codes[end], members)]
+        fixed = [end for end in (0, 1) if is_constant_in(data.codes[end], members)]
         if any(ends[end].is_grouping for end in fixed):
             continue
         if fixed:

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from assistant.learning.canonical import canonical_order, labels_of, renumber
 from assistant.learning.distributions import normal_quantiles
 from assistant.learning.kernels.layout import MOST_LEVELS, Codes
+from assistant.learning.partitions import clusters_of, is_constant_in
 from assistant.model.progress import Monitor
 from assistant.model.table import Column, Floats, Integers, Kind, Table
 
@@ -92,14 +92,14 @@ class Data:
 def encode(table: Table, monitor: Monitor) -> Data:
     monitor("Preparing the values")
     names, rows = canonical_order(table)
-    groupings = [_partition(each.members[rows]) for each in table.groupings]
+    groupings = [renumber(clusters_of(each.members[rows])) for each in table.groupings]
     clock = None if table.clock is None or np.isnan(table.clock).all() else table.clock[rows]
     codes = np.empty((len(names), table.rows), dtype=np.int16)
     variables = []
     for place, name in enumerate(names):
         monitor("Preparing the values", place, len(names))
         column = table[name]
-        owners = None if column.owners is None else _partition(column.owners[rows])
+        owners = None if column.owners is None else renumber(clusters_of(column.owners[rows]))
         column = replace(column, values=column.values[rows], owners=owners)
         encoder = _category if column.kind is Kind.CATEGORY else _number
         variable, codes[place] = encoder(column, groupings)
@@ -114,13 +114,6 @@ def encode(table: Table, monitor: Monitor) -> Data:
     return Data(tuple(variables), codes, tuple(distinct[key] for key in sorted(distinct)), clock)
 
 
-def same_within(values: NDArray[np.integer], members: Integers) -> bool:
-    """Whether each group has one value."""
-    some = np.zeros(members.max(initial=0) + 1, dtype=values.dtype)
-    some[members] = values
-    return bool((some[members] == values).all())
-
-
 def _tells_time(column: Column, clock: Floats) -> bool:
     """Whether it is the clock in other units, or a coarser reading of it, such as the year."""
     known = np.isfinite(column.values) & np.isfinite(clock)
@@ -130,12 +123,6 @@ def _tells_time(column: Column, clock: Floats) -> bool:
         return False
     coarser = 2 * np.count_nonzero(steps) <= np.count_nonzero(ticks)
     return bool(coarser or abs(np.corrcoef(column.values[known], clock[known])[0, 1]) > 0.99999)
-
-
-def _partition(labels: Integers) -> Integers:
-    """A unit that belongs to no group is a group of its own."""
-    alone = labels.max(initial=0) + 1 + np.arange(len(labels))
-    return renumber(np.where(labels < 0, alone, labels))
 
 
 def _shared(owners: Integers | None, codes: Integers) -> Integers | None:
@@ -162,13 +149,13 @@ def _category(column: Column, groupings: list[Integers]) -> tuple[Variable, Inte
     # One code is kept free for the gaps of a sparse variable.
     levels = min(len(counts), common + 1, MOST_LEVELS - 1)
     if common >= MOST_LEVELS:
-        groupings.append(_partition(labels))
+        groupings.append(renumber(clusters_of(labels)))
 
     def names(members: Integers | None) -> bool:
         return (
             members is not None
-            and same_within(labels[known], members[known])
-            and same_within(members[known], labels[known])
+            and is_constant_in(labels[known], members[known])
+            and is_constant_in(members[known], labels[known])
         )
 
     # The name of a shared entity is a fact about the unit, not about the entity.

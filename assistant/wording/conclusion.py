@@ -20,7 +20,7 @@ ASSUMPTIONS = (
 
 _MEANINGS = {
     Verdict.SUPPORTED: "The data show a causal path",
-    Verdict.IF_DIRECTION_HOLDS: "There is a link, but nothing firm says which way it runs",
+    Verdict.IF_DIRECTION_HOLDS: "There is a link, but nothing firm says what causes what",
     Verdict.REVERSED: "The evidence points from the supposed effect to the supposed cause",
     Verdict.TOO_LITTLE_DATA: "The data are too few to tell",
     Verdict.NOT_SUPPORTED: "The data show no causal path",

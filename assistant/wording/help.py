@@ -48,7 +48,7 @@ _GLOSSARY = {
     "adjusted": "Adjusting for an attribute compares only cases that are alike in it.",
     "model": "The model (a PRM) gives each attribute's probabilities, given its direct causes.",
     "supported": "Supported: a causal path runs from cause to effect, with every arrow firm.",
-    "holds": "Only if the direction holds: they are linked, but only an assumption says which way.",
+    "holds": "Only if the direction holds: linked, but nothing firm says what causes what.",
     "reversed": "The other way round: the evidence points from your effect to your cause.",
     "little": "Too little data: even a link of ordinary strength could have been missed.",
     "unsupported": "Not supported: there are enough data, and they show no causal path.",

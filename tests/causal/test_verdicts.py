@@ -76,6 +76,17 @@ def test_the_strength_needed_of_a_hidden_cause_is_that_of_the_real_one():
     assert needed.correlation == pytest.approx(0.5**0.5, abs=0.07)
 
 
+def test_a_hidden_cause_that_the_data_betray_stops_the_verdict():
+    dial, hidden, one, other = np.random.default_rng(0).normal(size=(4, 3000))
+    table = table_of(dial=dial, x=dial + hidden + one, y=hidden + other)
+    order = tiered([["dial"], ["x"], ["y"]])
+    found = finding(table, "x", "y", order)
+    assert found.verdict is Verdict.IF_DIRECTION_HOLDS
+    assert only(findings.HiddenCauseHint, found.remarks).witness == "dial"
+    assert finding(table, "dial", "y", order).verdict is Verdict.NOT_SUPPORTED
+    assert finding(table, "y", "x", order).verdict is Verdict.NOT_SUPPORTED
+
+
 def test_what_the_expert_says_of_hidden_causes_is_honoured():
     table, order = confounded().select(["ice", "burns"]), tiered([["ice"], ["burns"]])
     stated = replace(order, confounded=frozenset({("burns", "ice")}))

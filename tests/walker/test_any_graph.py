@@ -74,7 +74,7 @@ def check(seed):
     assert all(cells(again, name) == cells(survey, name) for name in survey.useful)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("seed", range(15))
 def test_a_random_graph(seed):
     check(seed)

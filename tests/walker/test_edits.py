@@ -134,6 +134,7 @@ def test_a_list_is_of_use_once_it_has_an_aggregate(base):
         (edit(Verb.MISSING, "mass", "", "0"), Obstacle.NO_SUCH_VALUE),
         (edit(Verb.MISSING, None, "", "pink"), Obstacle.NO_SUCH_VALUE),
         (edit(Verb.RETYPE, "colour", "number"), Obstacle.NOT_NUMBERS),
+        (edit(Verb.RETYPE, "tag c", "number"), Obstacle.NOT_NUMBERS),
         (edit(Verb.CUT, "mass", numbers=(50, 500)), Obstacle.OUT_OF_RANGE),
         (edit(Verb.CUT, "sample", numbers=(50,)), Obstacle.SEVERAL),
         (edit(Verb.RENAME, "mass", "Colour"), Obstacle.NAME_TAKEN),
