@@ -26,6 +26,7 @@ from assistant.model.findings import (
     Unexplained,
     Verdict,
 )
+from assistant.model.graph import CROWDED
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.replies import Reply
 from assistant.model.study import Evidence
@@ -35,9 +36,7 @@ _STEADY = 0.8
 _STEADY_IF_SAFE = 0.6
 _FEW_CASES, _MANY_CASES = 300, 1000
 _STEADY_AMONG_MANY, _KNOWN_AMONG_MANY = 0.92, 0.72
-_CROWDED = 2.0, 3.0
-"""Edges for each attribute. So many are the mark of hidden causes, or of attributes that determine
-one another; either makes arrows that resamples share and that mean nothing."""
+_BEYOND_REACH = 1.01
 _RECURRING = 0.4
 """The share of resamples with some path above which a strong link is not denied."""
 _FAINT = 0.1
@@ -105,9 +104,14 @@ def _steady(inquiry: Inquiry, path: Path) -> float:
         cases = min(edge.cases for edge in path)
         alone = float(np.interp(cases, (_FEW_CASES, _MANY_CASES), (_STEADY, _STEADY_IF_SAFE)))
         graph = inquiry.evidence.graph
-        alone = float(np.interp(len(graph.edges) / len(graph.nodes), _CROWDED, (alone, 1.0)))
+        density = len(graph.edges) / len(graph.nodes)
+        alone = float(np.interp(density, (CROWDED - 1, CROWDED), (alone, _BEYOND_REACH)))
         among_many = max(alone, _STEADY_AMONG_MANY)
     return among_many - (among_many - alone) / inquiry.pairs - 1e-9
+
+
+def _shaky(share: float, backward: bool = False) -> ShakyDirection:
+    return ShakyDirection(share, backward, crowded=share >= _STEADY_AMONG_MANY)
 
 
 def _comes_to_nothing(inquiry: Inquiry, path: Path) -> bool:
@@ -137,8 +141,9 @@ def _forward(inquiry: Inquiry, blank: Finding) -> Finding | None:
     found = replace(blank, path=path)
     if agreement.forward >= _steady(inquiry, path):
         return _unless_confounded(inquiry, found, Verdict.SUPPORTED, agreement.forward)
-    if agreement.undecided + agreement.backward > 0 and _is_linked(inquiry, blank, path):
-        shaky = ShakyDirection(agreement.forward)
+    shaky = _shaky(agreement.forward)
+    is_contested = agreement.undecided + agreement.backward > 0
+    if (is_contested or shaky.crowded) and _is_linked(inquiry, blank, path):
         return replace(found, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(shaky,))
     return _without_link(inquiry, blank, Fragile(agreement.forward))
 
@@ -154,7 +159,7 @@ def _backward(inquiry: Inquiry, blank: Finding) -> Finding | None:
         return _unless_confounded(inquiry, found, Verdict.REVERSED, agreement.backward)
     may_turn = len(path) == 1 or agreement.forward + agreement.undecided >= _RECURRING / 2
     if may_turn and inquiry.link(cause, effect, ()).chance < inquiry.alpha:
-        shaky = ShakyDirection(agreement.backward, backward=True)
+        shaky = _shaky(agreement.backward, backward=True)
         return replace(blank, verdict=Verdict.IF_DIRECTION_HOLDS, remarks=(shaky,))
     return None
 

@@ -22,9 +22,12 @@ from assistant.learning.search import rivals
 from assistant.learning.workers import Job, one_thread_algebra
 from assistant.model.constraints import Constraints, Method
 from assistant.model.errors import InputError
-from assistant.model.graph import EssentialGraph, Resampling
+from assistant.model.graph import CROWDED, EssentialGraph, Resampling
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.table import Integers, Table
+
+_IF_CROWDED = 10
+"""Resamples. They are slow there, and decide only whether a link is present."""
 
 
 class _Engine(Protocol):
@@ -118,6 +121,8 @@ class _Orders:
         """Always by way of the graph without the answers on edges, so that a fresh run agrees."""
         unanswered = replace(_firm(constraints), required=frozenset(), forbidden=frozenset())
         base, whole = self.discover(unanswered, job), self.discover(constraints, job)
+        if base.dag.parents.sum() >= CROWDED * len(base.dag.order):
+            parts = parts[:_IF_CROWDED]
         if self._base is None or self._base[1] is not base:
             # A short search keeps most of the arrows that it starts with. Had all the same start,
             # they would agree on arrows that are an accident of where the first search ended.

@@ -100,6 +100,8 @@ class ShakyDirection(Reply):
 
     share: float
     backward: bool = False
+    crowded: bool = False
+    """The share would do, were the graph not so full of links."""
 
 
 @dataclass(frozen=True)

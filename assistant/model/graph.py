@@ -6,6 +6,10 @@ from functools import cached_property
 
 from assistant.model.constraints import Arc, Basis
 
+CROWDED = 3
+"""Edges for each attribute. So many are the mark of hidden causes, or of attributes that determine
+one another; either makes arrows that resamples share and that mean nothing."""
+
 
 @dataclass(frozen=True)
 class Edge:

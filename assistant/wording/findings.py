@@ -122,7 +122,10 @@ def _fragile(reply: Fragile) -> Iterator[Line]:
 @phrase.register
 def _shaky_direction(reply: ShakyDirection) -> Iterator[Line]:
     way = "the other way" if reply.backward else "this way"
-    yield Line(f"The graph points {way}, but only {percent(reply.share)} of resamples agree.")
+    if reply.crowded:
+        yield Line(f"The graph points {way}, but it has too many links for that to be trusted.")
+    else:
+        yield Line(f"The graph points {way}, but only {percent(reply.share)} of resamples agree.")
 
 
 @phrase.register

@@ -37,6 +37,17 @@ def test_an_assumption_never_supports_but_the_experts_word_does():
     assert (stated.verdict, stated.on_expert_word) == (Verdict.SUPPORTED, True)
 
 
+def test_in_a_crowded_graph_the_data_alone_affirm_no_direction():
+    draw = np.random.default_rng(0)
+    causes = draw.normal(size=(7, 3000))
+    effects = draw.uniform(0.6, 1, (7, 7)) @ causes + draw.normal(size=(7, 3000))
+    names = [f"{side}{place}" for side in "xy" for place in range(7)]
+    table = table_of(**dict(zip(names, [*causes, *effects], strict=True)))
+    found = finding(table, "x0", "y0")
+    assert found.verdict is Verdict.IF_DIRECTION_HOLDS
+    assert finding(table, "x0", "y0", tiered([names[:7], names[7:]])).verdict is Verdict.SUPPORTED
+
+
 def test_a_required_edge_that_the_data_do_not_back_is_not_supported():
     found = finding(field(), "noise", "crop", Constraints(required=frozenset({("noise", "crop")})))
     assert found.verdict is Verdict.NOT_SUPPORTED

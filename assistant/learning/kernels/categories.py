@@ -19,6 +19,8 @@ _WEAKEST = 0.03
 _STRENGTHS = 6
 _MODEL_COST = 1.0
 """Nats for each local model, as there are several to choose from."""
+_LEFT_BY_A_RULE = 0.5
+"""A table that leaves less than this share of the child's surprise is no sum of weak parents."""
 _BDEU_SIZE = 2.0
 _BDEU_COST = 2.0
 
@@ -137,6 +139,8 @@ def category_evidence(
     if configs == 1 or _suits_additive(sample, levels, parents):
         cost = _pooled(counts, configs, levels, centre, work)
         if configs > 1:
+            if evidence > _LEFT_BY_A_RULE * _likelihood(counts, levels * configs, work):
+                return evidence
             found = integers[SLOTS:]
             cost += fit_additive(sample.shapes, parents, found, counts, configs, levels, work)
             cost += _MODEL_COST
