@@ -30,9 +30,16 @@ def run_script(
             raise _unusable(sentence, turn)
         yield turn
     if not conversation.engine.state.decisions.has_question:
-        _said(conversation, spell(Act(Verb.EXPLORE)), monitor)
+        _take(conversation, Verb.EXPLORE, monitor)
     if conversation.view.question:
-        _said(conversation, spell(Act(Verb.DEFAULTS)), monitor)
+        _take(conversation, Verb.DEFAULTS, monitor)
+
+
+def _take(conversation: Conversation, verb: Verb, monitor: Monitor) -> None:
+    """A step that the user did not ask for in so many words, so a failure does not quote it."""
+    turn = conversation.say(spell(Act(verb)), monitor)
+    if turn.abandoned:
+        raise InputError(" ".join(line.text for line in turn.lines))
 
 
 def _said(conversation: Conversation, sentence: str, monitor: Monitor) -> Turn:
