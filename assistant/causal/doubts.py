@@ -58,7 +58,7 @@ def hidden_cause_hints(inquiry: Inquiry, path: Path) -> Iterator[HiddenCauseHint
         for witness in near[:_MOST_WITNESSES]:
             if _stops_at_cause(inquiry, witness, *edge.arc):
                 yield HiddenCauseHint(*edge.arc, witness)
-                return
+                break
 
 
 def _stops_at_cause(inquiry: Inquiry, witness: str, cause: str, effect: str) -> bool:

@@ -117,18 +117,20 @@ def _shaky(share: float, backward: bool = False) -> ShakyDirection:
 def _comes_to_nothing(inquiry: Inquiry, path: Path) -> bool:
     """An edge that shows only while one of its cause's own effects is held fixed. A cause that
     is hidden from that effect makes such edges, and setting the supposed cause changes nothing."""
-    if len(path) > 1:
+    edge = path[0]
+    if len(path) > 1 or edge.arc in inquiry.evidence.constraints.required:
         return False
-    (edge,) = path
     link = min(inquiry.total_link(*edge.arc).chance, inquiry.plain_link(*edge.arc).chance)
     others = inquiry.evidence.graph.parents(edge.effect)
     return link > ALPHA / 10 and any(inquiry.routes.possible(edge.cause, each) for each in others)
 
 
 def _unless_confounded(inquiry: Inquiry, found: Finding, verdict: Verdict, share: float) -> Finding:
-    if hints := tuple(doubts.hidden_cause_hints(inquiry, found.path)):
-        return replace(found, verdict=Verdict.IF_DIRECTION_HOLDS, path=(), remarks=hints)
-    return replace(found, verdict=verdict, confidence=share)
+    """Against an edge that the expert has vouched for, the hint is a remark, and they decide."""
+    hints = tuple(doubts.hidden_cause_hints(inquiry, found.path))
+    if inquiry.evidence.constraints.required.issuperset((h.cause, h.effect) for h in hints):
+        return replace(found, verdict=verdict, confidence=share, remarks=hints)
+    return replace(found, verdict=Verdict.IF_DIRECTION_HOLDS, path=(), remarks=hints)
 
 
 def _forward(inquiry: Inquiry, blank: Finding) -> Finding | None:

@@ -94,6 +94,9 @@ def test_a_hidden_cause_that_the_data_betray_stops_the_verdict():
     found = finding(table, "x", "y", order)
     assert found.verdict is Verdict.IF_DIRECTION_HOLDS
     assert only(findings.HiddenCauseHint, found.remarks).witness == "dial"
+    vouched = finding(table, "x", "y", replace(order, required=frozenset({("x", "y")})))
+    assert vouched.verdict is Verdict.SUPPORTED
+    assert only(findings.HiddenCauseHint, vouched.remarks).witness == "dial"
     assert finding(table, "dial", "y", order).verdict is Verdict.NOT_SUPPORTED
     assert finding(table, "y", "x", order).verdict is Verdict.NOT_SUPPORTED
 
