@@ -59,12 +59,12 @@ def polish(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
 
 
 def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: Job) -> list[Dag]:
-    """Where other searches end that set out from nothing, among the same pairs."""
+    """Where other searches end that set out from the same links in a random order."""
     scorer, rough = scorer.sketch, scorer.sketch.rough
 
     def afresh(seed: int) -> Dag:
         order = knowledge.in_order(np.random.default_rng(seed).permutation(scorer.size))
-        dag = Dag(order, knowledge.required, best.candidates)
+        dag = Dag(order, best.parents | best.parents.T, best.candidates)
         dag = climb(rough, knowledge, dag, scorer.size, job, seed)[1]
         return climb(scorer, knowledge, dag, scorer.size // 4, job, seed)[1]
 

@@ -48,6 +48,13 @@ def test_in_a_crowded_graph_the_data_alone_affirm_no_direction():
     assert finding(table, "x0", "y0", tiered([names[:7], names[7:]])).verdict is Verdict.SUPPORTED
 
 
+def test_a_cause_that_acts_only_with_another_is_supported():
+    draw = np.random.default_rng(0)
+    a, b = draw.random((2, 2000)) < 0.5
+    table = table_of(a=a, b=b, y=a ^ b ^ (draw.random(2000) < 0.2))
+    assert finding(table, "a", "y", tiered([["a", "b"], ["y"]])).verdict is Verdict.SUPPORTED
+
+
 def test_a_required_edge_that_the_data_do_not_back_is_not_supported():
     found = finding(field(), "noise", "crop", Constraints(required=frozenset({("noise", "crop")})))
     assert found.verdict is Verdict.NOT_SUPPORTED
