@@ -26,7 +26,7 @@ _EPILOG = f"""With no command, opens a chat on {FIRST_EXAMPLE}. Try:
 
 
 def run() -> int:
-    """`main` as a process of its own, which these settings make a quarter quicker on small jobs."""
+    """`main` as a process of its own, which these settings make quicker on small jobs."""
     # Our matrices are small, so NumPy's threads would only spin against the parser's and learner's.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and no garbage, and what is left at the end needs no sweeping.

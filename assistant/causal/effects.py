@@ -13,6 +13,8 @@ from assistant.model.explanations import Effect, Value
 from assistant.model.findings import EffectSize
 from assistant.model.table import Column, Floats, Kind, Table
 
+_MOST_LEVELS = 12
+
 
 def estimate_effect(
     table: Table,
@@ -93,7 +95,7 @@ def telling_level(cause: Column, effect: Column, causes: Floats, effects: Floats
     """The level of a category whose share varies most with the cause; of two, the later."""
     if effect.kind is Kind.NUMBER:
         return None
-    levels = Levels.of(effects, most=12).kept
+    levels = Levels.of(effects, _MOST_LEVELS).kept
     if len(levels) <= 2:
         return effect.levels[int(levels.max())]
     if cause.kind is Kind.NUMBER:
@@ -116,7 +118,7 @@ def round_values(values: Floats, shares: Sequence[float]) -> list[float]:
 def _choices(frame: Frame, name: str) -> int:
     if frame.table[name].kind is Kind.NUMBER:
         return 1
-    return max(len(Levels.of(frame.values(name), most=12).kept) - 1, 1)
+    return max(len(Levels.of(frame.values(name), _MOST_LEVELS).kept) - 1, 1)
 
 
 def _is_known(frame: Frame, value: float) -> bool:

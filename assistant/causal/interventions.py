@@ -12,7 +12,7 @@ from assistant.causal.inquiry import Inquiry
 from assistant.causal.leeway import Alternatives, alternatives, with_leeway
 from assistant.causal.prm import chances
 from assistant.causal.routes import stops
-from assistant.causal.verdicts import full_finding, judge
+from assistant.causal.verdicts import judge, with_doubts
 from assistant.model.explanations import (
     Effect,
     EffectRange,
@@ -42,7 +42,7 @@ def effect_of(inquiry: Inquiry, cause: str, effect: str, typed: Sequence[str]) -
             yield value
             return
         settings.append(value)
-    finding = full_finding(inquiry, cause, effect)
+    finding = with_doubts(inquiry, cause, effect)
     if finding.verdict not in _LINKED:
         if finding.verdict in (Verdict.NOT_SUPPORTED, Verdict.REVERSED):
             yield NoEffect(cause, effect)

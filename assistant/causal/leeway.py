@@ -26,24 +26,25 @@ def alternatives(inquiry: Inquiry, estimate: Effect) -> Alternatives:
     """The same contrast in each graph that the open directions allow (Maathuis's IDA)."""
     routes, cause, effect = inquiry.routes, estimate.cause, estimate.effect
     is_drawn = bool(routes.possible(cause, effect))
+    own = inquiry.door(cause, effect)
     found: dict[tuple[str, ...], Effect | None] = {}
     for parents in possible_parents(routes, cause):
         if is_drawn and effect not in routes.possible_descendants(cause, avoiding=parents):
             found[parents] = None
         elif door := identify(inquiry.evidence, routes, cause, effect, parents):
-            is_same = door == inquiry.door(cause, effect)
-            if other := estimate if is_same else _again(inquiry, estimate, door):
+            other = estimate if door == own else _again(inquiry, estimate, door)
+            if other:
                 found[parents] = other
     return found
 
 
 def with_leeway(inquiry: Inquiry, estimate: Effect, others: Alternatives) -> Effect:
     """Its intervals span those of every adjustment that may be the right one."""
-    every = [estimate, *filter(None, others.values())]
+    rivals = list(others.values())
     door = inquiry.door(estimate.cause, estimate.effect)
     if door and not door.through and (suspects := _suspects(inquiry, estimate, door)):
-        every += filter(None, [_again(inquiry, estimate, Door((*door.held, *suspects)))])
-    every = [estimate, *(each for each in every if _differs(estimate.size, each.size))]
+        rivals.append(_again(inquiry, estimate, Door((*door.held, *suspects))))
+    every = [estimate, *(each for each in rivals if each and _differs(estimate.size, each.size))]
     low, high = _span((each.size.low, each.size.high) for each in every)
     expected = estimate.expected[0], *_span(each.expected[1:] for each in every)
     return replace(estimate, size=replace(estimate.size, low=low, high=high), expected=expected)

@@ -16,6 +16,8 @@ _PRICE_OF_TERM = 3.0
 """In error variances: a little above Akaike's 2."""
 _DETAILS = (2, 4)
 _CASES_PER_KNOT = 10
+_EXCEPTION = 0.75
+"""The error, in a share, of a case that is unlike all those seen."""
 _UNSEEN_INTERPLAY = 0.05
 """The likely size of interplay that no case shows, in standard deviations of the outcome."""
 
@@ -70,7 +72,7 @@ class Response:
 
     def __init__(self, frame: Frame, outcome: Floats) -> None:
         self.frame, self._outcome = frame, outcome
-        self._step = 0.75 * float(frame.table[frame.effect].kind is Kind.CATEGORY)
+        self._step = _EXCEPTION if frame.table[frame.effect].kind is Kind.CATEGORY else 0.0
         self._terms = [_shape(frame, name, outcome) for name in frame.causes]
         observed = np.column_stack([frame.values(name) for name in frame.causes])
         self._budget = min(_MOST_INTERPLAY, frame.cases // _CASES_PER_TERM)

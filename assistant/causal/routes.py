@@ -35,21 +35,20 @@ class Routes:
 
     def possible(self, start: str, end: str, usable: Callable[[Edge], bool] = _any_edge) -> Path:
         """The shortest path that some way of directing the open edges makes causal."""
-        return _shortest(
-            self._possible, start, end, usable, self._closed(start) - {end} | self.ancestors(start)
-        )
+        return _shortest(self._possible, start, end, usable, self._closed(start, end))
 
     def ancestors(self, name: str) -> set[str]:
         return set(_reach(self._back, name, ()))
 
     def possible_descendants(self, name: str, avoiding: Iterable[str] = ()) -> set[str]:
-        return set(
-            _reach(self._possible, name, {*self.ancestors(name), *self._closed(name), *avoiding})
-        )
+        return set(_reach(self._possible, name, {*self._closed(name), *avoiding}))
 
-    def _closed(self, start: str) -> set[str]:
-        backdrop = set(self.graph.backdrop)
-        return backdrop and backdrop - _reach(self._firm, start, ()).keys()
+    def _closed(self, start: str, end: str | None = None) -> set[str]:
+        """Where no possible path leads: upstream, or through the backdrop but by firm arrows."""
+        closed = self.ancestors(start)
+        if backdrop := self.graph.backdrop - {end}:
+            closed |= backdrop.difference(_reach(self._firm, start, ()))
+        return closed
 
     def firm_parents(self, name: str) -> tuple[str, ...]:
         """The strongest first."""

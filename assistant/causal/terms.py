@@ -5,11 +5,11 @@ from statistics import NormalDist
 
 import numpy as np
 
+from assistant.learning.algebra import whitener
 from assistant.learning.distributions import normal_quantiles
 from assistant.model.table import Floats, Integers, Kind
 
 FEWEST_IN_LEVEL = 5
-_NEGLIGIBLE = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,6 +121,4 @@ def standardised(columns: Floats) -> Floats:
 
 def orthonormal(columns: Floats) -> Floats:
     """A basis of what is left of standardised columns; one that has vanished adds nothing."""
-    sizes, directions = np.linalg.eigh(columns.T @ columns)
-    kept = sizes > _NEGLIGIBLE * len(columns)
-    return np.asarray(((directions[:, kept] / np.sqrt(sizes[kept])).T @ columns.T).T)
+    return np.asarray((whitener(columns.T @ columns, len(columns)).T @ columns.T).T)

@@ -55,7 +55,17 @@ def assess(evidence: Evidence, monitor: Monitor = unwatched) -> tuple[Finding, .
 
 
 def full_finding(inquiry: Inquiry, cause: str, effect: str) -> Finding:
-    """The verdict, with the effect's size and the doubts that remain."""
+    """The verdict, with the doubts that remain and the effect's size."""
+    finding = with_doubts(inquiry, cause, effect)
+    estimate = inquiry.effect(cause, effect) if finding.verdict in _LINKED else None
+    if estimate is None:
+        return finding
+    # Any other verdict's size is given on condition that the arrows hold as they are drawn.
+    others = alternatives(inquiry, estimate) if finding.verdict is Verdict.SUPPORTED else {}
+    return replace(finding, size=with_leeway(inquiry, estimate, others).size)
+
+
+def with_doubts(inquiry: Inquiry, cause: str, effect: str) -> Finding:
     finding = judge(inquiry, cause, effect)
     remarks = list(finding.remarks)
     if finding.verdict in (*_LINKED, Verdict.REVERSED):
@@ -64,15 +74,9 @@ def full_finding(inquiry: Inquiry, cause: str, effect: str) -> Finding:
         remarks += doubts.hidden_cause_hints(inquiry, finding.path)
     if finding.verdict is Verdict.SUPPORTED:
         remarks.append(doubts.sensitivity(inquiry, cause, effect))
-    estimate = inquiry.effect(cause, effect) if finding.verdict in _LINKED else None
-    if estimate:
-        # Any other verdict's size is given on condition that the arrows hold as they are drawn.
-        others = alternatives(inquiry, estimate) if finding.verdict is Verdict.SUPPORTED else {}
-        estimate = with_leeway(inquiry, estimate, others)
     return replace(
         finding,
         remarks=tuple(dict.fromkeys(remarks)),
-        size=estimate.size if estimate else None,
         on_expert_word=inquiry.rests_on_expert(finding.path),
     )
 

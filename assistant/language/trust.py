@@ -110,7 +110,7 @@ def _after_the_source(clause: Clause) -> list[Piece]:
 
 
 def _allowance(clause: Clause, lattice: Lattice) -> float:
-    terminal, _first = clause.taken[0]
+    terminal = clause.taken[0].terminal
     names = sum(bool(token.values) and token.known for token in clause.tokens(*NAME_KINDS))
     if is_faint(clause, lattice):
         return 0.5 if clause.rule == "show" else 1.3

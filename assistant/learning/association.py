@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from assistant.learning.algebra import whitener
 from assistant.learning.dependence import dependence
 from assistant.learning.distributions import f_tail
 from assistant.learning.encoding import Data
@@ -20,15 +21,8 @@ _CURVES = (1, 2, 5)
 """How many of a number's terms are tried."""
 
 
-def _whitener(products: Floats, size: float) -> Floats:
-    """Makes columns orthonormal, less the directions that are tiny beside a squared length."""
-    values, vectors = np.linalg.eigh(products)
-    kept = values > 1e-9 * size
-    return np.asarray(vectors[:, kept] / np.sqrt(values[kept]))
-
-
 def _orthonormal(matrix: Floats, size: float) -> Floats:
-    return matrix @ _whitener(matrix.T @ matrix, size)
+    return matrix @ whitener(matrix.T @ matrix, size)
 
 
 class Association:
@@ -169,14 +163,14 @@ class Association:
         shapes = [straight] + [[one, other]] * (sum(map(len, straight)) < len(one) + len(other))
         found = []
         for terms in known:
-            explained = products[:, terms] @ _whitener(products[terms][:, terms], size)
+            explained = products[:, terms] @ whitener(products[terms][:, terms], size)
             products = products - explained @ explained.T
             found.append([_information(products, *shape, size=size) for shape in shapes])
         return [after - before for before, after in zip(*found, strict=True)]
 
 
 def _information(products: Floats, *sides: Integers, size: int) -> float:
-    one, other = (_whitener(products[terms][:, terms], size) for terms in sides)
+    one, other = (whitener(products[terms][:, terms], size) for terms in sides)
     cross = one.T @ products[sides[0]][:, sides[1]] @ other
     squares = np.minimum(np.linalg.svd(cross, compute_uv=False) ** 2, 0.999)
     return -0.5 * size * float(np.log1p(-squares).sum())

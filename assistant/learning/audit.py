@@ -107,11 +107,13 @@ class Audit:
 
     def _plain(self, one: int, other: int) -> float:
         """The p-value of their link with nothing held fixed, from the end that shows it best."""
-        pairs = (self._cases(ends, ()) for ends in ((one, other), (other, one)))
-        if (first := next(pairs)).rows < _FEWEST_ROWS:
+        cases = self._cases((one, other), ())
+        if cases.rows < _FEWEST_ROWS:
             return 1.0
-        chance = Association(first).chance([])
-        return chance if chance < _CLEAR else min(chance, Association(next(pairs)).chance([]))
+        chance = Association(cases).chance([])
+        if chance < _CLEAR:
+            return chance
+        return min(chance, Association(self._cases((other, one), ())).chance([]))
 
     def _collider(self, one: int, other: int, effect: int, given: Given) -> float:
         """Nats by which two causes go together more once their common effect is known."""
