@@ -39,8 +39,26 @@ def understand(
             found = clauses(lattice.without_unknown_names(), language.start, share)
         context = Context(lattice, found, question, recent)
         if (reading := _read(context)) != Reading():
-            return reading
+            return _with_all_else(reading, lexicon)
     return _from_names_alone(context)
+
+
+def _with_all_else(reading: Reading, lexicon: Lexicon) -> Reading:
+    """Fills in the other side of "age precedes everything else" and "nothing can cause age"."""
+    useful = lexicon.survey.useful if lexicon.survey else ()
+
+    def filled(act: Act) -> Act:
+        if act.verb not in (Verb.ORDER, Verb.FORBID) or bool(act.causes) == bool(act.effects):
+            return act
+        entities = lexicon.survey.entity if lexicon.survey else {}
+        own = {
+            each for name in act.mentioned if name in entities for each in entities[name].attributes
+        }
+        others = tuple(name for name in useful if name not in own)
+        return replace(act, causes=act.causes or others, effects=act.effects or others)
+
+    options = tuple(tuple(map(filled, acts)) for acts in reading.options)
+    return replace(reading, acts=tuple(map(filled, reading.acts)), options=options)
 
 
 def _without_quoted_sentence(text: str, lattice: Lattice) -> str:

@@ -101,3 +101,17 @@ def test_two_experts_who_disagree_are_both_shown(chat, orchard):
     expert.say("2")
     assert expert.question is None
     assert expert.edges["revenue", "crop"] == "expert"
+
+
+def test_everything_else_stands_for_the_other_attributes(chat):
+    others = {"rain", "feed", "height", "growth", "revenue"}
+    for sentence, side in (
+        ("crop comes before everything else", "effects"),
+        ("crop is measured after all the others", "causes"),
+        ("nothing can cause crop", "causes"),
+    ):
+        expert = chat().say(sentence)
+        (understood,) = expert.turn.understood
+        assert set(getattr(understood.act, side)) == others
+        assert not expert.refusal
+    assert "crop" not in {effect for _, effect in expert.say("find all causal relations").edges}
