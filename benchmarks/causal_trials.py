@@ -8,7 +8,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from assistant.causal.routes import Routes
+from assistant.causal.direction.routes import Routes
 from assistant.learning import Learner
 from assistant.model.constraints import Arc, Constraints
 from assistant.model.study import Evidence

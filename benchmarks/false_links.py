@@ -12,7 +12,7 @@ import numpy as np
 import pyagrum
 
 from assistant.causal import assess
-from assistant.learning.binning import bin_column
+from assistant.learning.prepare.binning import bin_column
 from assistant.model.constraints import Arc, Basis, Constraints
 from assistant.model.findings import Finding, HiddenCauseHint, Verdict
 from assistant.model.table import Column, Floats, Grouping, Kind, Table

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assistant.learning.essential import orient
+from assistant.learning.orient.essential_graph import orient
 from assistant.model.constraints import Arc, Basis, Constraints
 from assistant.model.graph import Edge, EssentialGraph
 from assistant.model.table import Column, Floats, Kind, Table

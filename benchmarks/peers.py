@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from assistant.learning.network import agrum_learner, empty_net
+from assistant.learning.agrum.probability_tables import agrum_learner, empty_net
 from assistant.model.constraints import Arc
 from assistant.model.table import Integers, Kind, Table
 from benchmarks.networks import tiered

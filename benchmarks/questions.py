@@ -8,7 +8,7 @@ from statistics import mean
 import networkx as nx
 
 from assistant.causal import assess, edges_to_ask
-from assistant.causal.routes import Routes
+from assistant.causal.direction.routes import Routes
 from assistant.learning import Learner
 from assistant.model.constraints import Arc, Constraints
 from assistant.model.findings import Verdict

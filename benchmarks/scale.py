@@ -9,7 +9,7 @@ from statistics import median
 from time import perf_counter
 
 from assistant.learning import Learner, warm_up
-from assistant.learning.kernels.machine import compiled
+from assistant.learning.kernels.machine_code import compiled
 from assistant.model.constraints import Constraints
 from benchmarks.causal_trials import print_table
 from benchmarks.networks import errors, random_network

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import product
 
-from assistant.causal.inquiry import Inquiry
-from assistant.causal.routes import Routes
-from assistant.causal.verdicts import judge
+from assistant.causal.direction.routes import Routes
+from assistant.causal.estimate.inquiry import Inquiry
+from assistant.causal.verdict.verdicts import judge
 from assistant.model.constraints import Arc
 from assistant.model.findings import Verdict
 from assistant.model.study import Evidence

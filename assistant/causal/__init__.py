@@ -1,8 +1,8 @@
 """From a graph to verdicts, effects and the next best question."""
 
-from assistant.causal.agenda import edges_to_ask
-from assistant.causal.answers import answer
-from assistant.causal.pictures import edge_evidence
-from assistant.causal.verdicts import assess
+from assistant.causal.answers.enquiry_routing import answer
+from assistant.causal.answers.pictures import edge_evidence
+from assistant.causal.edge_agenda import edges_to_ask
+from assistant.causal.verdict.verdicts import assess
 
 __all__ = ["answer", "assess", "edge_evidence", "edges_to_ask"]

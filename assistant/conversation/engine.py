@@ -15,7 +15,7 @@ from assistant.dialogue.history import History
 from assistant.dialogue.jobs import Result, Work
 from assistant.dialogue.machine import Outcome
 from assistant.dialogue.state import Setting, State
-from assistant.language.grammar import grammar
+from assistant.language.parsing.grammar import grammar
 from assistant.learning import warm_up
 from assistant.model.acts import Act, Reading, Verb
 from assistant.model.constraints import Method
@@ -26,7 +26,7 @@ from assistant.model.source import InlineSource
 from assistant.model.study import Study
 from assistant.model.view import Turn, Understood
 from assistant.wording import printable, sentence, word
-from assistant.wording.labels import quick_answers
+from assistant.wording.short_labels import quick_answers
 
 _LONGEST_KEPT = 4001
 """One character more than the longest sentence, so that a longer one is refused on replay too."""

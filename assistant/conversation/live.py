@@ -12,7 +12,7 @@ from assistant.conversation.engine import Engine, Setup, worded
 from assistant.conversation.journal import Journal
 from assistant.conversation.reopening import Reopened, recorded_sources, reopen
 from assistant.conversation.transcript import Record, Transcript
-from assistant.dialogue.vocabulary import lexicon_of
+from assistant.dialogue.lexicon_cache import lexicon_of
 from assistant.model.acts import Act, Verb
 from assistant.model.errors import CancelledError, InputError, internal_fault
 from assistant.model.progress import Monitor, unwatched

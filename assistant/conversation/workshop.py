@@ -88,6 +88,6 @@ def _materialised(source: str | InlineSource) -> str | InlineSource:
 def _priors(files: tuple[Path, ...]) -> tuple[Prior, ...]:
     if not files:
         return ()
-    from assistant.knowledge.priors import read_priors  # rdflib is slow to import
+    from assistant.knowledge.sources.earlier_findings import read_priors  # rdflib is slow to import
 
     return tuple(prior for path in files for prior in read_priors(path))

@@ -5,8 +5,8 @@ from itertools import product
 
 from assistant.dialogue.identify import why_empty
 from assistant.dialogue.jobs import Assess, Learn, Resample, Work
+from assistant.dialogue.lexicon_cache import lexicon_of
 from assistant.dialogue.state import State
-from assistant.dialogue.vocabulary import lexicon_of
 from assistant.model.acts import Act, Verb
 from assistant.model.constraints import Constraints
 from assistant.model.findings import Finding, Verdict

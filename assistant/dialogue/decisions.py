@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from assistant.dialogue.firm import FirmKnowledge, Statement
 from assistant.dialogue.history import STATEMENTS, map_names
-from assistant.dialogue.names import attributes_meant, useful_attributes
+from assistant.dialogue.name_meanings import attributes_meant, useful_attributes
 from assistant.model.acts import EDITS, Act, Verb
 from assistant.model.questions import Asking
 from assistant.model.schema import Role

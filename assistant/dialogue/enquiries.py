@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from assistant.dialogue.answers import RefusedError
 from assistant.dialogue.conclude import conclude, gather_evidence, standing_decisions
 from assistant.dialogue.history import map_names
 from assistant.dialogue.jobs import Explain, GiveOverview, Learn, Work, WriteQuery
-from assistant.dialogue.names import attributes_meant, candidates, useful_attributes
+from assistant.dialogue.name_meanings import attributes_meant, candidates, useful_attributes
 from assistant.dialogue.narration import profile
+from assistant.dialogue.short_answers import RefusedError
 from assistant.dialogue.state import State, derive
 from assistant.model import talk
 from assistant.model.acts import Act, Verb

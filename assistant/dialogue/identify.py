@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from assistant.dialogue.decisions import Decisions
-from assistant.dialogue.names import candidates, entity_named, useful_attributes
+from assistant.dialogue.name_meanings import candidates, entity_named, useful_attributes
 from assistant.model.constraints import Arc
 from assistant.model.replies import Reply
 from assistant.model.survey import Survey

@@ -3,13 +3,19 @@
 from dataclasses import dataclass, field, replace
 
 from assistant.dialogue import narration, vetting
-from assistant.dialogue.answers import RefusedError, arbitration, bind, choice, is_short_answer
 from assistant.dialogue.conclude import conclude
 from assistant.dialogue.enquiries import enquire
 from assistant.dialogue.history import DECISIONS, STATEMENTS, History
 from assistant.dialogue.jobs import Export, GiveOverview, Work, WouldOverwrite
+from assistant.dialogue.lexicon_cache import lexicon_of
+from assistant.dialogue.short_answers import (
+    RefusedError,
+    arbitration,
+    bind,
+    choice,
+    is_short_answer,
+)
 from assistant.dialogue.state import Clarification, Setting, State, advance, derive
-from assistant.dialogue.vocabulary import lexicon_of
 from assistant.language import understand
 from assistant.model import talk
 from assistant.model.acts import EDITS, Act, Reading, Verb

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from assistant.dialogue.answers import RefusedError
 from assistant.dialogue.firm import Statement
 from assistant.dialogue.history import STATEMENTS
-from assistant.dialogue.names import attributes_meant, candidates, useful_attributes
+from assistant.dialogue.name_meanings import attributes_meant, candidates, useful_attributes
+from assistant.dialogue.short_answers import RefusedError
 from assistant.dialogue.state import State
 from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking

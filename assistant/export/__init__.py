@@ -6,12 +6,12 @@ A format that needs a heavy library is imported when it is first used, to keep l
 import json
 from pathlib import Path
 
-from assistant.export import essential
-from assistant.export.network import bayes_net, model_bifxml
-from assistant.export.prm import model_o3prm
+from assistant.export import graph_formats
+from assistant.export.graph_drawing import graph_svg
+from assistant.export.network_formats import bayes_net, model_bifxml
+from assistant.export.o3prm import model_o3prm
 from assistant.export.summary import study_object
-from assistant.export.svg import graph_svg
-from assistant.export.table import table_csv, table_frame
+from assistant.export.table_formats import table_csv, table_frame
 from assistant.export.tetrad import knowledge_tetrad
 from assistant.files import write_atomically
 from assistant.model.errors import InputError
@@ -32,7 +32,7 @@ def write(study: Study, path: Path, transcript: Path | None = None) -> None:
 
 def report_html(study: Study, transcript: Path | None = None) -> str:
     """The report as one page that needs no network."""
-    from assistant.export.report import set_html
+    from assistant.export.report_formats import set_html
 
     return set_html(study, transcript)
 
@@ -42,13 +42,13 @@ def _render(study: Study, path: Path, transcript: Path | None) -> str:
         case ".html":
             return report_html(study, transcript)
         case ".md":
-            from assistant.export.report import set_markdown
+            from assistant.export.report_formats import set_markdown
 
             return set_markdown(study, transcript)
         case ".svg":
             return graph_svg(study) + "\n"
         case ".dot":
-            return essential.graph_dot(study)
+            return graph_formats.graph_dot(study)
         case ".o3prm":
             return model_o3prm(study, path.stem)
         case ".bifxml":
@@ -62,7 +62,7 @@ def _render(study: Study, path: Path, transcript: Path | None) -> str:
         case ".json":
             return json.dumps(study_object(study), indent=2) + "\n"
         case ".dagitty":
-            return essential.graph_dagitty(study)
+            return graph_formats.graph_dagitty(study)
         case ".tetrad":
             return knowledge_tetrad(study)
     raise InputError(f"Cannot write {path}: its name must end in one of {' '.join(SUFFIXES)}.")

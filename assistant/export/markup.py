@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from rich.cells import cell_len
 
-from assistant.export.names import plain
+from assistant.export.safe_names import plain
 
 INK = "#1f2933"
 MUTED = "#5b6673"

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise, permutations, product
 
-from assistant.export.names import respelt
+from assistant.export.safe_names import respelt
 from assistant.model.constraints import Arc, Basis, Method
 from assistant.model.study import Study
 

@@ -8,8 +8,8 @@ from importlib.metadata import version
 from rdflib import PROV, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
-from assistant.export.names import plain
-from assistant.knowledge.priors import FORMAT_VERSION, KNOWLEDGE, NAMESPACE
+from assistant.export.safe_names import plain
+from assistant.knowledge.sources.earlier_findings import FORMAT_VERSION, KNOWLEDGE, NAMESPACE
 from assistant.model.acts import Act
 from assistant.model.findings import EffectSize, Finding
 from assistant.model.graph import Edge

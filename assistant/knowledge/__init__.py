@@ -1,5 +1,5 @@
 """From RDF to attributes and a table."""
 
-from assistant.knowledge.base import KnowledgeBase
+from assistant.knowledge.knowledge_base import KnowledgeBase
 
 __all__ = ["KnowledgeBase"]

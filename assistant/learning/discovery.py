@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from assistant.learning.audit import BEYOND_DOUBT, Audit
-from assistant.learning.essential import Collider, orient
-from assistant.learning.kernels.layout import Flags
-from assistant.learning.knowledge import Knowledge
-from assistant.learning.scoring import Scorer
-from assistant.learning.search import Dag, climb, polish, search
-from assistant.learning.workers import Job
+from assistant.learning.audit.edge_audit import BEYOND_DOUBT, Audit
+from assistant.learning.kernels.kernel_arrays import Flags
+from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.orient.essential_graph import Collider, orient
+from assistant.learning.prepare.constraint_matrices import Knowledge
+from assistant.learning.search.order_search import Dag, climb, polish, search
+from assistant.learning.search.scoring import Scorer
 from assistant.model.constraints import Constraints
 from assistant.model.graph import Edge, EssentialGraph
 from assistant.model.progress import unwatched

@@ -6,20 +6,20 @@ from typing import Protocol
 
 import numpy as np
 
-from assistant.learning.audit import Audit
-from assistant.learning.binning import bin_column
-from assistant.learning.canonical import canonical_order
+from assistant.learning.agrum.paper_method import hill_climb
+from assistant.learning.audit.edge_audit import Audit
 from assistant.learning.discovery import Discovery, Resample, discover
-from assistant.learning.encoding import encode
-from assistant.learning.gaps import completed
-from assistant.learning.kernels.layout import MOST_VARIABLES
-from assistant.learning.kernels.machine import warm_up
-from assistant.learning.knowledge import firm_knowledge
-from assistant.learning.paper import hill_climb
+from assistant.learning.kernels.kernel_arrays import MOST_VARIABLES
+from assistant.learning.kernels.kernel_threads import Job, one_thread_algebra
+from assistant.learning.kernels.machine_code import warm_up
+from assistant.learning.prepare.binning import bin_column
+from assistant.learning.prepare.canonical_order import canonical_order
+from assistant.learning.prepare.constraint_matrices import firm_knowledge
+from assistant.learning.prepare.encoding import encode
 from assistant.learning.resampling import draws, summarise
-from assistant.learning.scoring import Scorer
-from assistant.learning.search import rivals
-from assistant.learning.workers import Job, one_thread_algebra
+from assistant.learning.search.imputation import completed
+from assistant.learning.search.order_search import rivals
+from assistant.learning.search.scoring import Scorer
 from assistant.model.constraints import Constraints, Method
 from assistant.model.errors import InputError
 from assistant.model.graph import CROWDED, EssentialGraph, Resampling

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assistant.learning.encoding import Data
+from assistant.learning.prepare.encoding import Data
 from assistant.model.graph import EssentialGraph, Resampling
 from assistant.model.table import Integers
 

@@ -15,10 +15,10 @@ from assistant.language import spell
 from assistant.model.acts import Act, Verb
 from assistant.model.replies import Line, Tone
 from assistant.model.view import View
-from assistant.tui import theme, worker
+from assistant.tui import background_turns, theme
 from assistant.tui.chat import Chat
 from assistant.tui.heading import Heading
-from assistant.tui.keys import Footer, KeyRow, Shortcut, answer_keys
+from assistant.tui.key_bindings import Footer, KeyRow, Shortcut, answer_keys
 from assistant.tui.middle import Middle
 from assistant.tui.palette import Command, Palette, sentences
 from assistant.tui.pane import Pane
@@ -26,7 +26,7 @@ from assistant.tui.prompt import Prompt
 from assistant.tui.status import Status
 from assistant.tui.terminal import AsciiOnly
 from assistant.wording import screen
-from assistant.wording.labels import quick_answers
+from assistant.wording.short_labels import quick_answers
 
 if TYPE_CHECKING:
     from assistant.conversation import Conversation
@@ -49,7 +49,7 @@ class ChatApp(App[Exception]):
         super().__init__(ansi_color=True)
         self.register_theme(theme.THEME)
         self.theme = theme.THEME.name
-        self.worker = worker.Worker(open_conversation, self.post_message)
+        self.worker = background_turns.Worker(open_conversation, self.post_message)
         self.view = View()
         self._unanswered = 1  # The opening is awaited like the reply to a sentence.
         self._settling = False
@@ -160,17 +160,17 @@ class ChatApp(App[Exception]):
 
     # What the conversation does
 
-    def on_opened(self, event: worker.Opened) -> None:
+    def on_opened(self, event: background_turns.Opened) -> None:
         self._prompt.history[:0] = [turn.typed for turn in event.turns if turn.typed]
         for turn in event.turns:
             self._chat.open_turn(turn.typed)
             self._chat.add_reply(turn.lines, from_start=event.view.question is None)
         self._show(event.view)
 
-    def on_heard(self, event: worker.Heard) -> None:
+    def on_heard(self, event: background_turns.Heard) -> None:
         self._chat.open_turn(event.text)
 
-    def on_answered(self, event: worker.Answered) -> None:
+    def on_answered(self, event: background_turns.Answered) -> None:
         # A new question must be in sight; an answer or a verdict is read from its first line.
         asks_anew = event.view.question not in (None, self.view.question)
         self._chat.add_reply(event.turn.lines, from_start=not asks_anew)
@@ -178,11 +178,11 @@ class ChatApp(App[Exception]):
         if event.turn.finished:
             self.exit()
 
-    def on_settled(self, event: worker.Settled) -> None:
+    def on_settled(self, event: background_turns.Settled) -> None:
         self.view, self._settling = event.view, False
         self._heading.show(event.view, settling=bool(self._unanswered))
 
-    def on_failed(self, event: worker.Failed) -> None:
+    def on_failed(self, event: background_turns.Failed) -> None:
         self.exit(event.error)
 
     def _show(self, view: View) -> None:

@@ -12,7 +12,7 @@ from textual.strip import Strip
 
 from assistant.model.replies import Line, Tone
 from assistant.tui import theme
-from assistant.tui.keys import Shortcut
+from assistant.tui.key_bindings import Shortcut
 from assistant.tui.rows import Rows
 from assistant.wording import printable, screen
 from assistant.wording.glyphs import to_ascii

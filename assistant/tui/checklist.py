@@ -16,12 +16,12 @@ from assistant.model.table import Kind
 from assistant.model.view import Stage, View
 from assistant.tui import theme
 from assistant.tui.fitting import padded, shortened
-from assistant.tui.keys import Shortcut, answer_keys
+from assistant.tui.key_bindings import Shortcut, answer_keys
 from assistant.tui.pane import Pane
 from assistant.tui.rows import Rows
 from assistant.wording import printable, screen
 from assistant.wording.phrases import percent
-from assistant.wording.plots import spark
+from assistant.wording.text_plots import spark
 
 _BINS = 8
 _VALUES_FOR_A_SPARK = 20_000

@@ -14,7 +14,7 @@ from assistant.model.graph import Edge
 from assistant.model.view import View
 from assistant.tui.drawing import Layout, Subject
 from assistant.tui.graph_panel import DrawingRows, GraphPanel, subject_of
-from assistant.tui.keys import Shortcut, answer_keys
+from assistant.tui.key_bindings import Shortcut, answer_keys
 from assistant.tui.pane import Pane
 from assistant.tui.rows import Rows
 from assistant.wording import printable, screen

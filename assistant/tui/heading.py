@@ -7,7 +7,7 @@ from assistant.model.view import Stage, View
 from assistant.tui import theme
 from assistant.tui.fitting import shortened
 from assistant.wording import screen
-from assistant.wording.labels import STAGE_NAMES, VERDICT_NAMES
+from assistant.wording.short_labels import STAGE_NAMES, VERDICT_NAMES
 
 
 class Heading(Widget):

@@ -11,7 +11,7 @@ from assistant.model.view import View
 from assistant.tui.chat import Chat
 from assistant.tui.checklist import Checklist
 from assistant.tui.explorer import Explorer
-from assistant.tui.keys import Shortcut
+from assistant.tui.key_bindings import Shortcut
 from assistant.tui.pane import Pane
 from assistant.tui.side import Side
 from assistant.wording import screen

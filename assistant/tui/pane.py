@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from assistant.model.acts import Act
 from assistant.model.view import View
-from assistant.tui.keys import Shortcut
+from assistant.tui.key_bindings import Shortcut
 
 
 class Pane(Widget):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from assistant.tui import theme
+from assistant.tui.background_turns import Progress
 from assistant.tui.fitting import shared_start, shortened
-from assistant.tui.keys import KeyRow, Shortcut, fitting, legend
-from assistant.tui.worker import Progress
+from assistant.tui.key_bindings import KeyRow, Shortcut, fitting, legend
 from assistant.wording import printable, screen
 from assistant.wording.phrases import percent
 

@@ -8,8 +8,8 @@ from assistant.model.replies import Line, Tone
 from assistant.model.study import Study
 from assistant.model.talk import Conclusion, Links, Stack, Summary, UnitChosen
 from assistant.model.view import View
-from assistant.wording.labels import VERDICT_NAMES
 from assistant.wording.phrases import counted, listing
+from assistant.wording.short_labels import VERDICT_NAMES
 from assistant.wording.speech import phrase, sentence
 
 ASSUMPTIONS = (

@@ -2,7 +2,7 @@
 
 from assistant.model.constraints import Basis
 from assistant.model.graph import EssentialGraph
-from assistant.wording.labels import BASIS_NAMES
+from assistant.wording.short_labels import BASIS_NAMES
 
 LINE_KEY = {
     Basis.DATA: "firm direction",

@@ -8,8 +8,8 @@ from assistant.model.questions import Asking
 from assistant.model.replies import Line, Tone
 from assistant.model.schema import Role, SchemaClass
 from assistant.model.talk import Changes, Enriching, Learned, Links, Overwrite, Prompt, Stack
-from assistant.wording.labels import BASIS_NAMES, arrow, class_title
 from assistant.wording.phrases import counted, listing
+from assistant.wording.short_labels import BASIS_NAMES, arrow, class_title
 from assistant.wording.speech import phrase
 
 _WHY_THIS_WAY = {

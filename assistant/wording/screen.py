@@ -8,8 +8,8 @@ from assistant.model.schema import Role, Schema
 from assistant.model.study import Hypothesis
 from assistant.model.survey import Attribute, Survey
 from assistant.model.view import Stage, View
-from assistant.wording.labels import BASIS_NAMES, arrow, class_title
 from assistant.wording.phrases import counted, listing, number
+from assistant.wording.short_labels import BASIS_NAMES, arrow, class_title
 from assistant.wording.speech import sentence
 
 TITLE = "ontocause"

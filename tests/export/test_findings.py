@@ -6,7 +6,7 @@ import pytest
 import rdflib
 from rdflib import PROV, RDF
 
-from assistant.knowledge.priors import FORMAT_VERSION, NAMESPACE, read_priors
+from assistant.knowledge.sources.earlier_findings import FORMAT_VERSION, NAMESPACE, read_priors
 from assistant.model.acts import Act, Verb
 from assistant.model.errors import InputError
 from assistant.model.schema import Role

@@ -2,7 +2,7 @@ import logging
 
 import lark
 
-from assistant.language.grammar import compile_rules, grammar
+from assistant.language.parsing.grammar import compile_rules, grammar
 
 
 def test_the_rules_have_no_conflicts(caplog):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.language import LONGEST_LINE, Lexicon, complete, spell, understand
-from assistant.language.grammar import grammar
+from assistant.language.parsing.grammar import grammar
 from assistant.model.acts import Act, Reading, Verb
 from assistant.model.questions import Asking, Question
 from benchmarks.language import DOMAINS, survey_of

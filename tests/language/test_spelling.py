@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from assistant.language import Lexicon, spell, understand
-from assistant.language.grammar import grammar
+from assistant.language.parsing.grammar import grammar
 from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking, Question
 from assistant.model.schema import Role

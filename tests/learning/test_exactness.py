@@ -5,13 +5,14 @@ from itertools import combinations, permutations
 import numpy as np
 import pytest
 
-from assistant.learning import Learner, warm_up, workers
-from assistant.learning.encoding import encode
-from assistant.learning.essential import orient
-from assistant.learning.knowledge import firm_knowledge
-from assistant.learning.scoring import Scorer
-from assistant.learning.search import search
-from assistant.learning.workers import Job
+from assistant.learning import Learner, warm_up
+from assistant.learning.kernels import kernel_threads
+from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.orient.essential_graph import orient
+from assistant.learning.prepare.constraint_matrices import firm_knowledge
+from assistant.learning.prepare.encoding import encode
+from assistant.learning.search.order_search import search
+from assistant.learning.search.scoring import Scorer
 from assistant.model.constraints import Basis, Constraints, Method
 from assistant.model.errors import CancelledError, InputError
 from assistant.model.progress import unwatched
@@ -135,7 +136,7 @@ def test_rows_names_levels_and_threads_do_not_change_the_result(style, monkeypat
         values = len(column.levels) - 1 - values if column.levels else values
         return replace(column, name=alias[column.name], values=values, levels=column.levels[::-1])
 
-    monkeypatch.setattr(workers, "THREADS", 1)
+    monkeypatch.setattr(kernel_threads, "THREADS", 1)
     other = Learner(replace(table, columns=tuple(map(disguised, reversed(table.columns)))))
     again = other.learn(Constraints())
     assert {(e.arc, e.basis) for e in again.edges} == {

@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 
 from assistant.learning import bin_column, fit_network
-from assistant.learning.distributions import f_tail, needed_signal, t_critical
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge, EssentialGraph
+from assistant.stats.distributions import f_tail, needed_signal, t_critical
 from tests.learning.tables import table_of
 
 

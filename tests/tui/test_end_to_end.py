@@ -3,7 +3,7 @@
 from assistant.conversation import Conversation, Setup
 from assistant.model.findings import Verdict
 from assistant.model.view import Stage
-from assistant.wording.labels import VERDICT_NAMES
+from assistant.wording.short_labels import VERDICT_NAMES
 from tests.tui.scenes import calm, chatting, screen_text, type_fast, until
 
 

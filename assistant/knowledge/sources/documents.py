@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from assistant.knowledge.sources import limits
-from assistant.knowledge.sources.errors import SourceError
+from assistant.knowledge.sources.source_errors import SourceError
 from assistant.model.progress import Monitor
 
 PACKED_SUFFIXES = (".gz", ".bz2", ".xz")

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from assistant.knowledge.sources.documents import RDF_SUFFIXES, Document, find_documents
-from assistant.knowledge.sources.errors import SourceError
-from assistant.knowledge.sources.files import read_documents
+from assistant.knowledge.sources.files.file_store import read_documents
+from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.sources.syntax import belongs_to_graph, recognise
-from assistant.knowledge.store import Loaded, Store
+from assistant.knowledge.store.interface import Loaded, Store
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.source import Fingerprint, InlineSource

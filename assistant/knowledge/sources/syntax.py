@@ -9,8 +9,8 @@ import numpy as np
 
 from assistant.knowledge.sources import limits
 from assistant.knowledge.sources.documents import SHARED_SUFFIXES, Document
-from assistant.knowledge.sources.errors import SourceError
-from assistant.knowledge.sources.text import head
+from assistant.knowledge.sources.source_errors import SourceError
+from assistant.knowledge.sources.unpacking import head
 
 
 class Syntax(StrEnum):

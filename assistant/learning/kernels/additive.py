@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assistant.learning.kernels.layout import LEVELS, MOST_LEVELS, Indices
+from assistant.learning.kernels.kernel_arrays import LEVELS, MOST_LEVELS, Indices
 from assistant.learning.kernels.maths import kernel, ln
 from assistant.model.table import Floats, Integers
 

@@ -8,9 +8,9 @@ import numba
 import numpy as np
 from numba import carray, types
 
-from assistant.learning.kernels.layout import ENTRY, Rules, Sample, Scratch
-from assistant.learning.kernels.machine import target_machine
-from assistant.learning.kernels.search import improve, score_families
+from assistant.learning.kernels.kernel_arrays import ENTRY, Rules, Sample, Scratch
+from assistant.learning.kernels.machine_code import target_machine
+from assistant.learning.kernels.order_moves import improve, score_families
 
 # Numba asks for this, though it is never called: Python owns every array.
 _NOTHING_TO_FREE = "define void @NRT_MemInfo_call_dtor(ptr %block) { ret void }"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assistant.learning.kernels.layout import FIRST_ROW, LEVELS, ROWS, SLOTS, Indices, Sample
+from assistant.learning.kernels.kernel_arrays import FIRST_ROW, LEVELS, ROWS, SLOTS, Indices, Sample
 from assistant.learning.kernels.maths import kernel
 from assistant.model.table import Floats
 

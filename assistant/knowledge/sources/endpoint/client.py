@@ -12,7 +12,7 @@ from typing import Any
 import httpx
 
 from assistant.knowledge.sources import limits
-from assistant.knowledge.sources.errors import SourceError
+from assistant.knowledge.sources.source_errors import SourceError
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from assistant.knowledge.sources import limits
-from assistant.knowledge.sources.endpoint.answers import (
+from assistant.knowledge.sources.endpoint.client import Client
+from assistant.knowledge.sources.endpoint.sparql_results import (
     EXACT_OBJECT,
     Row,
     quoted,
     read_rows,
     whole_number,
 )
-from assistant.knowledge.sources.endpoint.client import Client
 
 _ASKABLE = re.compile(r'<[A-Za-z][\w+.-]*:[^\x00-\x20<>"{}|^`\\]*>')
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.knowledge.sources.arrow import strings, to_numpy
-from assistant.knowledge.sources.columns import Batch, Merger, rename_blank_nodes, sort_distinct
-from assistant.knowledge.sources.endpoint.answers import quoted
 from assistant.knowledge.sources.endpoint.client import Client, RejectedQueryError, setting
 from assistant.knowledge.sources.endpoint.dataset import Dataset, distinct_rows, is_askable
+from assistant.knowledge.sources.endpoint.endpoint_store import EndpointStore
 from assistant.knowledge.sources.endpoint.remote import Remote
-from assistant.knowledge.sources.endpoint.store import EndpointStore
-from assistant.knowledge.sources.memory import MemoryStore
-from assistant.knowledge.store import Triples
+from assistant.knowledge.sources.endpoint.sparql_results import quoted
+from assistant.knowledge.sources.interning import Batch, Merger, rename_blank_nodes, sort_distinct
+from assistant.knowledge.sources.memory_store import MemoryStore
+from assistant.knowledge.store.arrow_columns import strings, to_numpy
+from assistant.knowledge.store.interface import Triples
 from assistant.model.progress import Monitor
 from assistant.model.source import Fingerprint
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import cached_property, partial
 
-from assistant.knowledge.sources.endpoint.answers import Row
+from assistant.knowledge.sources.endpoint.blank_nodes import ANYWHERE, Route, Routes, Step
 from assistant.knowledge.sources.endpoint.dataset import Dataset, among, is_askable, values
-from assistant.knowledge.sources.endpoint.routes import ANYWHERE, Route, Routes, Step
-from assistant.knowledge.sources.sampling import rank
+from assistant.knowledge.sources.endpoint.sparql_results import Row
+from assistant.knowledge.store.sampling import rank
 
 _SPO = ("s", "p", "o")
 _HASH_DIGITS = 8

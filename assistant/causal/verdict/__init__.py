@@ -1,0 +1,4 @@
+"""The verdict.
+
+In: a direction and its estimates. Out: a finding for each pair of the hypothesis.
+"""

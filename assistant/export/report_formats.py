@@ -1,0 +1,89 @@
+"""Sets a report as HTML or as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from itertools import groupby
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from assistant.export.graph_drawing import graph_svg
+from assistant.export.safe_names import plain
+from assistant.export.svg_plots import histogram_svg, interval_svg
+from assistant.model.document import Block, Document, Preformatted
+from assistant.model.findings import EffectSize
+from assistant.model.replies import Line, Tone
+from assistant.model.study import Study
+from assistant.model.table import Column
+from assistant.wording.report_text import report
+
+_MARKDOWN = re.compile(
+    r"""
+    [\\`*\[\]<|~$#]                          # markup wherever it stands
+    | (?<![^\W_])_ | _(?![^\W_])              # emphasis, which cannot start inside a word
+    | &(?=\S*;)                               # an entity
+    | ^> | ^[-+](?![\d.]) | ^\d+[.)](?=\ )  # a quotation, a list or a rule
+    | :(?=//) | (?<=www)\. | @                # what would become a link by itself
+    """,
+    re.VERBOSE,
+)
+
+
+def set_html(study: Study, transcript: Path | None) -> str:
+    environment = _environment(autoescape=True)
+    environment.finalize = lambda value: value if isinstance(value, Markup) else plain(str(value))
+    environment.filters["plot"] = lambda plotted: Markup(_plot(plotted))
+    environment.filters["drawn"] = lambda names: Markup(graph_svg(study, names))
+    return environment.get_template("report.html").render(report=_document(study, transcript))
+
+
+def set_markdown(study: Study, transcript: Path | None) -> str:
+    environment = _environment(autoescape=False)
+    environment.filters["text"] = _escaped
+    environment.filters["fenced"] = _fenced
+    return environment.get_template("report.md").render(report=_document(study, transcript))
+
+
+def _document(study: Study, transcript: Path | None) -> Document:
+    return report(study, transcript, version("ontocause"))
+
+
+def _environment(autoescape: bool) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("assistant.export"),
+        autoescape=autoescape,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["by_kind"] = _by_kind
+    return environment
+
+
+def _by_kind(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
+    """Each block with the name of its class. The rows of a plot made of characters become one."""
+    runs = groupby(blocks, lambda block: isinstance(block, Line) and block.tone is Tone.FIGURE)
+    for is_figure, run in runs:
+        if is_figure:
+            rows = tuple(block.text for block in run if isinstance(block, Line))
+            yield Preformatted.__name__, Preformatted(rows)
+        else:
+            yield from ((type(block).__name__, block) for block in run)
+
+
+def _plot(plotted: Column | EffectSize) -> str:
+    return histogram_svg(plotted) if isinstance(plotted, Column) else interval_svg(plotted)
+
+
+def _escaped(text: str) -> str:
+    return _MARKDOWN.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", plain(text).strip())
+
+
+def _fenced(lines: Iterable[str]) -> str:
+    """The fence is longer than any run of backticks inside it."""
+    body = "\n".join(map(plain, lines))
+    fence = "`" * (1 + max(map(len, re.findall("``+", body)), default=2))
+    return f"{fence}\n{body}\n{fence}"

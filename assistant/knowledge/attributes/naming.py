@@ -1,0 +1,321 @@
+"""Gives each attribute a short, unique name, from the most telling terms on its path."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from assistant.knowledge.attributes.drafts import TRUTHS, Draft
+from assistant.knowledge.rdf.merged_graph import Shortcut
+from assistant.knowledge.rdf.ontology import Ontology
+from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Reach, Trail, Way
+from assistant.knowledge.rdf.vocabulary_hints import FLOW_TO_STEP, Hint, hints_of_name
+from assistant.knowledge.store.interface import Codes
+from assistant.knowledge.store.rdf_terms import (
+    Term,
+    common_start,
+    folded,
+    is_opaque,
+    local_name,
+    namespace_of,
+    tidy,
+    words,
+)
+from assistant.model.remarks import Aggregate
+
+_VAGUE = Hint.UPPER | Hint.CONTAINER | Hint.VALUE | Hint.PERIOD | Hint.ORDER
+_QUALIFIED_CONTAINER = re.compile(
+    r"(?!specified|additional|observed|measure|makes|data|simple)\w+ (?!of|by)\w+", re.IGNORECASE
+)
+_LONG_PART = 30
+_UNITS = "kg|mg|mm|cm|km|km2|m2|ml|min|sec|pct|usd|eur|mmhg|kpa|mpa|°c|%"
+_SPANS = "days|years|hours"
+_MEASURE_IN_NAME = re.compile(
+    rf"(?P<name>.+) (?:[(\[](?P<set>{_UNITS}|{_SPANS}|[gmsdhl])[)\]]|(?P<bare>{_UNITS}))"
+    r"|(?P<long>.*\b(?:mass|weight|length|height|age|interval|time|birth|duration))(?: in)? "
+    rf"(?P<letter>[gmsdh]|{_SPANS})",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Part:
+    """A word or two that one hop adds to a name."""
+
+    text: str
+    term: Term | None = None
+    vague: bool = False
+    """Like "value" or "has part": used only where there is nothing better."""
+
+
+@dataclass
+class _Name:
+    draft: Draft
+    parts: list[Part]
+    used: set[int]
+    tail: str
+    tag: str = ""
+
+    def __str__(self) -> str:
+        text = ""
+        for index in sorted(self.used, reverse=True):
+            part = self.parts[index].text
+            if f" {folded(part)} " not in f" {folded(text)} ":
+                text = f"{part} {text}".strip()
+        return " ".join(filter(None, (self.tag, text, self.tail)))
+
+
+class Namer:
+    def __init__(self, ontology: Ontology, reaches: list[Reach]) -> None:
+        self._carried: dict[Way | None, set[Term]] = defaultdict(set)
+        """The classes of the value nodes that each link leads to."""
+        for reach in (each for each in reaches if each.bears_values):
+            self._carried[reach.hop.way].update(reach.classes[:1])
+        self._ontology = ontology
+        self._labels = ontology.labels
+        self._parts: dict[Reach, list[Part]] = {}
+
+    def name_all(self, drafts: list[Draft], has_one_key: bool) -> list[Draft]:
+        names = [self._first_choice(draft, has_one_key) for draft in drafts]
+        for _ in range(8):
+            clashes = [each for each in _by_text(names).values() if len(each) > 1]
+            for clash in clashes:
+                self._settle(clash)
+        _shorten(names)
+        taken: set[str] = set()
+        named = []
+        for name in names:
+            text, number = tidy(str(name), 80) or "value", 1
+            while folded(unique := text if number == 1 else f"{text} {number}") in taken:
+                number += 1
+            taken.add(folded(unique))
+            named.append(replace(name.draft, name=unique))
+        return named
+
+    def reach_name(self, reach: Reach) -> str:
+        parts = self.own_parts(reach)
+        if not parts:
+            parts = list(map(self._part, [reach.label] if reach.label else reach.classes[:1]))
+        telling = [part.text for part in parts if not part.vague]
+        return " ".join(telling) or (parts[-1].text if parts else "step")
+
+    def telling_part(self, draft: Draft) -> Part:
+        parts = self.parts(draft)
+        return parts[_most_telling(parts)]
+
+    def parts(self, draft: Draft) -> list[Part]:
+        trail = draft.trail
+        last = self._part(draft.kind or trail.predicate)
+        if trail.hop.qualifiers:
+            last = self._qualifier_part(trail.hop.qualifiers[-1])
+        elif self._is_called_by_class(trail, last):
+            last = next(filter(_is_telling, map(self._part, trail.classes)), last)
+        elif self._is_the_value(draft):
+            last = replace(last, vague=True)
+        elif draft.trail.hop.way and draft.trail.hop.way.backward:
+            kinds = [self._part(kind) for kind in draft.trail.classes]
+            last = next((each for each in kinds if not each.vague), None) or replace(
+                last, text=f"{last.text} of"
+            )
+        elif draft.trail.reach.bears_values and len(words(last.text)) > 1 and self._is_unit(draft):
+            last = replace(last, text="unit")
+        elif not self._ontology.has(draft.trail.predicate, Hint.VALUE | Hint.CONTAINER):
+            last = replace(last, vague=False)
+        return [*self._parts_up_to(trail.reach), last]
+
+    def _is_called_by_class(self, trail: Trail, link: Part) -> bool:
+        is_vague = link.vague and not (trail.are_parts or trail.reach.bears_values)
+        forward = trail.hop.way is not None and not trail.hop.way.backward
+        return forward and bool(trail.classes) and (is_vague or self._is_stand_in(trail.predicate))
+
+    def _is_the_value(self, draft: Draft) -> bool:
+        """Whether a node of the unit's own has nothing but a class or a label, its value."""
+        reach = draft.trail.reach
+        is_type = (
+            self._ontology.has(draft.trail.predicate, Hint.TYPE | Hint.LABEL) and not draft.kind
+        )
+        return is_type and reach.is_bare and not reach.pooled and not draft.is_tally
+
+    def _parts_up_to(self, reach: Reach) -> list[Part]:
+        """In a chain of steps, those on the way to a step are no part of its name."""
+        way, own = reach.hop.way, self.own_parts(reach)
+        in_chain = way and self._ontology.has(
+            way.predicate, Hint.ORDER | FLOW_TO_STEP[way.backward]
+        )
+        if reach.parent is None or (in_chain and not all(part.vague for part in own)):
+            return own
+        return [*self._parts_up_to(reach.parent), *own]
+
+    def _is_unit(self, draft: Draft) -> bool:
+        return self._ontology.has(draft.trail.predicate, Hint.MEASURE)
+
+    def path_in_words(self, draft: Draft, unit: str) -> str:
+        return " > ".join([unit, *filter(None, map(self._hop_in_words, draft.trail.hops))])
+
+    def _hop_in_words(self, hop: Hop) -> str:
+        link = self._labels.name(hop.way.predicate) if hop.way else ""
+        backward = " of" if hop.way and hop.way.backward else ""
+        kinds = ", ".join(self._qualifier_part(each).text for each in hop.qualifiers)
+        return f"{link}{backward} ({kinds})" if link and kinds else link + backward + kinds
+
+    def own_parts(self, reach: Reach) -> list[Part]:
+        if reach not in self._parts:
+            self._parts[reach] = list(self._find_parts(reach))
+        return self._parts[reach]
+
+    def _find_parts(self, reach: Reach) -> Iterator[Part]:
+        way = reach.hop.way
+        qualified = [self._qualifier_part(each) for each in reach.hop.qualifiers]
+        link = self._part(way.predicate) if way else None
+        if link is None or way is None or not all(part.vague for part in qualified):
+            yield from [replace(link, vague=True)] if link else []
+            yield from qualified
+        elif not (link.vague or way.backward or self._class_says_more(link, reach)):
+            yield link
+        else:
+            described = [reach.label, *reach.classes] if reach.label else reach.classes
+            found = [part for part in map(self._part, described) if _is_telling(part)]
+            yield replace(link, vague=True)
+            yield from found[:1] or qualified + self._part_in_iris(reach)
+
+    def _is_stand_in(self, predicate: Term) -> bool:
+        """Whether a link is named after a role in a standard, or after a node that it skips."""
+        skips = isinstance(self._ontology.graph.references.get(predicate), Shortcut)
+        return skips or self._labels.name(predicate) == "feature of interest"
+
+    def _class_says_more(self, link: Part, reach: Reach) -> bool:
+        assert link.term is not None
+        is_general = self._ontology.has(link.term, Hint.STEP) or self._is_stand_in(link.term)
+        is_general = is_general or (reach.bears_values and len(self._carried[reach.hop.way]) > 1)
+        is_phrase = link.text.endswith((" of", " to", " in", " at", " for"))
+        telling = (part for part in map(self._part, reach.classes) if _is_telling(part))
+        return (is_general or is_phrase) and any(each.text not in link.text for each in telling)
+
+    def _part(self, term: Term) -> Part:
+        name = self._labels.name(term)
+        vague = term[0] != '"' and self._ontology.has(term, _VAGUE)
+        # "Blood measurement" says something, though "measurement" and "has part" do not.
+        if vague and not self._ontology.has(term, _VAGUE & ~Hint.CONTAINER):
+            vague = not _QUALIFIED_CONTAINER.fullmatch(name)
+        return Part(name, term, vague)
+
+    def _qualifier_part(self, qualifier: Qualifier) -> Part:
+        if qualifier.term is None:
+            return Part("other", vague=True)
+        part = self._part(qualifier.term)
+        if not qualifier.via:
+            return part
+        if part.text.replace(".", "").isdigit():
+            return replace(part, text=f"{self._labels.name(qualifier.via[0])} {part.text}")
+        is_class = self._ontology.has(qualifier.via[-1], Hint.TYPE)
+        return replace(part, vague=is_class and part.vague)
+
+    def _part_in_iris(self, reach: Reach) -> list[Part]:
+        """The words that the IRIs of all the nodes have, and those of their parents lack."""
+        if not (reach.bears_values and reach.parent) or reach.parent.bears_values:
+            return []
+        inherited = self._common_words(reach.parent.members)
+        own = [each for each in self._common_words(reach.members) if each not in inherited]
+        telling = [w for w in own if len(w) > 2 and not hints_of_name(w) & _VAGUE and w != "spec"]
+        return [Part(" ".join(telling))] if telling else []
+
+    def _common_words(self, nodes: Codes) -> list[str]:
+        iris = sorted(self._ontology.graph.store.spell(nodes).to_pylist())
+        spread = [words(local_name(each)) for each in iris[:: max(1, len(iris) // 20)]]
+        return [word for word in spread[0] if word.isalpha() and all(word in w for w in spread)]
+
+    def _first_choice(self, draft: Draft, has_one_key: bool) -> _Name:
+        parts = self.parts(draft)
+        telling = _most_telling(parts)
+        is_bare = draft.cells.levels is None and not draft.cells.measure
+        if is_bare and (found := _MEASURE_IN_NAME.fullmatch(parts[telling].text)):
+            parts[telling] = replace(parts[telling], text=found["name"] or found["long"])
+            draft = replace(draft, measure=found["set"] or found["bare"] or found["letter"])
+        used = {telling}
+        if telling and self._needs_owner(draft, parts, telling, has_one_key):
+            used.add(_most_telling(parts[:telling]))
+        level = ""
+        if draft.aggregate is Aggregate.HAS and draft.cells.levels:
+            level = tidy(draft.cells.levels[int(draft.having)], 40)
+            if self._ontology.has(draft.trail.predicate, Hint.TYPE):
+                used.discard(telling)
+            elif level.lower() in TRUTHS and not draft.variant:
+                level = ""
+        return _Name(draft, parts, used, "count" if draft.variant == "count" else level)
+
+    def _needs_owner(self, draft: Draft, parts: list[Part], telling: int, one_key: bool) -> bool:
+        """Whether the name alone would be taken for an attribute of the unit itself."""
+        reach = draft.trail.reach
+        if all(part.vague for part in parts[:telling]):
+            return False
+        is_last = telling == len(parts) - 1
+        general = Hint.LABEL | Hint.TYPE | Hint.MEASURE | Hint.IDENTIFIER | Hint.WHEN | Hint.NAME
+        short = len(words(parts[telling].text)) <= 2
+        if is_last and (
+            reach.bears_values or (short and self._ontology.has(draft.trail.predicate, general))
+        ):
+            return not (one_key and reach.parent and reach.parent.parent is None)
+        return reach.is_outside
+
+    def _settle(self, clash: list[_Name]) -> None:
+        """Lengthens names that are alike by the first part in which their paths differ."""
+        shared = set.intersection(*({part.text for part in each.parts} for each in clash))
+        stuck = []
+        for name in clash:
+            unused = [
+                index
+                for index, part in enumerate(name.parts)
+                if index not in name.used and part.text not in shared
+            ]
+            if unused:
+                name.used.add(min(unused, key=lambda index: name.parts[index].vague))
+            else:
+                stuck.append(name)
+        for name in sorted(stuck, key=lambda each: merit(self._ontology, each.draft))[1:]:
+            place = words(local_name(f"<{namespace_of(name.draft.trail.predicate)}>"))
+            if name.draft.measure and not name.tail:
+                name.tail = name.draft.measure
+            elif place and not name.tag and not is_opaque(place[-1]):
+                name.tag = place[-1]
+
+
+def _shorten(names: list[_Name]) -> None:
+    """Long qualifiers that start alike keep their first word and what tells them apart."""
+    families = defaultdict(set)
+    for name in names:
+        for text in (name.parts[index].text for index in sorted(name.used)[:-1]):
+            if len(text) > _LONG_PART:
+                families[text.split()[0]].add(text)
+    short: dict[str, str] = {}
+    for first, texts in families.items():
+        alike = common_start([tuple(text.split()) for text in texts]) if len(texts) > 1 else 1
+        short |= {text: " ".join([first, *text.split()[alike:]]) for text in texts}
+    for name in names:
+        for index in sorted(name.used)[:-1]:
+            part = name.parts[index]
+            name.parts[index] = replace(part, text=short.get(part.text, part.text))
+
+
+def merit(ontology: Ontology, draft: Draft) -> tuple[float, int, str]:
+    """Of attributes that say the same, the least comes first: the fullest and the tidiest."""
+    weight = float(draft.trail.count)
+    if ontology.has(draft.trail.predicate, Hint.RAW):
+        weight *= 0.7
+    if draft.measure:
+        weight *= 1.15
+    return -weight, len(draft.key), draft.key
+
+
+def _is_telling(part: Part) -> bool:
+    return not (part.vague or is_opaque(part.text))
+
+
+def _most_telling(parts: list[Part]) -> int:
+    return max(range(len(parts)), key=lambda index: (not parts[index].vague, index))
+
+
+def _by_text(names: list[_Name]) -> dict[str, list[_Name]]:
+    found = defaultdict(list)
+    for name in names:
+        found[folded(str(name))].append(name)
+    return found

@@ -1,0 +1,134 @@
+"""A knowledge base, from which surveys are taken."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from weakref import WeakKeyDictionary
+
+from assistant.knowledge.attributes.first_reading import Reading
+from assistant.knowledge.cases.unit_choice import Units
+from assistant.knowledge.rdf.merged_graph import Graph
+from assistant.knowledge.rdf.ontology import Ontology
+from assistant.knowledge.store.interface import Store
+from assistant.knowledge.store.rdf_terms import Term, folded
+from assistant.knowledge.table.column_query import write_query
+from assistant.knowledge.table.edits import RefusedError, Sheet
+from assistant.knowledge.table.overview import overview_of
+from assistant.knowledge.table.survey_assembly import Assembly
+from assistant.knowledge.walk.populations import Population
+from assistant.model.acts import Act, Verb
+from assistant.model.progress import Monitor, unwatched
+from assistant.model.remarks import EditRefused, Obstacle
+from assistant.model.replies import Reply
+from assistant.model.survey import Recipe, Survey
+
+_Refusals = tuple[tuple[Act, Reply], ...]
+_READINGS_KEPT = 6
+_EDITIONS_KEPT = 24
+
+
+class KnowledgeBase:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._monitor: Monitor = unwatched
+        self._sheets: WeakKeyDictionary[Survey, Sheet] = WeakKeyDictionary()
+        self._units = lru_cache(1)(self._find_units)
+        self._reading = lru_cache(_READINGS_KEPT)(self._read)
+        self._assembly = lru_cache(_EDITIONS_KEPT)(self._assemble)
+        self._with_refusals = lru_cache(_EDITIONS_KEPT)(_with_refusals)
+
+    def survey(self, recipe: Recipe = Recipe(), monitor: Monitor = unwatched) -> Survey:  # noqa: B008
+        """A function of the triples and the recipe. Raises InputError if there are no instances."""
+        self._monitor = monitor
+        self._store.report_to(monitor)
+        try:
+            population, refused = self._unit(recipe)
+            sheet, accepted = Sheet.of(self._reading(population)), []
+            for act in (each for each in recipe.edits if each.verb is not Verb.UNIT):
+                try:
+                    sheet = sheet.edited(act)
+                    accepted.append(act)
+                except RefusedError as error:
+                    refused += ((act, error.reply),)
+            assembly = self._assembly(population, tuple(accepted))
+            survey = assembly.survey(recipe.wanted)
+        finally:
+            self._monitor = unwatched
+            self._store.report_to(unwatched)
+        survey = self._with_refusals(survey, refused) if refused else survey
+        self._sheets[survey] = assembly.sheet
+        return survey
+
+    def overview(self, survey: Survey) -> Reply:
+        """What the graph holds, and three questions that it could answer."""
+        return overview_of(survey, sum(self._units().ontology.graph.predicates.values()))
+
+    def query(self, survey: Survey, name: str) -> str:
+        """SPARQL that gives the values of one of the survey's attributes, as ?value."""
+        sheet = self._sheets[survey]
+        return write_query(sheet, sheet.named(name)[0])
+
+    def _find_units(self) -> Units:
+        self._monitor("Reading the ontology")
+        return Units(Ontology(Graph(self._store)), self._monitor)
+
+    def _read(self, population: Population) -> Reading:
+        units = self._units()
+        name = units.name(population)
+        return Reading(units.ontology, population, name, units.terms, self._monitor)
+
+    def _assemble(self, population: Population, edits: tuple[Act, ...]) -> Assembly:
+        sheet = Sheet.of(self._reading(population))
+        for act in edits:
+            sheet = sheet.edited(act)
+        self._monitor("Checking the attributes")
+        return Assembly(sheet, self._units().others(population, sheet.reading.cases.count))
+
+    def _unit(self, recipe: Recipe) -> tuple[Population, _Refusals]:
+        """The last unit that the expert asked for and can have, else the one that suits best."""
+        units = self._units()
+        current, asked = units.candidates[0].population, None
+        refused: _Refusals = ()
+        for index, act in enumerate(recipe.edits):
+            if act.verb is Verb.UNIT:
+                names = _first_names(act.names, recipe.edits[:index])
+                found = units.asked_for([self._terms(current, name) for name in names], current)
+                if found and self._reading(found).cases.count > 1 and self._reading(found).drafts:
+                    current = asked = found
+                else:
+                    choices = tuple(units.name(each.population) for each in units.candidates[:3])
+                    reason = EditRefused(Obstacle.NO_UNIT, " and ".join(act.names), "", choices)
+                    refused += ((act, reason),)
+        return asked or self._suiting(_first_names(recipe.focus, recipe.edits)), refused
+
+    def _terms(self, current: Population, name: str) -> list[Term]:
+        """The classes and properties that a name may mean."""
+        units = self._units()
+        if found := units.census.named(name):
+            return found
+        own = Sheet.of(self._reading(current)).own(name)
+        return [own.trail.predicate] if own else []
+
+    def _suiting(self, names: list[str]) -> Population:
+        units = self._units()
+        best = units.candidates[0].population
+        fit = self._assembly(best, ()).fit(names) if names else (0, True)
+        for rival in units.rivals(names) if fit != (len(names), True) else ():
+            if (rival_fit := self._assembly(rival, ()).fit(names)) > fit:
+                best, fit = rival, rival_fit
+            if fit == (len(names), True):
+                break
+        return best
+
+
+def _with_refusals(survey: Survey, refused: _Refusals) -> Survey:
+    return replace(survey, refused=refused)
+
+
+def _first_names(names: Sequence[str], edits: Sequence[Act]) -> list[str]:
+    """The names as they were before the expert renamed them."""
+    found = list(names)
+    for act in reversed(edits):
+        if act.verb is Verb.RENAME and act.names:
+            found = [act.names[0] if folded(name) == folded(act.text) else name for name in found]
+    return found

@@ -1,0 +1,221 @@
+"""A store seen as a graph, in which two names for one thing are one node."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from assistant.knowledge.rdf.vocabulary_hints import Hint, expand, hints_of_term
+from assistant.knowledge.store.integer_sets import Index, distinct, groups, join, locate, union
+from assistant.knowledge.store.interface import Codes, Store, Triples
+from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name
+
+SAME_AS = expand("owl:sameAs")
+MOST_SCHEMA_TRIPLES = 1_000_000
+"""Of one predicate. A larger hierarchy, or more owl:sameAs links, are not fetched."""
+
+_NONE = np.empty(0, np.int32)
+
+
+class Edges(NamedTuple):
+    """The links of one predicate from some nodes."""
+
+    sources: Index
+    """Positions among those nodes, ascending."""
+    targets: Codes
+
+
+class Renaming(NamedTuple):
+    """Terms that stand for other terms."""
+
+    old: Codes = _NONE
+    """Sorted."""
+    new: Codes = _NONE
+
+    def apply(self, terms: Codes) -> Codes:
+        if not len(self.old):
+            return terms
+        positions = locate(terms, self.old)
+        return np.where(positions >= 0, self.new[positions], terms)
+
+    def widen(self, nodes: Codes) -> Codes:
+        """The nodes, with the terms that stand for them."""
+        return union([nodes, self.old[np.isin(self.new, nodes)]]) if len(self.old) else nodes
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A property whose literals name the members of a class, like a foreign key."""
+
+    renaming: Renaming
+    typing: Term
+    kind: Term
+    identifier: Term | None
+    """The members' property that holds the same text. None if their IRIs end with it."""
+
+
+@dataclass(frozen=True)
+class Shortcut:
+    """A property whose objects stand for what lies a link further, as an instant for its date."""
+
+    renaming: Renaming
+    onward: Term
+    backward: bool
+
+
+class Links:
+    """Triples that were fetched together, to be looked up by the node at one end."""
+
+    def __init__(self, graph: "Graph", near: Codes, predicates: Codes, far: Codes) -> None:
+        order = np.argsort(near, kind="stable")
+        self._graph = graph
+        self._near, self._predicates, self._far = near[order], predicates[order], far[order]
+
+    def at(self, nodes: Codes) -> dict[Term, Edges]:
+        sources, found = join(nodes, self._near)
+        term = self._graph.term
+        edges = {
+            term(predicate): Edges(sources[positions], self._far[found[positions]])
+            for predicate, positions in groups(self._predicates[found])
+        }
+        return dict(sorted(edges.items()))
+
+
+class Graph:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.references: dict[Term, Reference | Shortcut] = {}
+        self._terms: dict[int, Term] = {}
+        self._codes: dict[Term, int] = {}
+        self._same = Renaming()
+        counts = store.predicate_counts()
+        self.predicates = dict(sorted(zip(self.terms(counts), counts.values(), strict=True)))
+        """How many triples each has."""
+        self._same = self._read_same_as()
+
+    @property
+    def merges_nodes(self) -> bool:
+        return len(self._same.old) > 0
+
+    def other_names(self, nodes: Codes) -> list[Term]:
+        """The terms that owl:sameAs has merged into these nodes."""
+        return sorted(self.terms(self._same.old[np.isin(self._same.new, nodes)]))
+
+    def terms(self, codes: Iterable[int]) -> list[Term]:
+        """Remembers what it spells, so it is for names and not for values."""
+        wanted = [int(code) for code in codes]
+        if new := [code for code in wanted if code not in self._terms]:
+            spelt = self.store.spell(np.array(new, np.int32)).to_pylist()
+            self._terms.update(zip(new, spelt, strict=True))
+            self._codes.update(zip(spelt, new, strict=True))
+        return [self._terms[code] for code in wanted]
+
+    def term(self, code: int) -> Term:
+        return self._terms.get(code) or self.terms([code])[0]
+
+    def codes(self, terms: Iterable[Term]) -> Codes:
+        """Of terms that `terms` has given out."""
+        return np.array([self._codes[term] for term in terms], np.int32)
+
+    def hinted(self, hint: Hint) -> list[Term]:
+        return [each for each in self.predicates if hints_of_term(each) & hint]
+
+    def statements(self, *predicates: Term) -> list[tuple[Term, Term]]:
+        """Subject and object of the triples of the schema that link one IRI to another."""
+        subjects, _, objects = self._having(predicates)
+        pairs = zip(self.terms(subjects), self.terms(objects), strict=True)
+        return sorted({pair for pair in pairs if pair[0][0] == pair[1][0] == "<"})
+
+    def subjects(self, predicate: Term, value: Term | None, limit: int | None) -> Codes:
+        wanted = None if value is None else self._codes[value]
+        return distinct(
+            self._same.apply(self.store.subjects(self._codes[predicate], wanted, limit))
+        )
+
+    def object_counts(self, predicate: Term) -> dict[int, int]:
+        return self.store.object_counts(self._codes[predicate])
+
+    def objects(self, predicate: Term) -> Codes:
+        """Distinct, and as the nodes that they stand for."""
+        return distinct(
+            self._resolve(predicate, np.fromiter(self.object_counts(predicate), np.int32))
+        )
+
+    def _resolve(self, predicate: Term, objects: Codes) -> Codes:
+        if reference := self.references.get(predicate):
+            objects = reference.renaming.apply(objects)
+        return self._same.apply(objects)
+
+    def outgoing(self, nodes: Codes, predicates: Sequence[Term] | None = None) -> Links:
+        if not len(nodes) or (predicates is not None and not predicates):
+            return Links(self, _NONE, _NONE, _NONE)
+        wanted = None if predicates is None else self.codes(predicates).tolist()
+        return Links(self, *self._merged(self.store.outgoing(self._same.widen(nodes), wanted)))
+
+    def incoming(self, nodes: Codes, predicates: Sequence[Term]) -> Links:
+        if not len(nodes) or not predicates:
+            return Links(self, _NONE, _NONE, _NONE)
+        triples = self.store.incoming(self._spellings(nodes), self.codes(predicates).tolist())
+        return Links(self, *reversed(self._merged(triples)))
+
+    def incoming_counts(self, nodes: Codes) -> dict[Term, int]:
+        counts = self.store.incoming_counts(self._spellings(nodes)) if len(nodes) else {}
+        return dict(sorted(zip(self.terms(counts), counts.values(), strict=True)))
+
+    def _spellings(self, nodes: Codes) -> Codes:
+        for reference in self.references.values():
+            nodes = reference.renaming.widen(nodes)
+        return self._same.widen(nodes)
+
+    def _having(self, predicates: Sequence[Term]) -> Triples:
+        held = [p for p in predicates if 0 < self.predicates.get(p, 0) <= MOST_SCHEMA_TRIPLES]
+        return self.store.having(self.codes(held).tolist()) if held else Triples(*[_NONE] * 3)
+
+    def _merged(self, triples: Triples) -> Triples:
+        subjects, predicates, objects = triples
+        for predicate, reference in self.references.items():
+            named = predicates == self._codes[predicate]
+            objects = np.where(named, reference.renaming.apply(objects), objects)
+        if not self.merges_nodes:
+            return Triples(subjects, predicates, objects)
+        columns = np.stack([self._same.apply(subjects), predicates, self._same.apply(objects)])
+        columns = columns[:, np.lexsort(columns)]
+        first = np.diff(columns, axis=1, prepend=-1).any(axis=0)
+        return Triples(*columns[:, first])
+
+    def _read_same_as(self) -> Renaming:
+        subjects, _, objects = self._having([SAME_AS])
+        nodes = union([subjects, objects])
+        if not len(nodes):
+            return Renaming()
+        component = _components(locate(subjects, nodes), locate(objects, nodes), len(nodes))
+        # Most links lead to another data set, of which nothing more is said: no need to merge.
+        others = self.codes(each for each in self.predicates if each != SAME_AS).tolist()
+        used = union(
+            [
+                self.store.outgoing(nodes, others).subjects,
+                self.store.incoming(nodes, others).objects,
+            ]
+        )
+        used = used[~self.store.is_literal(used)]
+        component = component[locate(used, nodes)]
+        twinned = np.bincount(component, minlength=1)[component] > 1
+        used, component = used[twinned], component[twinned]
+        spelt = self.store.spell(used).to_pylist()
+        merit = [(term[0] != "<", is_opaque(local_name(term)), term) for term in spelt]
+        chosen = used.copy()
+        for _, members in groups(component):
+            chosen[members] = used[min(members.tolist(), key=merit.__getitem__)]
+        return Renaming(used[used != chosen], chosen[used != chosen])
+
+
+def _components(first: Index, second: Index, size: int) -> Index:
+    """For each node, the least node that it is connected to."""
+    least = np.arange(size)
+    while (least[first] != least[second]).any():
+        ends = least[first], least[second]
+        np.minimum.at(least, np.maximum(*ends), np.minimum(*ends))
+        while (least[least] != least).any():
+            least = least[least]
+    return least

@@ -1,0 +1,111 @@
+"""Reads documents into one store, through the cache."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from assistant.knowledge.sources.documents import Document, unpacked
+from assistant.knowledge.sources.files import graph_cache
+from assistant.knowledge.sources.files.document_reader import Reader
+from assistant.knowledge.sources.files.graph_cache import Entry
+from assistant.knowledge.sources.files.parser_process import Job
+from assistant.knowledge.sources.interning import Batch, Merger, rename_blank_nodes, sort_distinct
+from assistant.knowledge.sources.memory_store import MemoryStore
+from assistant.knowledge.sources.source_errors import SourceError
+from assistant.knowledge.sources.syntax import Syntax, recognise
+from assistant.knowledge.store.arrow_columns import scalar, to_arrow, to_mask
+from assistant.knowledge.store.integer_sets import distinct
+from assistant.knowledge.store.interface import Codes
+from assistant.model.progress import Monitor
+
+_CACHE_FORMAT = 3
+"""To be raised whenever the same files would be read differently."""
+_ROOT = "file:///"
+_TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
+_STUDY = "<https://w3id.org/ontocause#Study>"
+_EXPORTED_NODE = "<urn:ontocause:study:"
+
+
+def read_documents(documents: Sequence[Document], graph: str | None, monitor: Monitor) -> Entry:
+    jobs = [
+        Job(each.name, syntax := recognise(each), base, graph if syntax.has_graphs else None)
+        for each, base in zip(documents, _bases(documents), strict=True)
+    ]
+    content = [(each.digest, job.syntax.value) for each, job in zip(documents, jobs, strict=True)]
+    # Where a file lies matters only if it has relative IRIs.
+    anywhere, here = _key(graph, content), _key(graph, content, [job.base for job in jobs])
+    if entry := graph_cache.recall(anywhere) or graph_cache.recall(here):
+        return entry
+    entry = _parse(documents, jobs, graph, monitor)
+    if len(entry.store.triples.subjects):
+        relative = pc.match_substring(entry.store.terms, "<file:").true_count
+        graph_cache.keep(here if relative else anywhere, entry)
+    pa.default_memory_pool().release_unused()
+    return entry
+
+
+def _parse(
+    documents: Sequence[Document], jobs: Sequence[Job], graph: str | None, monitor: Monitor
+) -> Entry:
+    merger, findings, graph_found = Merger(), [], False
+    with Reader(monitor) as reader:
+        for position, (document, job) in enumerate(zip(documents, jobs, strict=True)):
+            batch = reader.read(document, job)
+            document.check_unchanged()
+            _check_holds_data(job, batch)
+            if job.graph and len(batch.terms):
+                graph_found = True
+            if len(studies := _studies(batch)):
+                findings.append(position)
+                batch = _without_findings(batch, studies)
+            merger.add(rename_blank_nodes(batch, f"n{merger.size}_"))
+    if graph and not graph_found:
+        names = ", ".join(job.name for job in jobs[:3])
+        raise SourceError(names, f"there are no triples in a graph named {graph}")
+    monitor("Indexing the graph")
+    whole = merger.finish()
+    return Entry(MemoryStore(whole.terms, sort_distinct(whole.triples)), tuple(findings))
+
+
+def _check_holds_data(job: Job, batch: Batch) -> None:
+    if job.syntax is Syntax.JSON_LD and len(batch.terms):
+        predicates = batch.terms.take(to_arrow(distinct(batch.triples.predicates)))
+        if not pc.match_substring(predicates, ":").true_count:
+            raise SourceError(job.name, "JSON is RDF only with a JSON-LD @context, and it has none")
+    if not len(batch.terms) and not job.graph:
+        raise SourceError(job.name, "it holds no triples")
+
+
+def _studies(batch: Batch) -> Codes:
+    subjects, predicates, objects = batch.triples
+    is_a, study = (pc.index(batch.terms, scalar(term)).as_py() for term in (_TYPE, _STUDY))
+    studies: Codes = subjects[(predicates == is_a) & (objects == study)]
+    return studies
+
+
+def _without_findings(batch: Batch, studies: Codes) -> Batch:
+    """Findings may have been appended to the data, so the rest of the file is kept."""
+    exported = to_mask(pc.starts_with(batch.terms, _EXPORTED_NODE))
+    subjects = batch.triples.subjects
+    return Batch(batch.terms, batch.triples.pick(~exported[subjects] & ~np.isin(subjects, studies)))
+
+
+def _bases(documents: Sequence[Document]) -> list[str]:
+    """As if the folder that holds them all were the root: moving it then changes no IRI."""
+    paths = [unpacked(each.path.resolve()) if each.path else None for each in documents]
+    folders = [path.parent for path in paths if path]
+    root = Path(os.path.commonpath(folders) if folders else "")
+    return [
+        _ROOT + (quote(os.fsencode(path.relative_to(root).as_posix())) if path else "")
+        for path in paths
+    ]
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(ascii((_CACHE_FORMAT, parts)).encode()).hexdigest()

@@ -1,0 +1,187 @@
+"""Writes the SPARQL query that gives an attribute's values."""
+
+import re
+from collections.abc import Iterator
+from textwrap import indent
+
+import numpy as np
+
+from assistant.knowledge.attributes.drafts import Draft
+from assistant.knowledge.rdf.merged_graph import SAME_AS, Graph, Shortcut
+from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Way
+from assistant.knowledge.rdf.vocabulary_hints import PREFIXES, Hint, hints_of_term
+from assistant.knowledge.store.integer_sets import distinct
+from assistant.knowledge.store.rdf_terms import Term, text_of
+from assistant.knowledge.table.cleaning_query import double, quoted, value_of
+from assistant.knowledge.table.edits import Condition, Sheet
+from assistant.model.remarks import Aggregate
+
+_SAME = f"({SAME_AS}|^{SAME_AS})*"
+_UNSAFE_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
+
+
+def write_query(sheet: Sheet, draft: Draft) -> str:
+    writer = _Writer(sheet)
+    lines = [writer.values(draft)]
+    if sheet.conditions:
+        tests = [writer.condition(each, index) for index, each in enumerate(sheet.conditions)]
+        lines = [_select(f"{writer.row} ?value", [_braced(lines[0]), *tests])]
+    return f"PREFIX xsd: <{PREFIXES['xsd']}>\n{lines[0]}\n"
+
+
+def _select(head: str, lines: list[str], group_by: str = "") -> str:
+    body = indent("\n".join(lines), "  ")
+    return f"SELECT {head} WHERE {{\n{body}\n}}" + (group_by and f" GROUP BY {group_by}")
+
+
+def _braced(text: str) -> str:
+    return f"{{\n{indent(text, '  ')}\n}}"
+
+
+def _term(term: Term) -> str:
+    """An IRI that was read leniently may hold what SPARQL cannot; it is escaped as in a URL."""
+    if term[0] == '"':
+        return quoted(text_of(term))
+    return f"<{_UNSAFE_IN_IRI.sub(lambda found: f'%{ord(found[0]):02X}', term[1:-1])}>"
+
+
+class _Writer:
+    def __init__(self, sheet: Sheet) -> None:
+        self._graph: Graph = sheet.reading.ontology.graph
+        self._cases = sheet.reading.cases
+        self._population = self._cases.population
+        self._keys = [f"?key{index}" for index, _ in enumerate(self._population.keys, 1)]
+        self.row = " ".join(self._keys) or "?unit"
+
+    def values(self, draft: Draft, result: str = "?value") -> str:
+        row = self.row
+        *path, last = draft.trail.hops
+        start = list(self._walk(path))
+        holder = self._node(len(path) - 1)
+        cell = [*self._hop(holder, last, "?term"), *self._qualifiers("?term", last)]
+        if hints_of_term(draft.trail.predicate) & Hint.TYPE:
+            kinds = sorted(self._graph.terms(distinct(draft.trail.values)))
+            cell.append(f"FILTER(?term IN ({', '.join(map(_term, kinds))}))")
+        stated_by = draft.cells.stated_by
+        if stated_by:
+            cell.append(f"OPTIONAL {{ {holder} {self._link(stated_by.hop)} ?stated }}")
+        cell += value_of(self._graph, draft)
+        if draft.closed:
+            cell = ["OPTIONAL " + _braced("\n".join(cell))]
+        if not draft.is_tally and draft.trail.count == len(draft.trail.rows):
+            return _select(f"DISTINCT {row} (?one AS {result})", start + cell)
+        head = " ".join(dict.fromkeys([*row.split(), holder, "?term", "?one"]))
+        entries = _braced(_select(f"DISTINCT {head}", start + cell))
+        return self._aggregate(draft, entries, result)
+
+    def _aggregate(self, draft: Draft, entries: str, result: str) -> str:
+        row, levels = self.row, draft.cells.levels
+        match draft.aggregate:
+            case Aggregate.HAS:
+                wanted = quoted(levels[int(draft.having)]) if levels else double(draft.having)
+                test = "BOUND(?one)" + ("" if draft.cells.unfit else f" && ?one = {wanted}")
+                total = f'IF(SUM(IF({test}, 1, 0)) > 0, "yes", "no")'
+            case Aggregate.MODE:
+                tally = _select(f"{row} ?one (COUNT(*) AS ?times)", [entries], f"{row} ?one")
+                most = _select(f"{row} (MAX(?times) AS ?times_most)", [_braced(tally)], row)
+                lines = [_braced(tally), _braced(most), "FILTER(?times = ?times_most)"]
+                return _select(f"{row} (MIN(?one) AS {result})", lines, row)
+            case Aggregate.MEDIAN:
+                own = _braced(_select(f"DISTINCT {row} (?one AS ?pivot)", [entries]))
+                head = f"{row} ?pivot (2 * SUM(IF(?one <= ?pivot, 1, 0)) - COUNT(*) AS ?excess)"
+                entries = _braced(_select(head, [own, entries], f"{row} ?pivot"))
+                sides = [f"MIN(IF(?excess {each} 0, ?pivot, 1e300))" for each in (">=", ">")]
+                total = f"({' + '.join(sides)}) / 2"
+            case how:
+                total = f"{'AVG' if how is Aggregate.MEAN else how.upper()}(?one)"
+        return _select(f"{row} ({total} AS {result})", [entries], row)
+
+    def condition(self, condition: Condition, index: int) -> str:
+        name, levels = f"?test{index}", condition.draft.levels
+        tests = []
+        for low, high in condition.ranges:
+            if levels:
+                tests.append(f"{name} = {quoted(levels[int(low)])}")
+            else:
+                sides = [(">=", low), ("<", high)]
+                finite = [f"{name} {sign} {double(end)}" for sign, end in sides if np.isfinite(end)]
+                tests.append(" && ".join(finite))
+        negation = "" if condition.inside else "!"
+        values = _braced(self.values(condition.draft, name))
+        return f"{values}\nFILTER({negation}({' || '.join(tests)}))"
+
+    def _walk(self, path: list[Hop]) -> Iterator[str]:
+        population = self._population
+        start = self._node(0)
+        links = "|".join(map(_term, population.predicates))
+        if population.classes:
+            yield f"VALUES ?class {{ {' '.join(map(_term, population.classes))} }}"
+        yield f"{start} {links} {'?class' if population.classes else '?any'} ."
+        for variable, key in zip(self._keys, population.keys, strict=True):
+            yield from self._hop(start, Hop(Way(key)), variable)
+        yield from self._row_filters()
+        for depth, hop in enumerate(path):
+            if hop.way:
+                yield from self._hop(self._node(depth - 1), hop, self._node(depth))
+            yield from self._qualifiers(self._node(depth), hop)
+
+    def _row_filters(self) -> Iterator[str]:
+        """Leaves out the keys that were unreadable, and a unit's other names."""
+        graph = self._graph
+        others = [each for each in graph.other_names(self._cases.records) if each[0] == "<"]
+        if others and not self._keys:
+            yield f"FILTER(?unit NOT IN ({', '.join(map(_term, others))}))"
+        for variable, unreadable in zip(self._keys, self._cases.unreadable, strict=False):
+            if unreadable:
+                yield f"FILTER(STR({variable}) NOT IN ({', '.join(map(_term, unreadable))}))"
+
+    def _link(self, hop: Hop) -> str:
+        assert hop.way is not None
+        ways = [
+            f"{'^' * way.backward}{_term(way.predicate)}" for way in hop.alternatives or [hop.way]
+        ]
+        link = ways[0] if len(ways) == 1 else f"({'|'.join(ways)})"
+        return f"{_SAME}/{link}" if self._graph.merges_nodes else link
+
+    def _hop(self, start: str, hop: Hop, end: str) -> Iterator[str]:
+        assert hop.way is not None
+        reference = self._graph.references.get(hop.way.predicate)
+        if reference is None:
+            yield f"{start} {self._link(hop)} {end} ."
+            return
+        if isinstance(reference, Shortcut):
+            path = f"{_term(hop.way.predicate)}/{'^' * reference.backward}{_term(reference.onward)}"
+            yield f"{start} {f'^({path})' if hop.way.backward else path} {end} ."
+            return
+        record, member = (end, start) if hop.way.backward else (start, end)
+        code = f"{end}_code"
+        yield f"{record} {_term(hop.way.predicate)} {code} ."
+        yield f"{member} {_term(reference.typing)} {_term(reference.kind)} ."
+        if reference.identifier:
+            yield f"{member} {_term(reference.identifier)} {code}_own ."
+            yield f"FILTER(STR({code}) = STR({code}_own))"
+        else:
+            yield f'FILTER(STR({code}) = REPLACE(STR({member}), "^.*[/#:]", ""))'
+
+    def _qualifiers(self, node: str, hop: Hop) -> Iterator[str]:
+        for number, qualifier in enumerate(hop.qualifiers):
+            yield self._qualifier(node, qualifier, f"{node}_is{number}")
+
+    def _qualifier(self, node: str, qualifier: Qualifier, variable: str) -> str:
+        if not qualifier.via:
+            return f"FILTER(REGEX(STR({node}), {_term(qualifier.values[0])}))"
+        chain = "/".join(self._link(Hop(Way(each))) for each in qualifier.via)
+        if qualifier.onward is not None:
+            longer, own = ("/".join([chain] * (qualifier.onward + n)) for n in (1, 0))
+            last = f"FILTER NOT EXISTS {{ {node} {longer} [] }}"
+            return f"{node} {own} [] . {last}" if own else last
+        pattern = f"{node} {chain} {variable} ."
+        if len(qualifier.values) == 1 and qualifier.values[0][0] == "<":
+            pattern = f"{node} {chain} {_term(qualifier.values[0])} ."
+        elif qualifier.values:
+            texts = ", ".join(quoted(text_of(each)) for each in qualifier.values)
+            pattern += f" FILTER(STR({variable}) IN ({texts}))"
+        return pattern if qualifier.term else f"FILTER NOT EXISTS {{ {pattern} }}"
+
+    def _node(self, depth: int) -> str:
+        return f"?node{depth}" if depth else "?record" if self._keys else "?unit"

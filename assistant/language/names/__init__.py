@@ -1,0 +1,4 @@
+"""The names of a knowledge base.
+
+In: a survey, and some typed words. Out: the entities that those words could name.
+"""

@@ -1,0 +1,141 @@
+"""Matches what the expert types against the names of a knowledge base."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from assistant.language.lexing.words import fold, keys
+from assistant.language.names.label_index import Labels, run_together
+from assistant.language.names.likeness import Score, kinship, resemblances
+from assistant.model.survey import Entity, Survey
+
+DEFAULT_THRESHOLD = 0.75
+"""The paper's alpha: how alike a typed name and a label must be, from 0 to 1."""
+
+_EXACT = Score(1, 1)
+_TIE = 0.11
+_MOST_OFFERED = 5
+_MOST_NEAR = 3
+_MOST_WORDS = 16  # in a name that is typed without quotes
+
+
+class Standing(IntEnum):
+    """What an entity stands for, seen from the unit of analysis."""
+
+    NOTHING = 0
+    SET_ASIDE = 1
+    USEFUL = 2
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    names: tuple[str, ...]
+    """The best first. More than one is a near tie."""
+    score: Score
+
+
+class Lexicon:
+    """The names of one survey. Its indexes are built when they are first needed."""
+
+    def __init__(self, survey: Survey | None, threshold: float = DEFAULT_THRESHOLD) -> None:
+        self.survey = survey
+        self.threshold = threshold
+        self.entities: dict[str, Entity] = survey.entity if survey else {}
+
+    @cached_property
+    def _standing(self) -> dict[str, Standing]:
+        useful = set(self.survey.useful if self.survey else ())
+        return {
+            name: Standing.SET_ASIDE if useful.isdisjoint(entity.attributes) else Standing.USEFUL
+            for name, entity in self.entities.items()
+            if entity.attributes
+        }
+
+    def standing(self, name: str) -> Standing:
+        return self._standing.get(name, Standing.NOTHING)
+
+    @cached_property
+    def with_data(self) -> list[str]:
+        """The entities that stand for some attribute, the useful ones first."""
+        return sorted(self._standing, key=lambda name: -self._standing[name])
+
+    @cached_property
+    def levels(self) -> dict[str, tuple[str, str]]:
+        """The level and the attribute that a typed value stands for."""
+        attributes = self.survey.attributes if self.survey else ()
+        return {
+            " ".join(keys(level)): (level, attribute.name)
+            for attribute in reversed(attributes)
+            if attribute.set_aside is None
+            for level, _ in attribute.levels
+        }
+
+    @cached_property
+    def _labels(self) -> Labels:
+        others = (entity for entity in self.entities.values() if not entity.attributes)
+        return Labels([*(self.entities[name] for name in self.with_data), *others])
+
+    def matches(self, words: Sequence[str], fixed: Sequence[bool]) -> list[Match]:
+        """Every stretch of `words` that names something. A `fixed` word is taken as it is spelt."""
+        if not words:
+            return []
+        spans: dict[tuple[int, int], dict[str, Score]] = defaultdict(dict)
+        loose = resemblances(words, fixed, self._labels, self.threshold)
+        for start, end, name, score in (*self._spelt_out(words), *loose):
+            if self.standing(name) or score.likeness == 1 or score.share == 1:
+                spans[start, end][name] = max(score, spans[start, end].get(name, score))
+        return [self._match(*span, scores) for span, scores in sorted(spans.items())]
+
+    def _spelt_out(self, words: Sequence[str]) -> Iterator[tuple[int, int, str, Score]]:
+        for start in (at for at, word in enumerate(words) if word):
+            key = ""
+            for end in range(start + 1, min(start + _MOST_WORDS, len(words)) + 1):
+                if len(key) > self._labels.longest:
+                    break
+                key = run_together(words[start:end])
+                yield from ((start, end, name, _EXACT) for name in self._labels.spelt.get(key, ()))
+
+    def _match(self, start: int, end: int, scores: dict[str, Score]) -> Match:
+        merit = {
+            name: 2 * likeness + 0.2 * (share == 1) + 0.1 * share + 0.25 * self.standing(name)
+            for name, (likeness, share) in scores.items()
+        }
+        least = max(merit.values()) - _TIE
+        near = [name for name in merit if merit[name] > least]
+        distinct: dict[object, str] = {}
+        for name in sorted(near, key=lambda name: (-merit[name], -self._coverage(name))):
+            # Entities that stand for the same attributes are not worth choosing between.
+            distinct.setdefault(self.entities[name].attributes or fold(name), name)
+        names = tuple(distinct.values())[:_MOST_OFFERED]
+        return Match(start, end, names, scores[names[0]])
+
+    def _coverage(self, name: str) -> int:
+        attribute = self.survey.attribute.get(name) if self.survey else None
+        return attribute.count if attribute else 0
+
+    def lookup(self, typed: str) -> tuple[str, ...]:
+        """The entities that the whole of `typed` names, the best first."""
+        if typed in self.entities:
+            return (typed,)
+        words = keys(typed)
+        found = self.matches(words, [False] * len(words)) if len(words) <= _MOST_WORDS else []
+        return next((each.names for each in found if each.end - each.start == len(words)), ())
+
+    def narrowed(self, first: str, second: str) -> str | None:
+        """What two names mean together: the budget of the film, the temperature of step 1."""
+        shared = set(self.entities[first].attributes).intersection(self.entities[second].attributes)
+        for name in (first, second):
+            if shared and len(shared) == len(self.entities[name].attributes):
+                return name
+        return shared.pop() if len(shared) == 1 else None
+
+    def near(self, typed: str) -> tuple[str, ...]:
+        """A few names to offer in place of one that is of no use; none if all are far."""
+        useful = (name for name in self.with_data if self.standing(name) is Standing.USEFUL)
+        scores = {name: kinship(typed, name) for name in useful if name != typed}
+        return tuple(
+            sorted(filter(scores.get, scores), key=lambda name: -scores[name])[:_MOST_NEAR]
+        )

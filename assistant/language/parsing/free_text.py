@@ -1,0 +1,100 @@
+"""Tokens that are taken as typed: values, files and new names."""
+
+import re
+from collections.abc import Iterator
+
+from assistant.language.lexing.tokens import Piece, Token
+from assistant.language.lexing.words import Word, as_typed, fold, number
+from assistant.language.names.label_index import singular
+from assistant.language.names.lexicon import Lexicon
+
+_SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]{0,3}(?:\s|$))")
+_OPENS_TEXT = frozenset({"TO", "AS", "EXPORT", "WHAT", "DEFINE"})
+_ENDS_TEXT = frozenset({"STOP", "PAUSE", "MEANING", "BECAUSE"})
+_NUMERIC = ("NUMBER", "FIGURE", "VALUE")
+_SCALES = {"THOUSAND": 1e3, "MILLION": 1e6, "BILLION": 1e9}
+_LONGEST_TEXT = 6
+_LONGEST_LEVEL = 4
+_LONGEST_PATH = 40
+
+
+def free_tokens(
+    line: str, words: list[Word], pieces: list[Piece], lexicon: Lexicon
+) -> Iterator[Token]:
+    yield from _values(line, words, pieces)
+    yield from _of_the_survey(words, pieces, lexicon)
+    yield from _texts(line, words, pieces)
+    yield from _files(line, words, pieces)
+
+
+def _values(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]:
+    for at, (word, piece) in enumerate(zip(words, pieces, strict=True)):
+        typed = line[word.start : word.end]
+        if word.quoted is not None:
+            yield Token(
+                at, at + 1, ("VALUE", "FIGURE", "TEXT", "FILE", "QUOTED"), 0.1, (word.quoted,)
+            )
+        elif word.number:
+            inside_a_name = bool(piece.names) and piece.end - piece.start > 1
+            yield Token(at, at + 1, _NUMERIC, 2.0 * inside_a_name, (typed,))
+            yield from _scaled(at, typed, pieces)
+        elif "ZERO" in piece.kinds:
+            yield Token(at, at + 1, ("VALUE",), 0, ("0",))
+        elif not piece.kinds or _is_a_code(at, typed, pieces):
+            yield Token(at, at + 1, ("VALUE",), 1.2, (typed,))
+
+
+def _is_a_code(at: int, typed: str, pieces: list[Piece]) -> bool:
+    """A word of the language that is a value too: "unknown", or the "A" of "grade = A"."""
+    assigned = at > 0 and "EQUALS" in pieces[at - 1].kinds and typed.isalpha()
+    return assigned or ("MISSING" in pieces[at].kinds and pieces[at].end == at + 1)
+
+
+def _scaled(at: int, typed: str, pieces: list[Piece]) -> Iterator[Token]:
+    """A number with a word for its zeros: "1.5 million"."""
+    scales = [_SCALES[k] for piece in pieces[at + 1 : at + 2] for k in piece.kinds if k in _SCALES]
+    if scales and (value := number(typed)) is not None:
+        yield Token(at, at + 2, _NUMERIC, 0, (f"{value * scales[0]:.15g}",))
+
+
+def _of_the_survey(words: list[Word], pieces: list[Piece], lexicon: Lexicon) -> Iterator[Token]:
+    """The unit's name, and the levels of categories. A level's second value is its attribute."""
+    unit = fold(lexicon.survey.unit.name) if lexicon.survey else None
+    for at, word in enumerate(words):
+        if singular(word.key) == unit:
+            yield Token(at, at + 1, ("UNIT_NAME",))
+        if word.number or not word.key:
+            continue
+        for end in range(at + 1, min(at + _LONGEST_LEVEL, len(words)) + 1):
+            if level := lexicon.levels.get(" ".join(each.key for each in words[at:end])):
+                everyday = bool(pieces[at].kinds) and not pieces[at].names
+                yield Token(at, end, ("VALUE",) if everyday else ("VALUE", "LEVEL"), 0.5, level)
+
+
+def _texts(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]:
+    """The rest of a clause: a new name, a term, a file with no suffix."""
+    for start in range(1, len(words)):
+        before = pieces[start - 1]
+        if before.end != start or not (before.names or _OPENS_TEXT.intersection(before.kinds)):
+            continue
+        end = start
+        while end < len(words) and _ENDS_TEXT.isdisjoint(pieces[end].kinds):
+            end += 1
+        while end > start + 1 and "POLITE" in pieces[end - 1].kinds:
+            end = pieces[end - 1].start
+        if 0 < end - start <= _LONGEST_TEXT and words[start].quoted is None:
+            yield Token(start, end, ("TEXT",), 0.9, (as_typed(line, words, start, end),))
+
+
+def _files(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]:
+    """A word with a suffix, alone or with all that stands between it and a "to"."""
+    ends = {word.end: at + 1 for at, word in enumerate(words)}
+    for stop in (found.end() for found in _SUFFIX.finditer(line) if found.end() in ends):
+        starts = range(ends[stop] - 1, max(ends[stop] - _LONGEST_PATH, -1), -1)
+        after_a_space = (at for at in starts if not at or line[words[at - 1].end].isspace())
+        for spaces, start in enumerate(after_a_space):
+            opener = pieces[start - 1].kinds if start else ()
+            opened = bool({"TO", "AS"}.intersection(opener)) or (not spaces and "EXPORT" in opener)
+            path = line[words[start - 1].end if start else 0 : stop].strip()
+            if (opened or not spaces) and "://" not in path:
+                yield Token(start, ends[stop], ("FILE",), 0.05 * spaces if opened else 0.6, (path,))

@@ -1,0 +1,98 @@
+"""Loads the lark files of grammar/, through a cache, and steps through their parser."""
+
+import io
+import pickle
+import threading
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import lark
+from lark import Lark, Token, UnexpectedToken
+from lark.parsers.lalr_interactive_parser import InteractiveParser
+
+from assistant.compiled import compiled_once
+from assistant.language.lexing.grammar_phrases import Vocabulary, compile_vocabulary
+
+_loading = threading.Lock()
+_HERE = Path(__file__).resolve().parent
+# A wheel has the folder inside the package; a checkout has it at the top.
+FOLDER = next(folder for base in _HERE.parents[1:3] if (folder := base / "grammar").is_dir())
+
+
+class State:
+    """The parser part-way through a clause. The same stack is always the same State."""
+
+    def __init__(self, parser: InteractiveParser, known: dict[tuple[int, ...], "State"]) -> None:
+        self._parser = parser
+        self._known = known
+        self._next: dict[str, State | None] = {}
+        self.expected = frozenset(parser.choices())  # type: ignore[no-untyped-call]
+
+    def after(self, terminal: str) -> "State | None":
+        if terminal not in self._next:
+            self._next[terminal] = self._feed(terminal)
+        return self._next[terminal]
+
+    def _copy(self) -> InteractiveParser:
+        parser: InteractiveParser = self._parser.copy(deepcopy_values=False)  # type: ignore[no-untyped-call]
+        return parser
+
+    def _feed(self, terminal: str) -> "State | None":
+        parser = self._copy()
+        try:
+            parser.feed_token(Token(terminal, ""))
+        except UnexpectedToken:
+            return None
+        stack = tuple(parser.parser_state.state_stack)
+        return self._known.get(stack) or self._known.setdefault(stack, State(parser, self._known))
+
+    @cached_property
+    def rule(self) -> str | None:
+        """The rule that the clause would be if it ended here."""
+        if "$END" not in self.expected:
+            return None
+        try:
+            return str(self._copy().feed_token(Token("$END", "")).data)
+        except UnexpectedToken:
+            return None
+
+
+@dataclass(frozen=True)
+class Grammar:
+    vocabulary: Vocabulary
+    start: State
+
+
+def grammar() -> Grammar:
+    """A chat calls this early, on a thread of its own, so that the first sentence need not wait."""
+    with _loading:
+        return _load()
+
+
+@cache
+def _load() -> Grammar:
+    sources = [*sorted(FOLDER.rglob("*.lark")), _HERE / "vocabulary.py", _HERE / "words.py"]
+    kept = compiled_once("grammar.pickle", sources, lark.__version__, _compile)
+    vocabulary, tables = pickle.loads(kept)
+    parser = Lark.load(io.BytesIO(tables))
+    return Grammar(vocabulary, State(parser.parse_interactive(""), {}))
+
+
+def compile_rules(vocabulary: Vocabulary) -> Lark:
+    rules = "\n".join(_read(path) for path in sorted(FOLDER.glob("*.lark")))
+    declared = f"%declare {' '.join(vocabulary.prices)}\n"
+    return Lark(declared + rules, parser="lalr", lexer="basic")
+
+
+def _compile() -> bytes:
+    spelling = FOLDER / "words" / "spelling.lark"
+    words = [_read(path) for path in sorted(FOLDER.glob("words/*.lark")) if path != spelling]
+    vocabulary = compile_vocabulary(_read(spelling), "\n".join(words))
+    tables = io.BytesIO()
+    compile_rules(vocabulary).save(tables)
+    return pickle.dumps((vocabulary, tables.getvalue()))
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8")

@@ -1,0 +1,233 @@
+"""What a report says, whatever its format."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from assistant import language
+from assistant.model.acts import EDITS, Act, Verb
+from assistant.model.constraints import Method
+from assistant.model.document import (
+    Block,
+    Card,
+    Cell,
+    Document,
+    Drawing,
+    Grid,
+    Preformatted,
+    Section,
+    Steps,
+)
+from assistant.model.findings import EffectSize, Finding, Verdict
+from assistant.model.graph import Edge
+from assistant.model.replies import Line, Tone
+from assistant.model.study import Study
+from assistant.model.survey import Attribute
+from assistant.model.table import Kind
+from assistant.wording.attribute_profiles import values_of
+from assistant.wording.conclusion import ASSUMPTIONS, headline
+from assistant.wording.echo import gist
+from assistant.wording.legends import graph_kind
+from assistant.wording.phrases import counted, listing, percent
+from assistant.wording.short_labels import BASIS_NAMES, VERDICT_NAMES, arrow, class_title
+from assistant.wording.sizes import amount, interval, outcome, span
+from assistant.wording.speech import sentence, word
+
+_MOST_DRAWN_AT_FIRST = 16
+_EXCLUDED = "left out by the expert"
+
+
+def report(study: Study, transcript: Path | None, release: str) -> Document:
+    contents = {
+        "Findings": _findings(study),
+        "Size of the effects": _effects(study),
+        "The causal graph": _graph(study),
+        "Attributes": _attributes(study),
+        "Set aside": _set_aside(study),
+        "The expert's decisions": _decisions(study),
+        "Assumptions": _assumptions(study),
+        "How to reproduce this": _reproduction(study, transcript, release),
+    }
+    sections = (Section(title, tuple(blocks)) for title, blocks in contents.items())
+    unit = study.survey.unit
+    sources = listing((Path(each.location).name or each.location for each in study.sources), most=3)
+    return Document(
+        _title(study),
+        f"{counted(unit.count, 'case')} of {unit.name}" + (f", from {sources}" if sources else ""),
+        headline(study),
+        study.verdict,
+        tuple(section for section in sections if section.blocks),
+    )
+
+
+def _title(study: Study) -> str:
+    if study.hypothesis is None:
+        return f"Causal relations among the attributes of {study.survey.unit.name}"
+    causes, effects = study.hypothesis.causes, study.hypothesis.effects
+    return f"{'Do' if causes[1:] else 'Does'} {listing(causes)} cause {listing(effects)}?"
+
+
+def _findings(study: Study) -> Iterator[Block]:
+    if study.verdict is Verdict.CANNOT_CHECK:
+        for reason in study.findings[0].remarks:
+            yield from word(reason)
+        return
+    if study.findings:
+        yield Line("In the assistant's words; “you” is the expert who led the study.", Tone.DETAIL)
+    for finding in sorted(study.findings, key=lambda each: list(Verdict).index(each.verdict)):
+        title = f"{finding.cause} on {finding.effect}: {VERDICT_NAMES[finding.verdict]}"
+        yield Card(title, finding.verdict, word(finding))
+
+
+def _effects(study: Study) -> Iterator[Block]:
+    rows = tuple(_effect(each, each.size) for each in study.findings if each.size)
+    if rows:
+        yield Grid(("Setting", "Changes", "By"), rows)
+        yield Line(
+            "Each is the change to expect from an intervention, not a correlation. An interval "
+            "that spans zero is consistent with no effect.",
+            Tone.DETAIL,
+        )
+
+
+def _effect(finding: Finding, size: EffectSize) -> tuple[Cell, ...]:
+    is_share = size.level is not None
+    bounds = interval(size.low, size.high, is_share)
+    if finding.verdict is not Verdict.SUPPORTED:
+        bounds += f"; {VERDICT_NAMES[finding.verdict]}"
+    return (
+        Cell(finding.cause, span(size)),
+        Cell(outcome(finding.effect, size.level)),
+        Cell(amount(size.value, is_share, size.effect_measure), bounds, size),
+    )
+
+
+def _graph(study: Study) -> Iterator[Block]:
+    graph = study.evidence.graph
+    if study.verdict is Verdict.CANNOT_CHECK or not graph.nodes:
+        return
+    around = _neighbourhood(study)
+    if len(graph.nodes) > max(_MOST_DRAWN_AT_FIRST, len(around)) and around:
+        yield Drawing(around, "The attributes in the question, and their direct neighbours.")
+    yield Drawing(
+        graph.nodes, "Every attribute in the study. Each band is a class, the earliest at the top."
+    )
+    if not graph.edges:
+        yield Line("No link was found between any two attributes.")
+        return
+    position = study.schema.position
+    edges = sorted(graph.edges, key=lambda edge: (position[edge.cause], position[edge.effect]))
+    yield Grid(
+        ("Link", "Direction", "Found again", "Cases"),
+        tuple(_link(study, edge) for edge in edges),
+        figures=(2, 3),
+    )
+    yield Line(
+        f"{graph_kind(graph)} "
+        "“Found again” is how often the link comes back when the cases are resampled.",
+        Tone.DETAIL,
+    )
+
+
+def _neighbourhood(study: Study) -> tuple[str, ...]:
+    graph = study.evidence.graph
+    asked = {name for pair in study.evidence.pairs for name in pair}
+    edges = [edge for edge in graph.edges if asked.intersection(edge.arc)]
+    edges += [edge for finding in study.findings for edge in finding.path]
+    near = asked.union(*(edge.arc for edge in edges))
+    return tuple(name for name in graph.nodes if name in near)
+
+
+def _link(study: Study, edge: Edge) -> tuple[Cell, ...]:
+    presence = study.evidence.resampling.presence.get(edge.arc)
+    found_again = "" if presence is None else percent(presence)
+    return tuple(map(Cell, (arrow(edge), BASIS_NAMES[edge.basis], found_again, f"{edge.cases:,}")))
+
+
+def _attributes(study: Study) -> Iterator[Block]:
+    rows = tuple(
+        _attribute(study, study.survey.attribute[name], class_title(each))
+        for each in study.schema.classes
+        for name in each.attributes
+    )
+    if rows:
+        yield Grid(("Attribute and path", "Class", "Coverage", "Values"), rows, figures=(2,))
+    for remark in study.survey.remarks:
+        yield Line(sentence(remark), Tone.DETAIL)
+
+
+def _attribute(study: Study, attribute: Attribute, title: str) -> tuple[Cell, ...]:
+    column = study.evidence.table[attribute.name]
+    values = values_of(attribute, column)
+    if attribute.kind is Kind.NUMBER:
+        # The chat's histogram of characters comes last; a report draws its own.
+        values = values.rpartition(" ")[0]
+    return (
+        Cell(attribute.name, attribute.path),
+        Cell(title),
+        Cell(percent(attribute.count / max(study.survey.unit.count, 1)), f"{attribute.count:,}"),
+        Cell(values, "; ".join(map(sentence, attribute.remarks)), column),
+    )
+
+
+def _set_aside(study: Study) -> Iterator[Block]:
+    """Grouped by reason, since an untidy graph has hundreds."""
+    excluded = {name for act in study.decisions if act.verb is Verb.EXCLUDE for name in act.names}
+    names: dict[str, list[str]] = {_EXCLUDED: []}
+    for attribute in study.survey.attributes:
+        if attribute.name in study.evidence.table:
+            continue
+        if attribute.name in excluded:
+            reason = _EXCLUDED
+        elif attribute.set_aside:
+            reason = sentence(attribute.set_aside)
+        else:
+            reason = "usable, but the study did not reach it"
+        names.setdefault(reason, []).append(attribute.name)
+    rows = tuple((Cell(reason), Cell("; ".join(each))) for reason, each in names.items() if each)
+    yield Grid(("Why", "Attributes"), rows) if rows else Line("Nothing was set aside.")
+
+
+def _decisions(study: Study) -> Iterator[Block]:
+    if study.decisions:
+        yield Steps(tuple(map(gist, study.decisions)))
+    else:
+        yield Line("The expert stated nothing beyond the question.")
+    yield Line("A default or an accepted suggestion never counts as a decision.", Tone.DETAIL)
+
+
+def _assumptions(study: Study) -> Iterator[Block]:
+    yield Line("An arrow can be read as a cause only if:")
+    yield Steps(ASSUMPTIONS)
+    if study.evidence.method is Method.PAPER:
+        yield Line(
+            "The paper's method was used: it takes the order of classes as true.", Tone.WARNING
+        )
+
+
+def _reproduction(study: Study, transcript: Path | None, release: str) -> Iterator[Block]:
+    yield Line(f"With ontocause {release}, and sources that have the content listed below, run:")
+    yield Preformatted(_command(study))
+    if transcript:
+        yield Line("Or play the whole conversation again from its transcript:")
+        yield Preformatted((shlex.join(["ontocause", "replay", transcript.name]),))
+    rows = tuple((Cell(each.location, each.digest),) for each in study.sources)
+    if rows:
+        yield Grid(("Source and the hash of its content",), rows)
+
+
+def _command(study: Study) -> tuple[str, ...]:
+    asked = study.hypothesis
+    question = Act(Verb.HYPOTHESIS, asked.causes, asked.effects) if asked else Act(Verb.EXPLORE)
+    edits = [act for act in study.decisions if act.verb in EDITS]
+    statements = [act for act in study.decisions if act.verb not in EDITS]
+    words = ["ontocause", "ask", *(each.location for each in study.sources)]
+    if study.evidence.method is Method.PAPER:
+        words += ["--method", Method.PAPER]
+    if study.named_graph:
+        words += ["--graph", study.named_graph]
+    lines = [
+        shlex.join(words),
+        *(f"  --say {shlex.quote(language.spell(act))}" for act in (*edits, question, *statements)),
+    ]
+    return (*(f"{line} \\" for line in lines[:-1]), lines[-1])
