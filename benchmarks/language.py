@@ -24,6 +24,7 @@ from pathlib import Path
 from assistant.knowledge import KnowledgeBase
 from assistant.knowledge.sources import load
 from assistant.language import Lexicon, understand
+from assistant.model.act_json import text_of
 from assistant.model.acts import Act
 from assistant.model.questions import Asking, Question
 from assistant.model.survey import Attribute, Entity, Survey, Unit
@@ -99,7 +100,7 @@ def _is(label: str, act: Act) -> bool:
     sides = [{name.strip() for name in side.split(";")} - {""} for side in about.split(" > ")]
     named = [set(act.causes), set(act.effects)] if len(sides) == 2 else [set(act.mentioned)]
     wanted = dict(field.split("=", 1) for field in fields)
-    found = {"role": act.role, "text": act.text, "values": ";".join(act.values)}
+    found = {"role": act.role, "text": text_of(act), "values": ";".join(act.values)}
     found["numbers"] = ";".join(f"{each:g}" for each in act.numbers)
     return act.verb == verb and sides == named and wanted.items() <= found.items()
 

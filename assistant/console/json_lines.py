@@ -6,6 +6,7 @@ import sys
 from assistant.console.output import Progress, plain_text
 from assistant.conversation import Conversation
 from assistant.export.summary import JsonObject, study_object
+from assistant.model.act_json import details_of
 from assistant.model.view import Turn, Understood
 
 
@@ -32,15 +33,7 @@ def _report(conversation: Conversation, turn: Turn) -> None:
 
 
 def _act(understood: Understood) -> JsonObject:
-    act = understood.act
-    details = {
-        "causes": act.causes,
-        "effects": act.effects,
-        "names": act.names,
-        "class": act.role,
-        "text": act.text,
-        "numbers": act.numbers,
-        "values": act.values,
-        "refused": understood.refused,
-    }
-    return {"act": act.verb} | {key: value for key, value in details.items() if value}
+    details = details_of(understood.act)
+    named = {"class" if key == "role" else key: value for key, value in details.items()}
+    refusal = {"refused": understood.refused} if understood.refused else {}
+    return {"act": understood.act.verb} | named | refusal

@@ -48,7 +48,7 @@ class RehearsalDesk:
 
     def would_overwrite(self, path: str) -> bool:
         for act in self.recorded:
-            if act.verb is Verb.EXPORT and act.text == path and act.values:
+            if act.verb is Verb.EXPORT and act.file == path and act.values:
                 if act.values[0] == EXPORT_FAILED:
                     raise InputError(act.values[-1])
                 return act.values[0] == FILE_EXISTS

@@ -155,9 +155,9 @@ class Conversation:
             return [Notice(Topic.NOTHING_TO_RESUME)]
         if act.verb is not Verb.SAVE or self._journal is None:
             return []
-        if not act.text:
+        if not act.file:
             return [Notice(Topic.SAVED, text=str(self._journal.path))]
-        return list(self._journal.move(Path(os.path.expanduser(act.text))))  # noqa: PTH111
+        return list(self._journal.move(Path(os.path.expanduser(act.file))))  # noqa: PTH111
 
     def _shown(self, turn: Turn, notices: list[Notice]) -> Turn:
         """Notices about this machine are shown, above the question, but never recorded."""

@@ -3,21 +3,19 @@
 import json
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
+from assistant.model.act_json import act_from, details_of
 from assistant.model.acts import Act, Verb
 from assistant.model.constraints import Method
 from assistant.model.errors import InputError
-from assistant.model.schema import Role
 from assistant.model.source import Fingerprint
 from assistant.wording import printable
 
 FORMAT = 1
 MAX_BYTES = 64 * 2**20
 _OPENING = "ontocause transcript"
-_LIST_FIELDS = {"causes": str, "effects": str, "names": str, "values": str, "numbers": float}
 
 
 @dataclass
@@ -196,8 +194,7 @@ def _unquoted(value: str) -> tuple[str, str]:
 
 
 def _spell_act(act: Act) -> str:
-    given = {each.name: getattr(act, each.name) for each in fields(act)[1:]}
-    details = {name: value for name, value in given.items() if value}
+    details = details_of(act)
     return f"{act.verb} {as_json(details)}" if details else str(act.verb)
 
 
@@ -206,16 +203,7 @@ def _parse_act(text: str) -> Act:
     details = json.loads(rest or "{}", parse_int=float)
     if not isinstance(details, dict):
         raise ValueError("an act's details are a JSON object")
-    act = Act(Verb(verb), **{name: _parse_detail(name, value) for name, value in details.items()})
+    act = act_from(Verb(verb), details)
     if act.verb is Verb.HYPOTHESIS and not (act.causes and act.effects):
         raise ValueError("a hypothesis needs causes and effects")
     return act
-
-
-def _parse_detail(name: str, value: object) -> Any:
-    if name in ("role", "text") and isinstance(value, str):
-        return Role(value) if name == "role" else value
-    kind = _LIST_FIELDS.get(name)
-    if kind and isinstance(value, list) and all(isinstance(each, kind) for each in value):
-        return tuple(value)
-    raise ValueError(f"an act cannot have {as_json(name)} with that value")

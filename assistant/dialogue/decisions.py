@@ -16,7 +16,7 @@ from assistant.model.survey import Survey
 
 @dataclass
 class Decisions:
-    """Only `fold` changes one. A recorded YES, NO or UNSURE has its kind of question as text."""
+    """Only `fold` changes one."""
 
     survey: Survey
     statements: list[Statement]
@@ -87,7 +87,7 @@ class Decisions:
             self.statements = [self._anchored(each) for each in self.statements]
 
     def _answer(self, act: Act, names: set[str]) -> None:
-        match act.verb, act.text:
+        match act.verb, act.question:
             case Verb.EXCLUDE, _:
                 self.excluded |= names
             case Verb.INCLUDE, _:
@@ -95,7 +95,7 @@ class Decisions:
                 self.confirmed |= names
                 self.placed |= names
             case Verb.FORGET, _:
-                self._forget(names, only_placements=act.text == Asking.PLACE)
+                self._forget(names, only_placements=act.question == Asking.PLACE)
             case Verb.NO, Asking.CONFIRM:
                 self.one_by_one = True
             case _, Asking.CONFIRM:

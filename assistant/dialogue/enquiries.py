@@ -10,7 +10,7 @@ from assistant.dialogue.narration import profile
 from assistant.dialogue.short_answers import RefusedError
 from assistant.dialogue.state import State, derive
 from assistant.model import talk
-from assistant.model.acts import Act, Verb
+from assistant.model.acts import Act, Doubt, Panel, Verb
 from assistant.model.questions import Asking
 from assistant.model.replies import Reply
 from assistant.model.talk import Notice, Topic
@@ -21,12 +21,17 @@ _MOST_IN_FULL = 3
 
 def enquire(act: Act, state: State) -> Work[list[Reply]]:
     if act.verb is Verb.HELP:
-        return [talk.Help(state.question, state.graph is not None, act.text)]
+        return [talk.Help(state.question, state.graph is not None, act.term)]
     if act.verb in (Verb.SHOW, Verb.QUERY):
         return (yield from _look(act, state))
     question = state.step_question
     about_attributes = question is not None and question.kind is not Asking.JUDGE
-    if act.verb is Verb.WHY and not act.causes and not act.names[1:] and act.text != "absent":
+    if (
+        act.verb is Verb.WHY
+        and not act.causes
+        and not act.names[1:]
+        and act.doubt is not Doubt.ABSENT
+    ):
         names = act.names or (question.names if question and about_attributes else ())
         outside = names and not set(_meant(names, state)) & set(state.layout.names)
         if names and (about_attributes or outside):
@@ -79,7 +84,7 @@ def _look(act: Act, state: State) -> Work[list[Reply]]:
         if not names:
             raise RefusedError(Notice(Topic.NEEDS_NAMES))
     if not names:
-        return [(yield from _panel(act.text, state))]
+        return [(yield from _panel(act.panel, state))]
     if not all(attributes_meant(state.survey, name) for name in names):
         state = yield from _reaching(names, state)
     meant = _meant(names, state)
@@ -94,22 +99,22 @@ def _look(act: Act, state: State) -> Work[list[Reply]]:
     return replies
 
 
-def _panel(topic: str, state: State) -> Work[Reply]:
+def _panel(panel: Panel | None, state: State) -> Work[Reply]:
     survey = state.survey
-    match topic:
-        case "graph":
+    match panel:
+        case Panel.GRAPH:
             return talk.Links(state.graph or (yield from Learn(state.problem)))
-        case "classes":
+        case Panel.CLASSES:
             return talk.Stack(state.schema)
-        case "decisions":
+        case Panel.DECISIONS:
             return talk.Decided(standing_decisions(state))
-        case "overview":
+        case Panel.OVERVIEW:
             return (yield from GiveOverview(survey))
-        case "aside":
+        case Panel.ASIDE:
             return talk.SetAside(tuple(each for each in survey.attributes if each.set_aside), True)
-        case "verdict" if state.decisions.has_question:
+        case Panel.VERDICT if state.decisions.has_question:
             return talk.Conclusion((yield from conclude(state)), provisional=bool(state.agenda))
-        case "verdict":
+        case Panel.VERDICT:
             return Notice(Topic.NO_HYPOTHESIS)
     return talk.Inventory(survey, frozenset(state.decisions.excluded))
 

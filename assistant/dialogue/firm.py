@@ -46,8 +46,8 @@ class FirmKnowledge:
 
     def step_of(self, name: str) -> str | None:
         placement = self.placements.get(name)
-        if placement and placement.act.text:
-            return placement.act.text
+        if placement and placement.act.step:
+            return placement.act.step
         attribute = self.survey.attribute.get(name)
         return attribute.step if attribute else None
 
@@ -156,7 +156,7 @@ class FirmKnowledge:
     def constraints(self, names: Iterable[str]) -> Constraints:
         """Order is closed before it is narrowed, so it runs through attributes left out too."""
         inside = set(names)
-        restepped = {name for name, each in self.placements.items() if each.act.text}
+        restepped = {name for name, each in self.placements.items() if each.act.step}
         before = closed(self.time_order | self.order.keys()) if self.order else self.time_order
 
         def within(arcs: Iterable[Arc]) -> frozenset[Arc]:

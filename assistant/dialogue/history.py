@@ -59,7 +59,7 @@ class History:
         renamed: dict[str, str] = {}
         for act in reversed([act for decision in self.done for act in decision]):
             if act.verb is Verb.RENAME:
-                renamed.update(dict.fromkeys(act.names, renamed.get(act.text, act.text)))
+                renamed.update(dict.fromkeys(act.names, renamed.get(act.new_name, act.new_name)))
             stale = renamed and act.verb not in EDITS
             acts.append(map_names(act, lambda name: (renamed.get(name, name),)) if stale else act)
         return tuple(reversed(acts))

@@ -18,7 +18,12 @@ from assistant.dialogue.short_answers import (
 from assistant.dialogue.state import Clarification, Setting, State, advance, derive
 from assistant.language import understand
 from assistant.model import talk
-from assistant.model.acts import EDITS, Act, Reading, Verb
+from assistant.model.acts import (
+    EDITS,
+    Act,
+    Reading,
+    Verb,
+)
 from assistant.model.errors import InputError
 from assistant.model.questions import Question
 from assistant.model.replies import Reply
@@ -146,7 +151,7 @@ class _Turn:
             yield from self._clarify(act, pending)
             if act.verb is not Verb.DEFAULTS:
                 return
-        if act.verb is Verb.CHOOSE and not act.text:
+        if act.verb is Verb.CHOOSE and act.question is None:
             raise RefusedError(Notice(Topic.NOTHING_ASKED))
         yield from self._carry_out(act)
 
@@ -249,8 +254,8 @@ class _Turn:
 
     def _export(self, act: Act) -> Work[None]:
         """The record says what the file system answered, so that a replay can do without it."""
-        path = act.text or DEFAULT_EXPORT
-        export = Act(Verb.EXPORT, text=path)
+        path = act.file or DEFAULT_EXPORT
+        export = Act(Verb.EXPORT, file=path)
         try:
             if (yield from WouldOverwrite(path)) and act.values != (FILE_EXISTS,):
                 export = replace(export, values=(FILE_EXISTS,))

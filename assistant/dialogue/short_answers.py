@@ -27,7 +27,7 @@ class RefusedError(Exception):
 
 def is_short_answer(act: Act) -> bool:
     if act.verb in (Verb.YES, Verb.NO, Verb.UNSURE):
-        return not act.text
+        return act.question is None
     return act.verb in _ABOUT_THE_QUESTION and not act.mentioned
 
 
@@ -50,7 +50,7 @@ def arbitration(dispute: Dispute) -> Clarification:
     sources = dict.fromkeys(each.source for each in dispute)
     sides = tuple(tuple(each for each in dispute if each.source == source) for source in sources)
     names = subject(dispute)
-    settled = Act(Verb.CHOOSE, names=names, text=Asking.CLARIFY)
+    settled = Act(Verb.CHOOSE, names=names, question=Asking.CLARIFY)
     options = tuple((settled, *(each.act for each in side)) for side in sides)
     return Clarification(Choice(sides), options, names, (replace(settled, verb=Verb.UNSURE),))
 
@@ -58,7 +58,7 @@ def arbitration(dispute: Dispute) -> Clarification:
 def _judge(act: Act, ends: tuple[str, ...]) -> Bound:
     cause, effect = ends[:1], ends[1:]
     reverse, remove = Act(Verb.REVERSE, effect, cause), Act(Verb.REMOVE, cause, effect)
-    passed = Act(Verb.UNSURE, names=ends, text=Asking.JUDGE)
+    passed = Act(Verb.UNSURE, names=ends, question=Asking.JUDGE)
     match act.verb:
         case Verb.YES | Verb.KEEP | Verb.INCLUDE:
             return (Act(Verb.KEEP, cause, effect),)
@@ -80,7 +80,7 @@ def _judge(act: Act, ends: tuple[str, ...]) -> Bound:
 
 def _answer_about_attributes(act: Act, state: State, question: Question) -> Bound:
     names = question.names
-    unsure = Act(Verb.UNSURE, names=names, text=question.kind)
+    unsure = Act(Verb.UNSURE, names=names, question=question.kind)
     exclude = Act(Verb.EXCLUDE, names=names)
     match act.verb:
         case Verb.YES | Verb.KEEP | Verb.INCLUDE:
@@ -130,12 +130,12 @@ def _edge_between(verb: Verb, names: tuple[str, ...], state: State) -> Bound:
 def _place(act: Act, state: State) -> tuple[Act, ...]:
     if act.numbers:
         return _place_by_number(act, state)
-    if not act.text:
+    if not act.step:
         return (act,)
-    step = next((each for each in state.survey.steps if each.lower() == act.text.lower()), None)
+    step = next((each for each in state.survey.steps if each.lower() == act.step.lower()), None)
     if step is None:
-        raise RefusedError(Notice(Topic.NO_SUCH_CLASS, state.survey.steps, act.text))
-    return (replace(act, text=step),)
+        raise RefusedError(Notice(Topic.NO_SUCH_CLASS, state.survey.steps, act.step))
+    return (replace(act, step=step),)
 
 
 def _place_by_number(act: Act, state: State) -> tuple[Act, ...]:
@@ -144,6 +144,6 @@ def _place_by_number(act: Act, state: State) -> tuple[Act, ...]:
     if not 0 <= index < len(classes):
         raise RefusedError(Notice(Topic.NO_SUCH_CLASS, state.survey.steps, f"{index + 1}"))
     target = classes[index]
-    placed = Act(Verb.PLACE, names=act.names, role=target.role, text=target.step or "")
+    placed = Act(Verb.PLACE, names=act.names, role=target.role, step=target.step or "")
     above = tuple(name for name in classes[index - 1].attributes if name not in act.names)
     return (placed, Act(Verb.ORDER, above, act.names)) if target.depth and above else (placed,)

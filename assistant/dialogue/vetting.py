@@ -23,7 +23,7 @@ def placement_in_the_way(act: Act, old: State, new: State) -> Act | None:
     if not placed:
         return None
     mover = next((name for name in placed if name in act.effects), placed[0])
-    return Act(Verb.FORGET, names=(mover,), text=Asking.PLACE)
+    return Act(Verb.FORGET, names=(mover,), question=Asking.PLACE)
 
 
 def vet(act: Act, old: State, new: State) -> None:

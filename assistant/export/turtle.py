@@ -163,7 +163,7 @@ class _Writer:
                 OC.to: [self._attribute(name) for name in act.effects],
                 OC.about: [self._attribute(name) for name in act.names],
                 OC.role: act.role and OC[act.role.value],
-                OC.step: Literal(act.text) if act.text else None,
+                OC.step: Literal(act.step) if act.step else None,
                 PROV.wasAttributedTo: self.own["expert"],
             },
         )

@@ -130,5 +130,7 @@ def _first_names(names: Sequence[str], edits: Sequence[Act]) -> list[str]:
     found = list(names)
     for act in reversed(edits):
         if act.verb is Verb.RENAME and act.names:
-            found = [act.names[0] if folded(name) == folded(act.text) else name for name in found]
+            found = [
+                act.names[0] if folded(name) == folded(act.new_name) else name for name in found
+            ]
     return found

@@ -39,6 +39,10 @@ class Constraints:
     """Firm: this arc is present."""
     randomised: frozenset[str] = frozenset()
     """Firm: nothing causes these, seen or hidden."""
+    fixed: frozenset[str] = frozenset()
+    """Firm: set by someone or fixed from the start, so nothing in the study causes these."""
+    presumed_fixed: frozenset[str] = frozenset()
+    """Assumed: these look fixed from the start, so no arrow into one of them is claimed."""
     confounded: frozenset[Arc] = frozenset()
     """Pairs, each sorted, that the expert says share a hidden cause."""
     assumed_rank: Mapping[str, int] = field(default_factory=dict)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from assistant.model.acts import Act
+from assistant.model.acts import Act, Lag
 from assistant.model.constraints import Arc, Constraints, Method
 from assistant.model.findings import Finding, Verdict
 from assistant.model.graph import EssentialGraph, Resampling
+from assistant.model.replies import Reply
 from assistant.model.schema import Schema
 from assistant.model.source import Fingerprint
 from assistant.model.survey import Attribute, Survey
@@ -18,6 +19,30 @@ class Hypothesis:
 
     causes: tuple[str, ...]
     effects: tuple[str, ...]
+    lag: Lag | None = None
+    levels: tuple[str, ...] = ()
+    """Values of the cause to compare, as typed."""
+
+
+@dataclass(frozen=True)
+class AnalysisPlan:
+    """What the expert has said about estimates. A name may be that of a grouping or the date."""
+
+    adjust_for: frozenset[str] = frozenset()
+    never_adjust_for: frozenset[str] = frozenset()
+    """Also every attribute that the expert left out."""
+    selected_on: frozenset[str] = frozenset()
+    lag: Lag | None = None
+    levels: tuple[str, ...] = ()
+    """The hypothesis's values of the cause, from and to, as typed."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A question that took a finding further, with its answer on the study as it now stands."""
+
+    act: Act
+    replies: tuple[Reply, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +59,9 @@ class Evidence:
     left_out: Table | None = None
     """Useful attributes that the expert dropped, for the same units."""
     method: Method = Method.ORDER
+    plan: AnalysisPlan = AnalysisPlan()
+    case_labels: tuple[str, ...] = ()
+    """An IRI or key for each row, to name the cases that carry an estimate."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +77,9 @@ class Study:
     """What the expert said that still holds, each naming its subject, in the order said."""
     sources: tuple[Fingerprint, ...] = ()
     named_graph: str | None = None
+    analyses: tuple[Analysis, ...] = ()
+    findings_files: tuple[str, ...] = ()
+    """The exported findings whose statements count in this study."""
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:

@@ -34,6 +34,8 @@ class Attribute:
     """Why it is not useful; None for a useful attribute."""
     remarks: tuple[Reply, ...] = ()
     """What the expert should know of its values: currencies left out, zeros like gaps."""
+    readings: tuple[Act, ...] = ()
+    """Where its notation is ambiguous, the edits among which the expert must choose."""
 
 
 @dataclass(frozen=True)

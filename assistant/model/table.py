@@ -17,6 +17,13 @@ class Kind(StrEnum):
     CATEGORY = "category"
 
 
+class Scale(StrEnum):
+    """The scale on which a number is analysed."""
+
+    RAW = "raw"
+    LOG = "log"
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -31,6 +38,12 @@ class Column:
     """Cut points that the expert chose, for tables and display."""
     measure: str = ""
     """The unit of measure, as shown to the expert."""
+    scale: Scale | None = None
+    """The one that the expert chose; None leaves it to the estimator. `values` are always raw."""
+    inputs: tuple[str, ...] = ()
+    """The attributes that the expert's formula works it out from."""
+    ordered: bool = False
+    """For a category: its levels run from the lowest to the highest."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ from textual.command import (
 from textual.content import Content
 
 from assistant.language import spell
-from assistant.model.acts import Act, Verb
+from assistant.model.acts import Act, Doubt, Panel, Verb
 from assistant.model.view import View
 from assistant.wording import printable, screen
 
@@ -62,13 +62,13 @@ def _acts(view: View) -> Iterator[Act]:
     if view.graph:
         yield from (
             Act(Verb.WHY),
-            Act(Verb.WHY, text="sure"),
+            Act(Verb.WHY, doubt=Doubt.SURE),
             Act(Verb.EFFECT),
             Act(Verb.EXPERIMENT),
         )
-        yield from (Act(Verb.EXPORT, text=file) for file in screen.EXPORT_FILES)
+        yield from (Act(Verb.EXPORT, file=file) for file in screen.EXPORT_FILES)
     yield from (Act(Verb.EXPLORE), Act(Verb.UNDO), Act(Verb.REDO), Act(Verb.HELP))
-    yield from (Act(Verb.SHOW, text=topic) for topic in _TOPICS)
+    yield from (Act(Verb.SHOW, panel=Panel(topic)) for topic in _TOPICS)
     yield Act(Verb.QUIT)
     for name in view.survey.useful if view.survey else ():
         yield Act(Verb.SHOW, names=(name,))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from assistant.model.act_json import text_of
 from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking
 from assistant.model.replies import Line, Tone
@@ -37,7 +38,7 @@ _GISTS = {
     Verb.THRESHOLD: "names must match by at least {numbers}",
 }
 
-_ANSWER_GISTS: dict[tuple[Verb, str], str] = {
+_ANSWER_GISTS: dict[tuple[Verb, Asking | None], str] = {
     (Verb.YES, Asking.CONFIRM): "use {names}",
     (Verb.UNSURE, Asking.CONFIRM): "use {names} for now",
     (Verb.NO, Asking.CONFIRM): "not all of them, so one at a time",
@@ -52,9 +53,9 @@ _ANSWER_GISTS: dict[tuple[Verb, str], str] = {
 
 def gist(act: Act) -> str:
     if act.verb is Verb.PLACE:
-        where = " in ".join(part for part in (act.role, act.text) if part)
+        where = " in ".join(part for part in (act.role, act.step) if part)
         return f"{listing(act.names)}: {where}"
-    template = _ANSWER_GISTS.get((act.verb, act.text)) or _GISTS.get(act.verb)
+    template = _ANSWER_GISTS.get((act.verb, act.question)) or _GISTS.get(act.verb)
     if template is None or (act.verb in _NEED_SUBJECT and not (act.causes and act.effects)):
         return _plain_gist(act)
     names = listing(act.names)
@@ -65,7 +66,7 @@ def gist(act: Act) -> str:
         names=names,
         subject=names or "the date",
         scope=names or "every attribute",
-        text=act.text,
+        text=text_of(act),
         values=listing(act.values),
         numbers=listing(f"{each:.12g}" for each in act.numbers),
     ).strip()
@@ -76,7 +77,7 @@ _NEED_SUBJECT = (Verb.KEEP, Verb.REVERSE, Verb.REMOVE)
 
 def _plain_gist(act: Act) -> str:
     subject = " → ".join(listing(side) for side in (act.causes, act.effects) if side)
-    parts = (act.verb.replace("_", " "), subject or listing(act.names), act.text)
+    parts = (act.verb.replace("_", " "), subject or listing(act.names), text_of(act))
     return " ".join(part for part in parts if part)
 
 

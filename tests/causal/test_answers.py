@@ -5,6 +5,7 @@ import pytest
 
 from assistant.causal import edges_to_ask
 from assistant.model import explanations as said
+from assistant.model.acts import Doubt, Goal
 from assistant.model.constraints import Constraints
 from assistant.model.findings import AccountedFor
 from assistant.model.schema import Role, Schema, SchemaClass
@@ -92,7 +93,7 @@ def test_the_best_setting_finds_a_peak():
     heat = draw.uniform(180, 260, 2000)
     table = table_of(heat=heat, taste=-(((heat - 220) / 20) ** 2) + draw.normal(size=2000))
     evidence = learned(table, tiered([["heat"], ["taste"]]))
-    best = only(said.BestSettings, ask(evidence, "optimise", names=("taste",), text="high"))
+    best = only(said.BestSettings, ask(evidence, "optimise", names=("taste",), goal=Goal.HIGH))
     assert best.settings[0].value == pytest.approx(220, abs=4)
     assert best.gain[1] < 4 / 3 < best.gain[2]
 
@@ -104,7 +105,7 @@ def test_the_experiment_is_the_one_that_settles_most():
 
 
 def test_a_missing_link_is_explained_by_what_lies_between(evidence):
-    replies = ask(evidence, "why", "feed", "crop", text="absent")
+    replies = ask(evidence, "why", "feed", "crop", doubt=Doubt.ABSENT)
     assert only(said.NoEdge, replies).route == ("feed", "growth", "crop")
     assert only(AccountedFor, replies).names == ("growth",)
 

@@ -22,7 +22,7 @@ EVERY_KIND = (
     Act(Verb.FORBID, ("salt",), ("flour",)),
     Act(Verb.ORDER, ("salt",), ("dough pH", "volume")),
     Act(Verb.PLACE, names=("crust",), role=Role.CONSEQUENCE),
-    Act(Verb.PLACE, names=("salt",), text="step 1"),
+    Act(Verb.PLACE, names=("salt",), step="step 1"),
     Act(Verb.RANDOMISED, names=("flour",)),
     Act(Verb.CONFOUNDED, names=("salt", "crust")),
 )

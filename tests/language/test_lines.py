@@ -69,9 +69,9 @@ def test_names_alone_bring_the_nearest_readings():
     "path", ["Out.HTML", "my results/v1.2 final.md", "../a-b/don't quit.csv", "/tmp/.x/é.ttl"]
 )
 def test_a_file_name_is_kept_as_typed(path):
-    assert acts(f"export to {path}") == (Act(Verb.EXPORT, text=path),)
+    assert acts(f"export to {path}") == (Act(Verb.EXPORT, file=path),)
     assert acts(f"please export to {path}, then quit.") == (
-        Act(Verb.EXPORT, text=path),
+        Act(Verb.EXPORT, file=path),
         Act(Verb.QUIT),
     )
 

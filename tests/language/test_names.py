@@ -1,7 +1,7 @@
 import pytest
 
 from assistant.language import Lexicon, understand
-from assistant.model.acts import Act, Reading, Verb
+from assistant.model.acts import Act, Comparison, Reading, Verb
 from assistant.model.replies import Reply
 from assistant.model.survey import Attribute, Entity, Survey, Unit
 from assistant.model.table import Kind, Table
@@ -135,7 +135,7 @@ def test_a_near_tie_is_offered_with_the_best_first():
 def test_a_keyword_beats_an_attribute_that_is_called_like_it():
     lexicon = lexicon_of("a", "class", aside=["after", "show"])
     (only,) = understand("only films after 1990", lexicon).acts
-    assert only == Act(Verb.FILTER, text=">", values=("1990",))
+    assert only == Act(Verb.FILTER, comparison=Comparison.ABOVE, values=("1990",))
     assert understand("show show", lexicon).acts == (Act(Verb.SHOW, names=("show",)),)
     assert understand("treat taste as a category", lexicon).acts[0].names == ("taste",)
 

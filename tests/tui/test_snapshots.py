@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from assistant.model.act_json import text_of
 from assistant.model.constraints import Basis
 from assistant.model.findings import Verdict
 from assistant.model.view import QuickAnswer, Stage
@@ -46,7 +47,7 @@ def fixed_wording(monkeypatch):
     monkeypatch.setattr(heading, "VERDICT_NAMES", {each: str(each) for each in Verdict})
     monkeypatch.setattr(screen, "BASIS_NAMES", {each: str(each) for each in Basis})
     monkeypatch.setattr(screen, "class_title", lambda each: f"{each.step}: {each.role}")
-    monkeypatch.setattr(palette, "spell", lambda act: f"{act.verb} {act.text}")
+    monkeypatch.setattr(palette, "spell", lambda act: f"{act.verb} {text_of(act)}")
 
 
 def check(svg, name):

@@ -8,7 +8,7 @@ from assistant.causal.answers.best_settings import best_settings
 from assistant.causal.answers.experiments import best_experiment
 from assistant.causal.answers.interventions import effect_of, ranking
 from assistant.causal.estimate.inquiry import Inquiry
-from assistant.model.acts import Act, Verb
+from assistant.model.acts import Act, Doubt, Goal, Verb
 from assistant.model.constraints import Arc
 from assistant.model.explanations import Lack, NeedsNames
 from assistant.model.progress import Monitor, unwatched
@@ -31,14 +31,14 @@ def answer(act: Act, evidence: Evidence, monitor: Monitor = unwatched) -> tuple[
     for name in names:
         if act.verb is Verb.OPTIMISE:
             level = act.values[0] if act.values else None
-            replies.append(best_settings(inquiry, name, act.text != "low", level))
+            replies.append(best_settings(inquiry, name, act.goal is not Goal.LOW, level))
         else:
             replies.append(ranking(inquiry, name, act.verb is Verb.CAUSES_OF, monitor))
     return tuple(replies) or (NeedsNames(Lack.NAME),)
 
 
 def _why(act: Act, evidence: Evidence, monitor: Monitor) -> Iterator[Reply]:
-    how_sure = act.text == "sure"
+    how_sure = act.doubt is Doubt.SURE
     if not act.mentioned:
         yield from reasons.about_verdict(Inquiry(evidence, len(evidence.pairs)), how_sure)
         return
@@ -52,7 +52,7 @@ def _why(act: Act, evidence: Evidence, monitor: Monitor) -> Iterator[Reply]:
     for inquiry, one, other in _each(evidence, pairs, monitor):
         if edge_between := evidence.graph.between(one, other):
             yield from reasons.about_edge(inquiry, edge_between)
-        elif act.text != "absent" and (how_sure or act.causes):
+        elif act.doubt is not Doubt.ABSENT and (how_sure or act.causes):
             yield from reasons.about_claim(inquiry, one, other, how_sure)
         else:
             yield from reasons.about_absence(inquiry, one, other)

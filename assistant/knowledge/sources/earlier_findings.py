@@ -91,7 +91,7 @@ def _act(findings: _Findings, decision: str) -> Act:
         effects=findings.keys(decision, "to"),
         names=findings.keys(decision, "about"),
         role=next(map(Role, findings.every(decision, "role")), None),
-        text="".join(findings.every(decision, "step")),
+        step="".join(findings.every(decision, "step")),
     )
     if not (act.causes and act.effects if verb in _OF_PAIRS else act.names):
         raise ValueError(f"<{decision}> does not say which attributes it is about")

@@ -11,7 +11,7 @@ from assistant.knowledge.store.integer_sets import Mask, distinct
 from assistant.knowledge.store.rdf_terms import folded, tidy
 from assistant.knowledge.table.table_columns import find_clock
 from assistant.knowledge.values.written_numbers import number_text, read_number
-from assistant.model.acts import Act, Verb
+from assistant.model.acts import Act, Comparison, Treatment, Verb
 from assistant.model.remarks import Aggregate, EditRefused, Gaps, Obstacle
 from assistant.model.table import Floats
 
@@ -77,7 +77,7 @@ class Sheet:
         if act.verb is Verb.MISSING:
             changed = self._with_gaps(act)
         elif act.verb is Verb.RENAME:
-            changed = [self._renamed(self._one(act.names[0] if act.names else ""), act.text)]
+            changed = [self._renamed(self._one(act.names[0] if act.names else ""), act.new_name)]
         else:
             drafts = [self._one(name) for name in act.names or ("",)]
             changed = [_CHANGES[act.verb](draft, act) for draft in drafts]
@@ -99,7 +99,7 @@ class Sheet:
         if draft is None:
             raise RefusedError(Obstacle.NO_DATE)
         typed = act.values or tuple(map(number_text, act.numbers))
-        condition = Condition(draft, _ranges(draft, act.text, typed), act.text != "!=")
+        condition = Condition(draft, _ranges(draft, act.comparison, typed), act.comparison != "!=")
         sheet = replace(self, conditions=(*self.conditions, condition))
         if sheet.kept.sum() < 2:
             raise RefusedError(Obstacle.NOTHING_LEFT, draft.name)
@@ -159,11 +159,11 @@ def _level(draft: Draft, levels: tuple[str, ...], typed: str) -> int:
 
 
 def _ranges(
-    draft: Draft, comparison: str, typed: tuple[str, ...]
+    draft: Draft, comparison: Comparison | None, typed: tuple[str, ...]
 ) -> tuple[tuple[float, float], ...]:
     if not typed:
         raise RefusedError(Obstacle.UNREADABLE, draft.name)
-    if comparison not in ("", "=", "!=") and draft.levels is not None:
+    if comparison not in (None, "=", "!=") and draft.levels is not None:
         raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)
     spans = tuple(_span(draft, each) for each in typed)
     start, end = min(spans)[0], max(spans)[1]
@@ -194,7 +194,7 @@ def _without(draft: Draft, typed: tuple[str, ...]) -> Draft | None:
 
 
 def _retyped(draft: Draft, act: Act) -> Draft:
-    if act.text == "category":
+    if act.treat_as is Treatment.CATEGORY:
         many = len(distinct(draft.values[~np.isnan(draft.values)])) > _MOST_CATEGORIES
         if draft.levels is None and many:
             raise RefusedError(Obstacle.TOO_MANY_LEVELS, draft.name)
@@ -232,9 +232,9 @@ def _cut(draft: Draft, act: Act) -> Draft:
 
 
 def _aggregated(draft: Draft, act: Act) -> Draft:
-    if act.text not in tuple(Aggregate):
-        raise RefusedError(Obstacle.UNREADABLE, draft.name, act.text)
-    how = Aggregate(act.text)
+    how = act.aggregate
+    if how is None:
+        raise RefusedError(Obstacle.UNREADABLE, draft.name)
     unread = draft.cells.unfit and how is not Aggregate.COUNT
     if unread or (draft.cells.levels is not None and how not in _FOR_ANY_VALUES):
         raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)

@@ -7,7 +7,8 @@ from itertools import pairwise
 from assistant.language.lexing.tokens import Lattice, Token
 from assistant.language.lexing.words import number
 from assistant.language.parsing.clause_search import Clause
-from assistant.model.acts import Act, Verb
+from assistant.model.act_json import with_text
+from assistant.model.acts import Act, Doubt, Panel, Verb
 from assistant.model.schema import Role
 
 _VERBS = {verb.value: verb for verb in Verb} | {
@@ -87,10 +88,10 @@ def meaning(
         named("CAUSE"),
         named("EFFECT"),
         named("NAME") or named("MENTIONED"),
-        text=next(iter(typed + texts), ""),
         numbers=tuple(each for each in numbers if each is not None),
         values=tuple(token.values[0] for token in clause.tokens("VALUE", "FIGURE", "LEVEL")),
     )
+    act = with_text(act, next(iter(typed + texts), ""))
     finished = _FINISHERS.get(verb, lambda act, *_: act)(act, clause, lattice)
     return Said(clause.rule, finished, clause) if finished else None
 
@@ -160,29 +161,29 @@ def _filter(act: Act, clause: Clause, _: Lattice) -> Act | None:
         act = replace(act, names=())
     if not clause.has("DROP"):
         return act
-    return replace(act, text=_OPPOSITE[act.text]) if act.text in _OPPOSITE else None
+    return with_text(act, _OPPOSITE[act.comparison]) if act.comparison in _OPPOSITE else None
 
 
 def _why(act: Act, clause: Clause, _: Lattice) -> Act:
     about_a_link = act.causes or clause.has("LINK", "IMPACT", "LINKED", "UNRELATED")
-    return replace(act, text="") if act.text == "absent" and not about_a_link else act
+    return replace(act, doubt=None) if act.doubt is Doubt.ABSENT and not about_a_link else act
 
 
 def _show(act: Act, clause: Clause, _: Lattice) -> Act:
     if clause.has("IN_THE_CLASS"):
-        return replace(act, text="classes")
-    return replace(act, text="") if act.names and act.text != "graph" else act
+        return replace(act, panel=Panel.CLASSES)
+    return replace(act, panel=None) if act.names and act.panel is not Panel.GRAPH else act
 
 
 def _help(act: Act, clause: Clause, lattice: Lattice) -> Act:
     terms = clause.tokens("TERM")
-    return replace(act, text=_spoken(terms[0], lattice)) if terms else act
+    return replace(act, term=_spoken(terms[0], lattice)) if terms else act
 
 
 def _export(act: Act, clause: Clause, lattice: Lattice) -> Act:
     for token in clause.tokens("FORMAT"):
         kind = lattice.words[token.start].text
-        act = replace(act, text=f"study.{_SUFFIXES.get(kind, kind)}")
+        act = replace(act, file=f"study.{_SUFFIXES.get(kind, kind)}")
     return act
 
 

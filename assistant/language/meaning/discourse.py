@@ -7,7 +7,7 @@ from assistant.language.meaning.clause_meaning import Said
 from assistant.language.meaning.reason_clauses import without_reasons
 from assistant.language.meaning.rule_families import PROPS, REACTIONS
 from assistant.language.meaning.trust import any_of
-from assistant.model.acts import Act, Verb
+from assistant.model.acts import Act, Panel, Verb
 from assistant.model.questions import Asking, Question
 from assistant.model.schema import Role
 
@@ -202,7 +202,7 @@ def _folded(acts: Sequence[Act]) -> tuple[Act, ...]:
 
 
 def _says_less(act: Act, other: Act) -> bool:
-    if act == Act(Verb.SHOW, text="verdict") and other.verb is Verb.DEFAULTS:
+    if act == Act(Verb.SHOW, panel=Panel.VERDICT) and other.verb is Verb.DEFAULTS:
         return True
     if act == Act(Verb.WHY) and other.verb is Verb.HELP:
         return True
@@ -215,8 +215,8 @@ def _says_less(act: Act, other: Act) -> bool:
             act.names == other.names if act.role is None else act == Act(act.verb, role=other.role)
         )
     if act.verb is Verb.HELP:
-        return act.text in ("", "this") and other.text != ""
-    if act.verb is Verb.WHY and act == replace(other, text=""):
+        return act.term in ("", "this") and other.term != ""
+    if act.verb is Verb.WHY and act == replace(other, doubt=None):
         return True
     only_names = act == Act(act.verb, names=act.names)
     return only_names and (not act.names or set(act.names) == {*other.causes, *other.effects})

@@ -72,7 +72,7 @@ def grammar() -> Grammar:
 
 @cache
 def _load() -> Grammar:
-    sources = [*sorted(FOLDER.rglob("*.lark")), _HERE / "vocabulary.py", _HERE / "words.py"]
+    sources = [*sorted(FOLDER.rglob("*.lark")), *sorted((_HERE.parent / "lexing").glob("*.py"))]
     kept = compiled_once("grammar.pickle", sources, lark.__version__, _compile)
     vocabulary, tables = pickle.loads(kept)
     parser = Lark.load(io.BytesIO(tables))

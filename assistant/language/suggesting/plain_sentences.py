@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from assistant.language.lexing.words import fold, quote
 from assistant.language.parsing.grammar import grammar
+from assistant.model.act_json import text_of
 from assistant.model.acts import Act, Verb
 from assistant.model.schema import Role
 
@@ -68,31 +69,31 @@ def _edit(act: Act, names: str) -> list[str]:
     values = [_value(each) for each in act.values]
     match act.verb:
         case Verb.FILTER:
-            comparison = _COMPARISONS.get(act.text, act.text)
-            joined = (" and " if act.text == "between" else " or ").join(values)
+            comparison = _COMPARISONS.get(text_of(act), text_of(act))
+            joined = (" and " if text_of(act) == "between" else " or ").join(values)
             return ["only rows", names and f"where {names}", comparison, joined]
         case Verb.MISSING:
             return ["treat", " and ".join(values), "as missing", names and f"for {names}"]
         case Verb.RETYPE:
-            return ["treat", names, "as a", act.text]
+            return ["treat", names, "as a", text_of(act)]
         case Verb.CUT:
             return ["cut", names, "at", " and ".join(map(_figure, act.numbers))]
         case Verb.RENAME:
-            return ["rename", names, "to", typeable(act.text)]
-        case Verb.AGGREGATE if act.text == "has":
+            return ["rename", names, "to", typeable(text_of(act))]
+        case Verb.AGGREGATE if text_of(act) == "has":
             return ["use whether", names, "has", *values]
         case Verb.AGGREGATE:
-            return ["use the", act.text, "of", names]
+            return ["use the", text_of(act), "of", names]
     return []
 
 
 def _enquiry(act: Act, names: str, causes: str, effects: str) -> list[str]:
     values = [_value(each) for each in act.values]
     match act.verb:
-        case Verb.WHY if act.text == "sure":
+        case Verb.WHY if text_of(act) == "sure":
             about = f" that {causes} causes {effects}" if causes else names and f" about {names}"
             return [f"how sure are you{about}?"]
-        case Verb.WHY if act.text == "absent":
+        case Verb.WHY if text_of(act) == "absent":
             about = f" from {causes} to {effects}" if causes else names and f" between {names}"
             return [f"why is there no link{about}?"]
         case Verb.WHY if act.mentioned:
@@ -108,12 +109,15 @@ def _enquiry(act: Act, names: str, causes: str, effects: str) -> list[str]:
         case Verb.EFFECT if causes:
             return [f"how big is the effect of {causes} on {effects}?"]
         case Verb.OPTIMISE:
-            return [f"how do I get {names}", f"to be {values[0]}?" if values else f"{act.text}?"]
-        case Verb.SHOW if act.text or names:
-            topic = act.text and _TOPICS.get(act.text, f"the {act.text}")
+            return [
+                f"how do I get {names}",
+                f"to be {values[0]}?" if values else f"{text_of(act)}?",
+            ]
+        case Verb.SHOW if text_of(act) or names:
+            topic = text_of(act) and _TOPICS.get(text_of(act), f"the {text_of(act)}")
             return ["show", topic, "around" if names and topic else "", names]
-        case Verb.HELP if act.text:
-            return [f"what does {'that' if act.text == 'this' else quote(act.text)} mean?"]
+        case Verb.HELP if text_of(act):
+            return [f"what does {'that' if text_of(act) == 'this' else quote(text_of(act))} mean?"]
     return []
 
 
@@ -127,13 +131,13 @@ def _other(act: Act, names: str) -> list[str]:
         case Verb.PLACE if figures:
             return ["put", names or "it", "in class", *figures]
         case Verb.PLACE if act.role:
-            step = act.text and f"of {typeable(act.text)}"
+            step = text_of(act) and f"of {typeable(text_of(act))}"
             return ["put", names or "it", "in the", _ROLES[act.role], "class", step]
         case Verb.PLACE:
-            return ["put", names or "it", "in step", quote(act.text)]
-        case Verb.EXPORT | Verb.SAVE if act.text:
+            return ["put", names or "it", "in step", quote(text_of(act))]
+        case Verb.EXPORT | Verb.SAVE if text_of(act):
             action = "export to" if act.verb is Verb.EXPORT else "save the chat to"
-            return [action, _file(act.text)]
+            return [action, _file(text_of(act))]
     return []
 
 

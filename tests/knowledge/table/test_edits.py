@@ -2,6 +2,7 @@ import statistics
 
 import pytest
 
+from assistant.model.act_json import with_text
 from assistant.model.acts import Act, Verb
 from assistant.model.remarks import Filtered, Obstacle
 from assistant.model.survey import Recipe
@@ -32,7 +33,7 @@ def store():
 
 
 def edit(verb, name=None, text="", *values, numbers=()):
-    return Act(verb, names=(name,) if name else (), text=text, values=values, numbers=numbers)
+    return with_text(Act(verb, names=(name,) if name else (), values=values, numbers=numbers), text)
 
 
 def edited(base, *edits):
