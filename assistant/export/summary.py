@@ -1,9 +1,12 @@
 """The study as the JSON object that `ask --json` prints."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
+from assistant.model.analyses import CannotAnalyse, PairAnalysis
 from assistant.model.findings import EffectSize
+from assistant.model.replies import Reply
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
 from assistant.model.table import Kind
@@ -39,7 +42,14 @@ def study_object(study: Study) -> JsonObject:
             for finding in study.findings
         ],
         "verdict": study.verdict.value if study.verdict else None,
+        "findings_files": list(study.findings_files),
     }
+
+
+def answer_object(replies: Iterable[Reply]) -> JsonObject | None:
+    """The estimates in a turn's replies; None unless the turn asked for some."""
+    asked = [each for each in replies if isinstance(each, PairAnalysis | CannotAnalyse)]
+    return {"estimates": []} if asked else None
 
 
 def _attribute(attribute: Attribute, position: int) -> JsonObject:

@@ -1,6 +1,7 @@
 """Sends each of the expert's questions about a study to the part that can answer it."""
 
 from collections.abc import Iterable, Iterator
+from importlib.metadata import version
 from itertools import combinations, product
 
 from assistant.causal.answers import reasons
@@ -8,12 +9,13 @@ from assistant.causal.answers.best_settings import best_settings
 from assistant.causal.answers.experiments import best_experiment
 from assistant.causal.answers.interventions import effect_of, ranking
 from assistant.causal.estimate.inquiry import Inquiry
-from assistant.model.acts import Act, Doubt, Goal, Verb
+from assistant.model.acts import ANALYSES, Act, Doubt, Goal, Verb
+from assistant.model.analyses import Methods
 from assistant.model.constraints import Arc
 from assistant.model.explanations import Lack, NeedsNames
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.replies import Reply
-from assistant.model.study import Evidence
+from assistant.model.study import Evidence, Study
 
 
 def answer(act: Act, evidence: Evidence, monitor: Monitor = unwatched) -> tuple[Reply, ...]:
@@ -22,7 +24,7 @@ def answer(act: Act, evidence: Evidence, monitor: Monitor = unwatched) -> tuple[
         return (best_experiment(Inquiry(evidence)),)
     if act.verb is Verb.WHY:
         return tuple(_why(act, evidence, monitor)) or (NeedsNames(Lack.PAIR),)
-    if act.verb is Verb.EFFECT:
+    if act.verb is Verb.EFFECT or act.verb in ANALYSES:
         return tuple(_effects(act, evidence, monitor)) or (NeedsNames(Lack.PAIR),)
     side = 0 if act.verb is Verb.EFFECTS_OF else 1
     names = act.mentioned or tuple(dict.fromkeys(pair[side] for pair in evidence.pairs))
@@ -35,6 +37,10 @@ def answer(act: Act, evidence: Evidence, monitor: Monitor = unwatched) -> tuple[
         else:
             replies.append(ranking(inquiry, name, act.verb is Verb.CAUSES_OF, monitor))
     return tuple(replies) or (NeedsNames(Lack.NAME),)
+
+
+def methods(act: Act, study: Study) -> tuple[Reply, ...]:
+    return (Methods(study, version("ontocause")),)
 
 
 def _why(act: Act, evidence: Evidence, monitor: Monitor) -> Iterator[Reply]:
