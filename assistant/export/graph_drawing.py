@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 from rich.cells import chop_cells
 
 from assistant.export.graph_layout import Slot, lay_out
+from assistant.export.hidden_causes import hidden_causes
 from assistant.export.markup import ACCENT, INK, MUTED, add, canvas, points, serialised, text_width
 from assistant.export.safe_names import label
 from assistant.model.constraints import Arc, Basis
@@ -32,6 +33,7 @@ _BAND_FILL = {Role.EXPLAINING: "#f7f8fa", Role.CONSEQUENCE: "#eceff3"}
 _CAUSE_BOX = {"fill": "#dcebfa", "stroke": ACCENT, "stroke_width": "2"}
 _EFFECT_BOX = {"fill": ACCENT, "stroke": ACCENT, "stroke_width": "2"}
 _OTHER_BOX = {"fill": "#ffffff", "stroke": MUTED, "stroke_width": "1"}
+_HIDDEN_BOX = _OTHER_BOX | {"stroke_dasharray": "2 3"}
 
 
 def graph_svg(study: Study, only: Collection[str] | None = None) -> str:
@@ -43,24 +45,29 @@ class _Drawing:
     def __init__(self, study: Study, shown: Collection[str]) -> None:
         self.study = study
         self.edges = [e for e in study.evidence.graph.edges if all(end in shown for end in e.arc)]
-        self.classes = [
-            (each, members)
-            for each in study.schema.classes
-            if (members := [name for name in each.attributes if name in shown])
-        ]
-        self.lines = {
-            name: _wrapped(label(name)) for _, members in self.classes for name in members
+        self.hidden = {
+            name: pair
+            for name, pair in hidden_causes(study).items()
+            if all(end in shown for end in pair)
         }
+        self.edges += [
+            Edge(name, end, Basis.EXPERT) for name, pair in self.hidden.items() for end in pair
+        ]
+        bands = [(["not measured"], "#ffffff", list(self.hidden))]
+        bands += [
+            (_title_lines(each), _BAND_FILL[each.role], [n for n in each.attributes if n in shown])
+            for each in study.schema.classes
+        ]
+        self.bands = [band for band in bands if band[2]]
+        classes = [members for _, _, members in self.bands]
+        self.lines = {name: _wrapped(label(name)) for members in classes for name in members}
         self.widths = {name: self._box_width(name) for name in self.lines}
-        self.layout = lay_out(
-            [members for _, members in self.classes], [edge.arc for edge in self.edges], self.widths
-        )
+        self.layout = lay_out(classes, [edge.arc for edge in self.edges], self.widths)
         self.box_height = 16 + _LINE * max(map(len, self.lines.values()), default=1)
         # Edges that cross a wide drawing need more room to be told apart.
         self.gap = min(max(50, self.layout.width / 16), 120)
-        self.titles = [_title_lines(each) for each, _ in self.classes]
         title_width = max(
-            (text_width(line, 11) for each in self.titles for line in each), default=0
+            (text_width(line, 11) for title, _, _ in self.bands for line in title), default=0
         )
         taken = title_width + 4 * _MARGIN
         self.width = max(taken + self.layout.width, _LEAST_WIDTH)
@@ -68,8 +75,7 @@ class _Drawing:
         self.left = title_width / 2 + (self.width - self.spread * self.layout.width) / 2
 
     def _box_width(self, name: str) -> float:
-        graph = self.study.evidence.graph
-        ports = max(len(graph.parents(name)), len(graph.children(name)))
+        ports = max(sum(edge.arc[side] == name for edge in self.edges) for side in (0, 1))
         return max(56, _PORT_GAP * (ports + 1), 18 + max(map(text_width, self.lines[name])))
 
     def _x(self, slot: Slot) -> float:
@@ -95,13 +101,11 @@ class _Drawing:
         return root
 
     def _draw_bands(self, root: Element) -> None:
-        for (each, _), rows, title in zip(
-            self.classes, self.layout.bands, self.titles, strict=True
-        ):
+        for (title, fill, _), rows in zip(self.bands, self.layout.bands, strict=True):
             top = self._top(rows.start) - self.gap / 2
             height = self._top(rows.stop) - self._top(rows.start) - 2
             band = add(root, "g", class_="band", font_size=11, fill=MUTED)
-            add(band, "rect", y=top, width=self.width, height=height, fill=_BAND_FILL[each.role])
+            add(band, "rect", y=top, width=self.width, height=height, fill=fill)
             for index, line in enumerate(title):
                 add(band, "text", line, x=_MARGIN - 4, y=top + 18 + 14 * index)
 
@@ -141,6 +145,7 @@ class _Drawing:
         pairs = self.study.evidence.pairs
         is_cause, is_effect = (any(pair[side] == name for pair in pairs) for side in (0, 1))
         style = _CAUSE_BOX if is_cause else _EFFECT_BOX if is_effect else _OTHER_BOX
+        style = _HIDDEN_BOX if name in self.hidden else style
         x, top, width = self._x(name), self._top(self.layout.row[name]), self.widths[name]
         ink = "#ffffff" if style is _EFFECT_BOX else INK
         group = add(root, "g", class_="node", text_anchor="middle", fill=ink)

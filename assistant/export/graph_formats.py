@@ -1,5 +1,6 @@
 """The essential graph for other tools: Graphviz and DAGitty."""
 
+from assistant.export.hidden_causes import hidden_causes
 from assistant.export.safe_names import label, respelt
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge
@@ -15,7 +16,8 @@ _DOT_STYLE = {
 
 def graph_dot(study: Study) -> str:
     graph = study.evidence.graph
-    node = respelt(study.schema.position, label)
+    hidden = hidden_causes(study)
+    node = respelt(study.schema.position, label, hidden)
     asked = {name for pair in study.evidence.pairs for name in pair}
     lines = [f"label={_dot(graph_kind(graph))};", "node [shape=box, style=rounded];"]
     for position, each in enumerate(study.schema.classes):
@@ -29,6 +31,9 @@ def graph_dot(study: Study) -> str:
         f"{_dot(node[edge.cause])} -> {_dot(node[edge.effect])} [{_dot_traits(study, edge)}];"
         for edge in graph.edges
     ]
+    for name, pair in hidden.items():
+        lines.append(f"{_dot(name)} [shape=ellipse, style=dotted, latent=true];")
+        lines += [f"{_dot(name)} -> {_dot(node[end])} [basis={Basis.EXPERT}];" for end in pair]
     return _block("digraph study", lines)
 
 
@@ -45,11 +50,14 @@ def _dot(text: str) -> str:
 
 def graph_dagitty(study: Study) -> str:
     """DAGitty would find adjustment sets from any arrow, so an assumed one is left undirected."""
-    evidence = study.evidence
+    evidence, hidden = study.evidence, hidden_causes(study)
     # Its syntax has no way to end a name with a backslash, and keeps "graph" for options.
-    spelt = respelt(evidence.table.names, lambda name: label(name).replace("\\", "/"), ["graph"])
+    spelt = respelt(
+        evidence.table.names, lambda name: label(name).replace("\\", "/"), ["graph", *hidden]
+    )
     node = {name: _quoted(spelling) for name, spelling in spelt.items()}
-    roles = {effect: "outcome," for _, effect in evidence.pairs}
+    roles = dict.fromkeys(evidence.plan.selected_on, "selected,")
+    roles |= {effect: "outcome," for _, effect in evidence.pairs}
     roles |= {cause: "exposure," for cause, _ in evidence.pairs}
     lines = [
         f'{node[name]} [{roles.get(name, "")}pos="{column},{row - len(each.attributes) / 2:g}"]'
@@ -60,9 +68,10 @@ def graph_dagitty(study: Study) -> str:
         f"{node[edge.cause]} {'->' if edge.basis.is_firm else '--'} {node[edge.effect]}"
         for edge in evidence.graph.edges
     ]
-    lines += [
-        f"{node[one]} <-> {node[other]}" for one, other in sorted(evidence.constraints.confounded)
-    ]
+    # Not "<->", which DAGitty loses where another edge joins the same pair.
+    for row, (name, pair) in enumerate(hidden.items()):
+        lines.append(f'{_quoted(name)} [latent,pos="-1,{row - len(hidden) / 2:g}"]')
+        lines += [f"{_quoted(name)} -> {node[end]}" for end in pair]
     return _block("dag" if is_dag(evidence.graph) else "pdag", lines)
 
 

@@ -5,6 +5,7 @@ from graphlib import TopologicalSorter
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, indent
 
+from assistant.export.hidden_causes import hidden_cause_notes
 from assistant.export.markup import add, serialised
 from assistant.export.safe_names import distinct, label, respelt
 from assistant.model.errors import InputError
@@ -49,6 +50,11 @@ def families(study: Study) -> list[Family]:
     return found
 
 
+def model_notes(study: Study) -> list[str]:
+    """What in the model must not be read as a finding."""
+    return [*hidden_cause_notes(study), *model_kind(study.evidence.graph)]
+
+
 def bayes_net(study: Study) -> "pyagrum.BayesNet":
     """A new network that shares nothing with the study. Numbers are binned."""
     import pyagrum
@@ -70,7 +76,7 @@ def model_bifxml(study: Study) -> str:
     root = Element("BIF", VERSION="0.3")
     network = add(root, "NETWORK")
     add(network, "NAME", label(study.survey.unit.name))
-    for remark in model_kind(study.evidence.graph):
+    for remark in model_notes(study):
         add(network, "PROPERTY", remark)
     for family in fitted:
         variable = add(network, "VARIABLE", TYPE="nature")

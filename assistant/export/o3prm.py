@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.export.network_formats import Family, families
+from assistant.export.network_formats import Family, families, model_notes
 from assistant.export.safe_names import distinct, identifier, plain, respelt
 from assistant.model.study import Study
-from assistant.wording.legends import model_kind
 from assistant.wording.short_labels import class_title
 
 _KEYWORDS = (
@@ -23,7 +22,7 @@ _SIGNS = str.maketrans({"<": " below ", "≤": " up to ", ">": " above ", "≥":
 def model_o3prm(study: Study, system: str) -> str:
     """`system` should be the file's stem: pyAgrum then finds it without being told."""
     model = _Model(study, system)
-    lines = [*map(_comment, model_kind(study.evidence.graph)), "", *model.types()]
+    lines = [*map(_comment, model_notes(study)), "", *model.types()]
     for position in range(len(study.schema.classes)):
         lines += ["", *model.declare_class(position)]
     return "\n".join([*lines, "", *model.declare_system()]) + "\n"

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from assistant.export.graph_drawing import graph_svg
 from assistant.export.safe_names import plain
 from assistant.export.svg_plots import histogram_svg, interval_svg
-from assistant.model.document import Block, Document, Preformatted
+from assistant.model.document import Block, Preformatted, Report
 from assistant.model.findings import EffectSize
 from assistant.model.replies import Line, Tone
 from assistant.model.study import Study
@@ -46,7 +46,7 @@ def set_markdown(study: Study, transcript: Path | None) -> str:
     return environment.get_template("report.md").render(report=_document(study, transcript))
 
 
-def _document(study: Study, transcript: Path | None) -> Document:
+def _document(study: Study, transcript: Path | None) -> Report:
     return report(study, transcript, version("ontocause"))
 
 

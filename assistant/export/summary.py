@@ -6,6 +6,7 @@ from typing import Any
 
 from assistant.model.analyses import CannotAnalyse, PairAnalysis
 from assistant.model.findings import EffectSize
+from assistant.model.graph import Edge
 from assistant.model.replies import Reply
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
@@ -27,11 +28,12 @@ def study_object(study: Study) -> JsonObject:
                 "to": edge.effect,
                 "basis": edge.basis.value,
                 "confidence": _figure(resampling.presence.get(edge.arc)),
-                "direction_confidence": _figure(resampling.direction.get(edge.arc)),
+                "direction_confidence": _figure(direction_confidence(study, edge)),
                 "cases": edge.cases,
             }
             for edge in study.evidence.graph.edges
         ],
+        "hidden_causes": [list(pair) for pair in sorted(study.evidence.constraints.confounded)],
         "findings": [
             {
                 "cause": finding.cause,
@@ -50,6 +52,11 @@ def answer_object(replies: Iterable[Reply]) -> JsonObject | None:
     """The estimates in a turn's replies; None unless the turn asked for some."""
     asked = [each for each in replies if isinstance(each, PairAnalysis | CannotAnalyse)]
     return {"estimates": []} if asked else None
+
+
+def direction_confidence(study: Study, edge: Edge) -> float | None:
+    """None for a leaning: resamples repeat its bias, so their agreement would read as a claim."""
+    return study.evidence.resampling.direction.get(edge.arc) if edge.basis.is_firm else None
 
 
 def _attribute(attribute: Attribute, position: int) -> JsonObject:

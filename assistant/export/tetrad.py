@@ -24,7 +24,7 @@ def knowledge_tetrad(study: Study) -> str:
         and (
             (effect, cause) in before
             or (cause, effect) in constraints.forbidden
-            or effect in constraints.randomised
+            or effect in constraints.randomised | constraints.fixed
         )
     ]
     required = [arc for arc in permutations(names, 2) if arc in constraints.required]

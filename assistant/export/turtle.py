@@ -9,8 +9,10 @@ from rdflib import PROV, RDF, RDFS, XSD, Graph, Literal, Namespace, URIRef
 from rdflib.term import Node
 
 from assistant.export.safe_names import plain
-from assistant.knowledge.sources.earlier_findings import FORMAT_VERSION, KNOWLEDGE, NAMESPACE
+from assistant.export.summary import direction_confidence
+from assistant.knowledge.sources.earlier_findings import KNOWLEDGE, NAMESPACE
 from assistant.model.acts import Act
+from assistant.model.constraints import Arc
 from assistant.model.findings import EffectSize, Finding
 from assistant.model.graph import Edge
 from assistant.model.study import Study
@@ -49,6 +51,7 @@ class _Writer:
 
     def _describe_study(self) -> None:
         study, graph = self.study, self.study.evidence.graph
+        hidden = sorted(study.evidence.constraints.confounded)
         decisions = [
             act
             for act in study.decisions
@@ -65,13 +68,14 @@ class _Writer:
             "study",
             {
                 RDF.type: [OC.Study, PROV.Entity],
-                OC.formatVersion: FORMAT_VERSION,
+                OC.formatVersion: max((KNOWLEDGE[act.verb] for act in decisions), default=1),
                 OC.graphKind: OC.DirectedAcyclicGraph if is_dag(graph) else OC.PartlyDirectedGraph,
                 OC.unit: study.survey.unit.name,
                 OC.cases: study.survey.unit.count,
                 OC.verdict: study.verdict and OC[study.verdict.value],
                 OC.attribute: [self._attribute(each.name) for each in study.attributes],
                 OC.relation: [self._relation(n, edge) for n, edge in enumerate(graph.edges, 1)],
+                OC.hiddenCause: [self._hidden_cause(n, pair) for n, pair in enumerate(hidden, 1)],
                 OC.finding: [self._finding(n, each) for n, each in enumerate(study.findings, 1)],
                 OC.decision: [self._decision(n, act) for n, act in enumerate(decisions, 1)],
                 PROV.wasDerivedFrom: sources,
@@ -133,10 +137,14 @@ class _Writer:
                 OC.basis: OC[edge.basis.value],
                 OC.cases: edge.cases,
                 OC.confidence: resampling.presence.get(edge.arc),
-                OC.directionConfidence: resampling.direction.get(edge.arc),
+                OC.directionConfidence: direction_confidence(self.study, edge),
                 PROV.wasGeneratedBy: self.own["analysis"],
             },
         )
+
+    def _hidden_cause(self, position: int, pair: Arc) -> URIRef:
+        ends: list[_Value] = [self._attribute(name) for name in pair]
+        return self._node(f"hidden{position}", {RDF.type: OC.HiddenCause, OC.sharedBy: ends})
 
     def _finding(self, position: int, finding: Finding) -> URIRef:
         return self._node(

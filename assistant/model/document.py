@@ -57,7 +57,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Document:
+class Report:
     title: str
     subtitle: str
     headline: str

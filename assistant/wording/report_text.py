@@ -11,10 +11,10 @@ from assistant.model.document import (
     Block,
     Card,
     Cell,
-    Document,
     Drawing,
     Grid,
     Preformatted,
+    Report,
     Section,
     Steps,
 )
@@ -37,7 +37,7 @@ _MOST_DRAWN_AT_FIRST = 16
 _EXCLUDED = "left out by the expert"
 
 
-def report(study: Study, transcript: Path | None, release: str) -> Document:
+def report(study: Study, transcript: Path | None, release: str) -> Report:
     contents = {
         "Findings": _findings(study),
         "Size of the effects": _effects(study),
@@ -51,7 +51,7 @@ def report(study: Study, transcript: Path | None, release: str) -> Document:
     sections = (Section(title, tuple(blocks)) for title, blocks in contents.items())
     unit = study.survey.unit
     sources = listing((Path(each.location).name or each.location for each in study.sources), most=3)
-    return Document(
+    return Report(
         _title(study),
         f"{counted(unit.count, 'case')} of {unit.name}" + (f", from {sources}" if sources else ""),
         headline(study),
@@ -193,6 +193,9 @@ def _decisions(study: Study) -> Iterator[Block]:
         yield Steps(tuple(map(gist, study.decisions)))
     else:
         yield Line("The expert stated nothing beyond the question.")
+    if study.findings_files:
+        files = listing(Path(each).name for each in study.findings_files)
+        yield Line(f"Statements from the findings in {files} count as the expert's.", Tone.WARNING)
     yield Line("A default or an accepted suggestion never counts as a decision.", Tone.DETAIL)
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import stat
 import unicodedata
+from dataclasses import replace
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -82,6 +83,12 @@ def test_the_html_report_draws_by_itself_and_fetches_nothing():
     assert not page.attributes & {"src", "href"}
     assert "url(" not in html
     assert "@import" not in html
+
+
+@pytest.mark.parametrize("suffix", [".html", ".md", ".json"])
+def test_a_findings_file_whose_statements_count_is_named(exported, suffix):
+    study = replace(full_study(), findings_files=("data/monday.ttl",))
+    assert "monday.ttl" in exported(study, suffix).read_text(encoding="utf-8")
 
 
 def test_a_report_names_its_transcript_but_not_the_folder():

@@ -14,6 +14,7 @@ from tests.export.studies import awkward_study, full_study
 
 OC = rdflib.Namespace(NAMESPACE)
 FROZEN = Path(__file__).with_name("findings_format_1.ttl")
+FROZEN_2 = FROZEN.with_name("findings_format_2.ttl")
 EVERY_KIND = (
     Act(Verb.KEEP, ("dose",), ("dough pH",)),
     Act(Verb.REVERSE, ("flour",), ("dough pH",)),
@@ -26,6 +27,7 @@ EVERY_KIND = (
     Act(Verb.RANDOMISED, names=("flour",)),
     Act(Verb.CONFOUNDED, names=("salt", "crust")),
 )
+ADDED_IN_2 = (Act(Verb.SET, names=("flour", "dose")), Act(Verb.SELECTED, names=("crust",)))
 
 
 def named(priors, study):
@@ -79,7 +81,7 @@ def test_a_finding_keeps_its_verdict_and_interval(graph):
 
 
 def test_every_term_in_use_is_documented(exported):
-    study = replace(full_study(), decisions=EVERY_KIND)
+    study = replace(full_study(), decisions=EVERY_KIND + ADDED_IN_2)
     graph = rdflib.Graph().parse(exported(study, ".ttl"))
     manual = (Path(__file__).parents[2] / "docs" / "exports.md").read_text(encoding="utf-8")
     terms = {str(term).removeprefix(NAMESPACE) for triple in graph for term in triple if term in OC}
@@ -93,9 +95,9 @@ def test_two_studies_do_not_run_together_in_one_store(exported, graph):
 
 
 def test_every_kind_of_statement_comes_back_in_order(exported):
-    study = replace(full_study(), decisions=EVERY_KIND * 2)
+    study = replace(full_study(), decisions=EVERY_KIND * 2 + ADDED_IN_2)
     path = exported(study, ".ttl")
-    assert named(read_priors(path), study) == EVERY_KIND * 2
+    assert named(read_priors(path), study) == EVERY_KIND * 2 + ADDED_IN_2
     assert {prior.source for prior in read_priors(path)} == {str(path)}
 
 
@@ -111,6 +113,27 @@ def test_awkward_names_survive_the_round_trip(exported):
 
 def test_the_frozen_export_of_format_1_is_still_read():
     assert named(read_priors(FROZEN), full_study()) == EVERY_KIND
+
+
+def test_the_frozen_export_of_format_2_is_still_read():
+    assert named(read_priors(FROZEN_2), full_study()) == EVERY_KIND + ADDED_IN_2
+
+
+@pytest.mark.parametrize(("more", "version"), [((), 1), (ADDED_IN_2[:1], 2), (ADDED_IN_2[1:], 2)])
+def test_findings_are_written_in_the_lowest_format_that_holds_them(exported, more, version):
+    path = exported(replace(full_study(), decisions=EVERY_KIND + more), ".ttl")
+    assert select(rdflib.Graph().parse(path), "SELECT ?n { [] oc:formatVersion ?n }") == {
+        (version,)
+    }
+
+
+def test_a_stated_hidden_cause_can_be_queried(graph):
+    query = "SELECT ?end { [] a oc:HiddenCause ; oc:sharedBy/rdfs:label ?end }"
+    assert select(graph, query) == {("salt",), ("crust",)}
+
+
+def test_a_leaning_has_no_confidence_in_its_direction(graph):
+    assert not select(graph, "SELECT ?n { [] oc:between [] ; oc:directionConfidence ?n }")
 
 
 def test_a_file_saved_again_on_windows_is_read_alike(tmp_path):

@@ -12,6 +12,7 @@ import pytest
 
 from assistant import export
 from assistant.model.constraints import Basis, Constraints, Method
+from assistant.model.study import AnalysisPlan
 from tests.export.studies import AWKWARD, awkward_study, full_study, study_of
 
 SVG = {"": "http://www.w3.org/2000/svg"}
@@ -120,7 +121,8 @@ def test_graphviz_reads_the_classes_and_gives_an_open_edge_no_arrowhead(exported
     drawn = read_by_graphviz(exported(study, ".dot"))
     name = {each["_gvid"]: each["name"] for each in drawn["objects"]}
     edges = {(name[e["tail"]], name[e["head"]]): "_hdraw_" in e for e in drawn["edges"]}
-    assert edges == {edge.arc: edge.basis is not Basis.OPEN for edge in study.evidence.graph.edges}
+    hidden = {("hidden cause", "salt"): True, ("hidden cause", "crust"): True}
+    assert edges == hidden | {e.arc: e.basis is not Basis.OPEN for e in study.evidence.graph.edges}
     classes = [{name[n] for n in each["nodes"]} for each in drawn["objects"] if "nodes" in each]
     assert classes == [set(each.attributes) for each in study.schema.classes]
 
@@ -147,13 +149,41 @@ def test_dagitty_gets_an_arrow_only_where_the_direction_is_firm(exported):
     assert [link for link in links if link[1] != "->"] == [
         ("dose", "--", "salt"),
         ("volume", "--", "crust"),
-        ("crust", "<->", "salt"),
     ]
-    assert len(links) == 8
+    assert len(links) == 9
     assert re.findall(r'"(.+)" \[(exposure|outcome)', text) == [
         ("dose", "exposure"),
         ("volume", "outcome"),
     ]
+
+
+def confounded_arrow():
+    """An attribute even has the name that the hidden cause would get."""
+    stated = Constraints(confounded=frozenset({("a", "b")}))
+    return study_of([["a", "hidden cause"], ["b"]], [("a", "b", Basis.TIME)], None, stated)
+
+
+def test_dagitty_keeps_a_back_door_through_a_hidden_cause_beside_an_arrow(exported):
+    text = exported(confounded_arrow(), ".dagitty").read_text()
+    (latent,) = re.findall(r'"(.+)" \[latent', text)
+    graph = nx.DiGraph(re.findall(r'"(.+)" -> "(.+)"', text))
+    graph.remove_edge("a", "b")
+    assert latent != "hidden cause"
+    assert not nx.is_d_separator(graph, "a", "b", set())
+    assert nx.is_d_separator(graph, "a", "b", {latent})
+
+
+@pytest.mark.parametrize("suffix", [".svg", ".dot", ".html", ".o3prm", ".bifxml"])
+def test_no_graph_or_model_passes_over_a_hidden_cause(exported, suffix):
+    text = exported(confounded_arrow(), suffix).read_text()
+    assert "hidden cause_2" in text or "hidden cause of a and b" in text
+
+
+def test_dagitty_is_told_what_the_cases_were_selected_on(exported):
+    study = full_study()
+    plan = AnalysisPlan(selected_on=frozenset({"crust"}))
+    study = replace(study, evidence=replace(study.evidence, plan=plan))
+    assert '"crust" [selected,' in exported(study, ".dagitty").read_text()
 
 
 def test_dagitty_is_told_of_a_dag(exported):
@@ -199,7 +229,11 @@ def test_tetrad_forbids_exactly_what_a_partial_order_does(exported, seed):
     order = nx.transitive_closure(nx.DiGraph(pairs)).edges
     before = {arc: random.choice([Basis.TIME, Basis.EXPERT]) for arc in order}
     constraints = Constraints(
-        {arc: Basis(each) for arc, each in before.items()}, randomised=frozenset("a")
+        {arc: Basis(each) for arc, each in before.items()},
+        randomised=frozenset("a"),
+        fixed=frozenset("g"),
     )
     _, forbidden, _ = read_as_tetrad(exported(study_of([names], [], None, constraints), ".tetrad"))
-    assert forbidden == {arc[::-1] for arc in order} | {(name, "a") for name in names[1:]}
+    assert forbidden == {arc[::-1] for arc in order} | {
+        (name, uncaused) for uncaused in "ag" for name in names if name != uncaused
+    }

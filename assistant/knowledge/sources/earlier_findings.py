@@ -15,11 +15,15 @@ from assistant.model.schema import Role
 from assistant.model.study import Prior
 
 NAMESPACE = "https://w3id.org/ontocause#"
-FORMAT_VERSION = 1
 
 _OF_PAIRS = frozenset({Verb.KEEP, Verb.REVERSE, Verb.REQUIRE, Verb.REMOVE, Verb.FORBID, Verb.ORDER})
-KNOWLEDGE = _OF_PAIRS | {Verb.PLACE, Verb.RANDOMISED, Verb.CONFOUNDED}
-"""The decisions that are about the world, and so hold beyond the study that they were made in."""
+KNOWLEDGE = {
+    **dict.fromkeys(_OF_PAIRS | {Verb.PLACE, Verb.RANDOMISED, Verb.CONFOUNDED}, 1),
+    **dict.fromkeys((Verb.SET, Verb.SELECTED), 2),
+}
+"""The decisions that are about the world, and so hold beyond the study that they were made in,
+each with the first format that has it. A file is written in the lowest format that holds it."""
+FORMAT_VERSION = max(KNOWLEDGE.values())
 
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 
