@@ -9,6 +9,7 @@ from assistant.knowledge.attributes.first_reading import Reading
 from assistant.knowledge.cases.unit_choice import Units
 from assistant.knowledge.rdf.merged_graph import Graph
 from assistant.knowledge.rdf.ontology import Ontology
+from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.interface import Store
 from assistant.knowledge.store.rdf_terms import Term, folded
 from assistant.knowledge.table.column_query import write_query
@@ -17,6 +18,7 @@ from assistant.knowledge.table.overview import overview_of
 from assistant.knowledge.table.survey_assembly import Assembly
 from assistant.knowledge.walk.populations import Population
 from assistant.model.acts import Act, Verb
+from assistant.model.overview import ChosenBy, WhyTheseRows
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.remarks import EditRefused, Obstacle
 from assistant.model.replies import Reply
@@ -28,8 +30,11 @@ _EDITIONS_KEPT = 24
 
 
 class KnowledgeBase:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, unit: str | None = None) -> None:
+        """`unit` names the class whose members are the cases, unless a recipe says otherwise."""
         self._store = store
+        self._unit_class = unit
+        self._choices: WeakKeyDictionary[Survey, ChosenBy] = WeakKeyDictionary()
         self._monitor: Monitor = unwatched
         self._sheets: WeakKeyDictionary[Survey, Sheet] = WeakKeyDictionary()
         self._units = lru_cache(1)(self._find_units)
@@ -42,7 +47,7 @@ class KnowledgeBase:
         self._monitor = monitor
         self._store.report_to(monitor)
         try:
-            population, refused = self._unit(recipe)
+            population, chosen_by, refused = self._unit(recipe)
             sheet, accepted = Sheet.of(self._reading(population)), []
             for act in (each for each in recipe.edits if each.verb is not Verb.UNIT):
                 try:
@@ -56,12 +61,20 @@ class KnowledgeBase:
             self._monitor = unwatched
             self._store.report_to(unwatched)
         survey = self._with_refusals(survey, refused) if refused else survey
-        self._sheets[survey] = assembly.sheet
+        self._sheets[survey], self._choices[survey] = assembly.sheet, chosen_by
         return survey
 
     def overview(self, survey: Survey) -> Reply:
         """What the graph holds, and three questions that it could answer."""
-        return overview_of(survey, sum(self._units().ontology.graph.predicates.values()))
+        units, cases = self._units(), self._sheets[survey].reading.cases
+        is_open = self._choices[survey] is ChosenBy.SCORE
+        runner_up = units.runner_up(cases.population, cases.count) if is_open else None
+        return overview_of(survey, sum(units.ontology.graph.predicates.values()), runner_up)
+
+    def why_these_rows(self, survey: Survey) -> Reply:
+        """The kinds of thing that could be the rows, each with the parts of its score."""
+        unit = survey.unit
+        return WhyTheseRows(unit.name, unit.count, self._choices[survey], self._units().scores())
 
     def query(self, survey: Survey, name: str) -> str:
         """SPARQL that gives the values of one of the survey's attributes, as ?value."""
@@ -84,10 +97,11 @@ class KnowledgeBase:
         self._monitor("Checking the attributes")
         return Assembly(sheet, self._units().others(population, sheet.reading.cases.count))
 
-    def _unit(self, recipe: Recipe) -> tuple[Population, _Refusals]:
+    def _unit(self, recipe: Recipe) -> tuple[Population, ChosenBy, _Refusals]:
         """The last unit that the expert asked for and can have, else the one that suits best."""
         units = self._units()
-        current, asked = units.candidates[0].population, None
+        asked = self._given_unit()
+        current = asked or units.candidates[0].population
         refused: _Refusals = ()
         for index, act in enumerate(recipe.edits):
             if act.verb is Verb.UNIT:
@@ -99,7 +113,20 @@ class KnowledgeBase:
                     choices = tuple(units.name(each.population) for each in units.candidates[:3])
                     reason = EditRefused(Obstacle.NO_UNIT, " and ".join(act.names), "", choices)
                     refused += ((act, reason),)
-        return asked or self._suiting(_first_names(recipe.focus, recipe.edits)), refused
+        if asked:
+            return asked, ChosenBy.EXPERT, refused
+        suiting = self._suiting(_first_names(recipe.focus, recipe.edits))
+        return suiting, ChosenBy.SCORE if suiting == current else ChosenBy.QUESTION, refused
+
+    def _given_unit(self) -> Population | None:
+        if not self._unit_class:
+            return None
+        population = self._units().census.population_named(self._unit_class)
+        reading = self._reading(population)
+        if reading.cases.count < 2 or not reading.drafts:
+            lack = "one member" if reading.cases.count < 2 else "no values to learn from"
+            raise SourceError(self._store.origin, f"the class {self._unit_class} has {lack}")
+        return population
 
     def _terms(self, current: Population, name: str) -> list[Term]:
         """The classes and properties that a name may mean."""

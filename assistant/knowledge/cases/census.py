@@ -3,15 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 
 import numpy as np
 
 from assistant.knowledge.rdf.merged_graph import Links
 from assistant.knowledge.rdf.ontology import Ontology
-from assistant.knowledge.rdf.vocabulary_hints import Hint
+from assistant.knowledge.rdf.vocabulary_hints import PREFIXES, Hint
+from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.integer_sets import changes, groups, union
 from assistant.knowledge.store.interface import Codes
-from assistant.knowledge.store.rdf_terms import Term, folded
+from assistant.knowledge.store.rdf_terms import Term, folded, local_name, text_of
 from assistant.knowledge.store.sampling import sample
 from assistant.knowledge.walk.populations import Population, members
 from assistant.model.progress import Monitor
@@ -65,6 +67,39 @@ class Census:
         above = self._ontology.classes.above
         below = [each for each in self.sizes if kind in (each.kind, *above(each.classes[0]))]
         return _united(below, kind) if below else None
+
+    def population_named(self, typed: str) -> Population:
+        """The class with this IRI, prefixed name, local name or label. Raises InputError."""
+        kinds, text = self._kinds(), typed.strip().strip("<>")
+        prefix, _, local = text.rpartition(":")
+        exact = [
+            each for each in kinds if text_of(each) in (text, PREFIXES.get(prefix, "") + local)
+        ]
+        by_local_name = [each for each in kinds if local_name(each) == local]
+        found = exact or by_local_name or [each for each in self.named(local) if each in kinds]
+        if populations := [each for each in map(self.population_of, found) if each]:
+            return max(populations, key=self._size)
+        wanted = folded(local_name(f"<{text}>"))
+
+        def nearness(population: Population) -> tuple[float, int]:
+            name = folded(local_name(population.classes[0]))
+            likeness = SequenceMatcher(None, wanted, name).ratio()
+            return likeness * (likeness > 0.6), self.sizes[population]
+
+        near = sorted(self.sizes, key=nearness, reverse=True)[:3]
+        choices = ", ".join(f"{text_of(each.classes[0])} ({self.sizes[each]:,})" for each in near)
+        advice = f"Try {choices}" if near else "Its things have no classes: leave out --unit"
+        raise SourceError(self._graph.store.origin, f"the class {text} has no members. {advice}")
+
+    def _size(self, population: Population) -> int:
+        return sum(n for each, n in self.sizes.items() if each.classes[0] in population.classes)
+
+    def _kinds(self) -> list[Term]:
+        """The classes that have members, directly or through a subclass."""
+        above = self._ontology.classes.above
+        return sorted(
+            {a for each in self.sizes for a in (each.classes[0], *above(each.classes[0]))}
+        )
 
     def _typed(self) -> list[Profile]:
         eligible = [
@@ -234,10 +269,7 @@ class Census:
     def named(self, name: str) -> list[Term]:
         """The classes and properties that go by a name."""
         ontology = self._ontology
-        kinds = {
-            a for p in self.sizes for a in (p.classes[0], *ontology.classes.above(p.classes[0]))
-        }
-        terms = [*sorted(kinds), *filter(ontology.is_data, self._graph.predicates)]
+        terms = [*self._kinds(), *filter(ontology.is_data, self._graph.predicates)]
         wanted = folded(name)
         forms = {wanted, wanted.removesuffix("s"), wanted.removesuffix("ies") + "y"}
         return [term for term in terms if forms & set(map(folded, ontology.labels.names(term)))]

@@ -11,7 +11,7 @@ from assistant.knowledge.cases.foreign_keys import find_references
 from assistant.knowledge.cases.indirect_keys import find_shortcuts
 from assistant.knowledge.cases.long_tables import find_long_tables
 from assistant.knowledge.cases.measurement_records import joined
-from assistant.knowledge.cases.unit_scores import Candidate, scout, wholes_first
+from assistant.knowledge.cases.unit_scores import FACTORS, Candidate, odds, score_unit, wholes_first
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import FEW_UNITS
 from assistant.knowledge.rdf.vocabulary_hints import Hint
@@ -19,6 +19,7 @@ from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.integer_sets import distinct, union
 from assistant.knowledge.store.rdf_terms import Term, folded, is_opaque, namespace_of
 from assistant.knowledge.walk.populations import Cases, Population, cases_of
+from assistant.model.overview import Trait, UnitScore
 from assistant.model.progress import Monitor
 from assistant.model.survey import Unit
 
@@ -27,7 +28,10 @@ _MOST_PARTS = 50
 _NAMELESS = "record"
 _WORTH_A_STUDY = 20
 """The score of about five attributes of a hundred cases. Below it, tiny classes are tried too."""
+_CLOSE = 0.7
+"""The share of the best score from which another unit is offered as the runner-up."""
 _NO_NAME = Hint.UPPER | Hint.NO_UNIT | Hint.PERIOD
+_Traits = tuple[Trait, ...]
 
 
 class Units:
@@ -42,7 +46,9 @@ class Units:
         scouted = self._scout_all([p for p in self._profiles if p.size >= FEW_UNITS], monitor)
         if all(each.score < _WORTH_A_STUDY for each in scouted):
             scouted += self._scout_all([p for p in self._profiles if p.size < FEW_UNITS], monitor)
-        self.candidates = sorted(wholes_first(scouted), key=lambda each: -each.score)
+        self.candidates = sorted(
+            wholes_first(scouted), key=lambda each: -each.score * self._tie_break(each.population)
+        )
         """The best first."""
         if not self.candidates:
             raise SourceError(
@@ -72,9 +78,25 @@ class Units:
         terms |= {each.population.kind for each in self._profiles if each.population.kind}
         return {each for each in (*terms, *ontology.graph.predicates) if ontology.is_data(each)}
 
-    def others(self, population: Population, count: int) -> tuple[Unit, ...]:
-        """The other likely units, but for those that go one to one with this."""
-        likely = [each for each in self.candidates if each.score > 0.2 * self.candidates[0].score]
+    def scores(self) -> tuple[UnitScore, ...]:
+        return tuple(
+            UnitScore(
+                self.name(each.population),
+                each.size,
+                each.attributes,
+                tuple((trait, FACTORS[trait]) for trait in each.traits),
+                each.score,
+            )
+            for each in self.candidates
+            if each.score
+        )
+
+    def runner_up(self, population: Population, count: int) -> Unit | None:
+        return next(iter(self.others(population, count, _CLOSE)), None)
+
+    def others(self, population: Population, count: int, share: float = 0.2) -> tuple[Unit, ...]:
+        """The units with that share of the best score, but those that go one to one with this."""
+        likely = [each for each in self.candidates if each.score > share * self.candidates[0].score]
         found = {
             self.name(each.population): each.size
             for each in likely
@@ -141,13 +163,13 @@ class Units:
 
     def _scout_all(self, profiles: list[Profile], monitor: Monitor) -> list[Candidate]:
         scouted = (
-            scout(self.ontology, cases, size, odds * self._preference(cases.population), monitor)
-            for cases, size, odds in self._shortlist(profiles)
+            score_unit(self.ontology, cases, size, traits + self._naming(cases.population), monitor)
+            for cases, size, traits in self._shortlist(profiles)
         )
         return [each for each in scouted if each.terms]
 
-    def _shortlist(self, profiles: list[Profile]) -> Iterator[tuple[Cases, int, float]]:
-        """A sample of each likely unit, with the number of all and the odds on it."""
+    def _shortlist(self, profiles: list[Profile]) -> Iterator[tuple[Cases, int, _Traits]]:
+        """A sample of each likely unit, with the number of all and its traits."""
 
         def links(profile: Profile) -> float:
             return profile.outward + min(profile.inward, 10)
@@ -167,10 +189,14 @@ class Units:
         for profile in chosen:
             graph = self.ontology.graph
             cases = cases_of(graph, profile.population, profile.nodes, is_sample=True)
-            yield cases, profile.size, 0.3 if profile in rows else self._wholeness(profile)
-        yield from ((*found, 1.0) for joins in rows.values() for found in joins)
+            yield (
+                cases,
+                profile.size,
+                (Trait.JOINABLE,) if profile in rows else self._standing(profile),
+            )
+        yield from ((*found, ()) for joins in rows.values() for found in joins)
 
-    def _wholeness(self, profile: Profile) -> float:
+    def _standing(self, profile: Profile) -> _Traits:
         """A case is rather a whole than a measurement, a step, a nameless part or a result."""
         has, kind = self.ontology.has, profile.population.kind
         # A house with a type, a value and rooms is no pair of key and value.
@@ -180,27 +206,36 @@ class Units:
         keys = Hint.KEY | Hint.MAYBE_KEY if is_lean else Hint.KEY
         is_keyed = any(has(each, keys) for each in profile.shares)
         if self.ontology.bear_values(profile.shares) and (is_keyed or profile.inward >= 0.9):
-            return 0.3
+            return (Trait.ONE_VALUE,)
         if any(share >= 0.3 and has(p, Hint.ORDER) for p, share in profile.shares.items()):
-            return 0.7
+            return (Trait.STEP,)
         if not profile.classes and 0.9 <= profile.inward <= 1.1:
-            return 0.4
+            return (Trait.NAMELESS_PART,)
         if kind and has(kind, Hint.OBSERVATION):
-            return 0.95
-        return 1.15 if profile.inward < 0.5 else 1.0
+            return (Trait.RESULT,)
+        return (Trait.STANDS_ALONE,) if profile.inward < 0.5 else ()
 
-    def _preference(self, population: Population) -> float:
-        """Of classes with much the same members: the named, the local and the narrow one."""
+    def _naming(self, population: Population) -> _Traits:
         ontology, kind = self.ontology, population.kind
         if population.keys:
-            return 0.95
+            return (Trait.JOINED,)
         if kind is None:
-            return 0.97
-        named = not is_opaque(ontology.labels.name(kind)) and not ontology.has(kind, Hint.UPPER)
+            return (Trait.CLASSLESS,)
+        is_vague = is_opaque(ontology.labels.name(kind)) or ontology.has(kind, Hint.UPPER)
+        return (Trait.VAGUE_CLASS,) if is_vague else ()
+
+    def _tie_break(self, population: Population) -> float:
+        """Of classes with much the same members, the graph's own and the narrow one win."""
+        ontology, kind = self.ontology, population.kind
+        if population.keys or kind is None:
+            return 1.0
         predicates = ontology.graph.predicates
         local = sum(namespace_of(each) == namespace_of(kind) for each in predicates)
         depth = min(len(ontology.classes.above(kind)), 5) + 0.01 * min(len(population.classes), 9)
-        return (1.0 if named else 0.8) + 0.02 * local / len(predicates) + 0.001 * depth
+        return 1.0 + 0.02 * local / len(predicates) + 0.001 * depth
+
+    def _preference(self, population: Population) -> float:
+        return odds(self._naming(population)) * self._tie_break(population)
 
 
 def _is_subset(ontology: Ontology, profile: Profile, by_kind: dict[Term | None, Profile]) -> bool:

@@ -1,9 +1,9 @@
 """Scores a kind of thing as the unit of analysis, by a walk from a sample of its members."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from math import log1p
+from math import log1p, prod
 
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import FEW_UNITS, Reach, Trail, is_list
@@ -11,7 +11,25 @@ from assistant.knowledge.rdf.vocabulary_hints import Hint
 from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.walk.populations import Cases, Population
 from assistant.knowledge.walk.walker import walk
+from assistant.model.overview import Trait
 from assistant.model.progress import Monitor
+
+FACTORS = {
+    Trait.STANDS_ALONE: 1.15,
+    # Between things that reach the same values, these few percent prefer the better name.
+    Trait.CLASSLESS: 0.97,
+    Trait.JOINED: 0.95,
+    Trait.RESULT: 0.95,
+    Trait.VAGUE_CLASS: 0.8,
+    Trait.STEP: 0.7,
+    # A part sees all that its whole does, and has more members: it must lose to it nonetheless.
+    Trait.NAMELESS_PART: 0.4,
+    Trait.PART: 0.4,
+    Trait.ONE_VALUE: 0.3,
+    Trait.JOINABLE: 0.3,
+    Trait.CODE_LIST: 0.3,
+}
+"""What each trait multiplies a score by."""
 
 _MOST_LINKS = 100_000
 _PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
@@ -21,7 +39,9 @@ _PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
 class Candidate:
     population: Population
     size: int
-    score: float
+    attributes: float
+    """The sum of their worths."""
+    traits: tuple[Trait, ...]
     terms: frozenset[Term]
     """The properties, classes and keys on the paths from it."""
     stages: frozenset[Term]
@@ -29,9 +49,19 @@ class Candidate:
     records: frozenset[Term]
     """The classes of the things that go one to one with it, where it has them."""
 
+    @property
+    def score(self) -> float:
+        return self.attributes * log1p(self.size) * odds(self.traits)
 
-def scout(ontology: Ontology, cases: Cases, size: int, odds: float, monitor: Monitor) -> Candidate:
-    """`size` is the number of all the cases, and `odds` what speaks for them beforehand."""
+
+def odds(traits: Iterable[Trait]) -> float:
+    return prod(FACTORS[each] for each in traits)
+
+
+def score_unit(
+    ontology: Ontology, cases: Cases, size: int, traits: tuple[Trait, ...], monitor: Monitor
+) -> Candidate:
+    """`size` is the number of all the cases, and `traits` what is known of them beforehand."""
     walked = walk(ontology, cases, monitor, _MOST_LINKS)
     trails = walked.trails
     worths = {trail: _worth(ontology, trail, cases.count, size) for trail in trails}
@@ -40,7 +70,7 @@ def scout(ontology: Ontology, cases: Cases, size: int, odds: float, monitor: Mon
     # Three plots with two values each are still two attributes.
     worth = sum(each / (len(wide) if trail.reach in wide else 1) for trail, each in worths.items())
     if _is_one_reading(ontology, [trail for trail in trails if worths[trail]]):
-        worth *= 0.4
+        traits = tuple(dict.fromkeys((*traits, Trait.ONE_VALUE)))
     terms = {
         term
         for trail in trails
@@ -48,13 +78,13 @@ def scout(ontology: Ontology, cases: Cases, size: int, odds: float, monitor: Mon
         for term in (hop.way and hop.way.predicate, *(each.term for each in hop.qualifiers))
         if term
     }
-    score = odds * worth * log1p(size)
     single = [r for r in walked.reaches if r.parent and r.is_single]
     stages = [each for each in single if any(_is_stage(ontology, r) for r in each.lineage())]
     return Candidate(
         cases.population,
         size,
-        score,
+        worth,
+        traits,
         frozenset(terms),
         _marks(stages, trails),
         _marks(single, trails),
@@ -114,7 +144,7 @@ def _worth(ontology: Ontology, trail: Trail, rows: int, size: int) -> float:
 def wholes_first(candidates: list[Candidate]) -> Iterator[Candidate]:
     for candidate in candidates:
         is_part = any(_is_part(candidate, whole) for whole in candidates)
-        yield replace(candidate, score=0.4 * candidate.score) if is_part else candidate
+        yield replace(candidate, traits=(*candidate.traits, Trait.PART)) if is_part else candidate
 
 
 def _is_part(part: Candidate, whole: Candidate) -> bool:

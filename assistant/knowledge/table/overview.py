@@ -10,9 +10,10 @@ from assistant.knowledge.rdf.property_paths import FEW_UNITS
 from assistant.knowledge.screening.copies import ranks
 from assistant.knowledge.screening.determination import spaced
 from assistant.knowledge.store.rdf_terms import is_opaque
-from assistant.model.remarks import AbsenceCounts, Groups, Identifier, Overview
+from assistant.model.overview import Overview
+from assistant.model.remarks import AbsenceCounts, Groups, Identifier
 from assistant.model.schema import Role
-from assistant.model.survey import Attribute, Survey
+from assistant.model.survey import Attribute, Survey, Unit
 from assistant.model.table import Column, Integers, Kind
 
 _QUESTIONS = 3
@@ -30,7 +31,7 @@ _CIRCUMSTANCE = re.compile(
 _GIVEN = re.compile(r"(.* )?(age|sex|gender|year|lat|long|country)|\w+ since .*", re.IGNORECASE)
 
 
-def overview_of(survey: Survey, triples: int) -> Overview:
+def overview_of(survey: Survey, triples: int, runner_up: Unit | None) -> Overview:
     recorded = () if survey.useful or survey.unit.count >= FEW_UNITS else _recorded(survey)
     placed = [name for name in recorded if survey.attribute[name].step] or recorded
     in_turn = tuple(zip(placed[:_QUESTIONS], placed[: _QUESTIONS - 1 : -1], strict=False))
@@ -47,6 +48,7 @@ def overview_of(survey: Survey, triples: int) -> Overview:
         survey.remarks,
         recorded,
         tuple(each for each in survey.steps if each not in ordered),
+        (runner_up.name, runner_up.count) if runner_up else None,
     )
 
 
