@@ -25,6 +25,8 @@ class Overview(Reply):
     """The other steps."""
     runner_up: tuple[str, int] | None = None
     """The name and size of a unit that scored nearly as well."""
+    occasions: tuple[str, ...] = ()
+    """The years or visits in the names of attributes, the earliest first."""
 
 
 class Trait(StrEnum):

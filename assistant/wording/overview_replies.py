@@ -43,6 +43,8 @@ def _overview(reply: Overview) -> Iterable[Line]:
         )
     if reply.steps:
         yield Line(f"Steps, in order: {listing(reply.steps, most=24)}.")
+    if reply.occasions:
+        yield Line(f"Time order, read from the names: {listing(reply.occasions, most=12)}.")
     if reply.unordered:
         yield Line(
             f"{counted(len(reply.unordered), 'step has', 'steps have')} no known place in time."

@@ -1,13 +1,15 @@
 """Finds the steps among the things that a walk reached, and the order on which the cases agree."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import numpy as np
 
 from assistant.knowledge.attributes.drafts import Draft
+from assistant.knowledge.attributes.occasions import find_occasions
 from assistant.knowledge.rdf.ontology import Hierarchy, Ontology
 from assistant.knowledge.rdf.property_paths import Reach, Way
 from assistant.knowledge.rdf.vocabulary_hints import Hint
@@ -25,6 +27,7 @@ from assistant.knowledge.store.rdf_terms import Term, folded
 from assistant.knowledge.values.written_dates import read_times
 from assistant.model.table import Floats
 
+_PERIOD_ALONE = re.compile(r"(y|yr|year|month|week|day|hour|wave|visit)?\W*\d+", re.IGNORECASE)
 _Pair = tuple[Reach, Reach]
 _Links = tuple[Codes, Codes]
 
@@ -39,6 +42,16 @@ class Steps:
     """The step that each product comes out of."""
     stamps: frozenset[str]
     """The keys of the attributes that date a step."""
+    occasions: dict[str, str]
+    """By an attribute's key, the year or visit in its name, where it lies in no step."""
+
+    @property
+    def order(self) -> tuple[str, ...]:
+        """The steps and then the occasions, each in time order."""
+        return tuple(dict.fromkeys([*self.names.values(), *self.occasions.values()]))
+
+    def of_attribute(self, draft: Draft) -> str | None:
+        return self.occasions.get(draft.key) or self.of(draft.trail.reach)
 
     def of(self, reach: Reach) -> str | None:
         """The step that a reach lies in. None if it lies in none, or in several."""
@@ -94,7 +107,7 @@ def find_steps(
     makers: dict[Reach, set[Reach]] = defaultdict(set)
     for maker, product in finder.pairs(made):
         makers[product] |= {maker} & names.keys()
-    return Steps(
+    steps = Steps(
         dict(
             sorted(
                 names.items(), key=lambda item: (item[0] not in ordered, earlier[item[1]], item[1])
@@ -104,7 +117,28 @@ def find_steps(
         tuple(sorted({step for pair in torn for step in pair})),
         {product: steps.pop() for product, steps in makers.items() if len(steps) == 1},
         frozenset(each.key for step in names for each in stamps.get(step, ())),
+        {},
     )
+    return _with_occasions(steps, drafts)
+
+
+def _with_occasions(steps: Steps, drafts: list[Draft]) -> Steps:
+    # A flag is named after a value, and "released 1990" is no measurement made in 1990.
+    free = [each for each in drafts if not (each.variant or steps.of(each.trail.reach))]
+    keys = {each.name: each.key for each in free if not _is_dummy(each)}
+    found = {n: o for n, o in find_occasions(keys).items() if o.name not in steps.names.values()}
+    every = set(found.values())
+    later = Hierarchy((a.name, b.name) for a in every for b in every if a.precedes(b))
+    precedes = {(each.name, other) for each in every for other in later.above(each.name)}
+    earlier = Counter(second for _, second in precedes)
+    in_turn = sorted(found, key=lambda name: (earlier[found[name].name], found[name]))
+    occasions = {keys[name]: found[name].name for name in in_turn}
+    return replace(steps, precedes=steps.precedes | precedes, occasions=occasions)
+
+
+def _is_dummy(draft: Draft) -> bool:
+    """A yes or no that is called "month 3" says which month a case is of."""
+    return draft.as_category and bool(_PERIOD_ALONE.fullmatch(draft.name))
 
 
 def _is_a_value_of_the_unit(reach: Reach) -> bool:

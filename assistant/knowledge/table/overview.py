@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from itertools import permutations
 
 import numpy as np
@@ -31,7 +32,9 @@ _CIRCUMSTANCE = re.compile(
 _GIVEN = re.compile(r"(.* )?(age|sex|gender|year|lat|long|country)|\w+ since .*", re.IGNORECASE)
 
 
-def overview_of(survey: Survey, triples: int, runner_up: Unit | None) -> Overview:
+def overview_of(
+    survey: Survey, triples: int, runner_up: Unit | None, occasions: Collection[str]
+) -> Overview:
     recorded = () if survey.useful or survey.unit.count >= FEW_UNITS else _recorded(survey)
     placed = [name for name in recorded if survey.attribute[name].step] or recorded
     in_turn = tuple(zip(placed[:_QUESTIONS], placed[: _QUESTIONS - 1 : -1], strict=False))
@@ -42,13 +45,14 @@ def overview_of(survey: Survey, triples: int, runner_up: Unit | None) -> Overvie
         survey.unit.count,
         tuple(each.name for each in _showiest(survey)),
         len(survey.attributes) - len(survey.useful),
-        tuple(each for each in survey.steps if each in ordered),
+        tuple(each for each in survey.steps if each in ordered and each not in occasions),
         tuple((each.name, each.count) for each in survey.other_units),
         _questions(survey) or in_turn,
         survey.remarks,
         recorded,
         tuple(each for each in survey.steps if each not in ordered),
         (runner_up.name, runner_up.count) if runner_up else None,
+        tuple(each for each in survey.steps if each in occasions),
     )
 
 
