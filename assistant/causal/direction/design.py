@@ -1,0 +1,69 @@
+"""Finds the factors of a designed study, by a balance that chance does not give."""
+
+import numpy as np
+
+from assistant.model.table import Column, Integers, Kind, Table
+from assistant.stats.distributions import chi_square_below
+from assistant.stats.row_partitions import clusters_of, dense, is_constant_in
+
+_MOST_SETTINGS = 20
+"""A number with more distinct values than this is taken for a measurement."""
+_FALSE_DESIGNS = 0.01
+"""How often a table without a design may be taken for one."""
+_SUGGESTIVE = 0.05
+"""The p-value below which the balance against one other attribute adds to the evidence."""
+_MOST_LOST = 0.15
+"""The share by which lost cases may leave a factor's levels short of equal size."""
+
+
+def design_factors(table: Table) -> dict[str, tuple[str, ...]]:
+    """Each attribute whose levels are spread evenly within the levels of others, with those."""
+    levels = {each.name: codes for each in table.columns if (codes := _levels(each)) is not None}
+    even = [name for name, codes in levels.items() if _is_even(codes)]
+    wholes = [*levels.values(), *(clusters_of(each.members) for each in table.groupings)]
+    factors = {}
+    for name in even:
+        own = levels[name]
+        finer = [each for each in wholes if each.max() > own.max() and is_constant_in(own, each)]
+        if (owners := table[name].owners) is not None and owners.max() > own.max():
+            finer.append(clusters_of(owners))
+        partners = {
+            other: p_value
+            for other, codes in levels.items()
+            if other != name
+            and (p_value := _balance(own, codes)) < _SUGGESTIVE
+            # Whatever is measured once on each patient is balanced against their visits.
+            and not any(_balance(whole, codes) < _SUGGESTIVE for whole in finer)
+        }
+        if partners and np.prod(list(partners.values())) * (len(levels) - 1) < _FALSE_DESIGNS:
+            factors[name] = tuple(sorted(partners, key=lambda other: (partners[other], other)))
+    return factors
+
+
+def _levels(column: Column) -> Integers | None:
+    """A factor is known for every case, and each of its levels is repeated."""
+    if column.inputs or not len(column.values) or np.isnan(column.values).any():
+        return None
+    is_number = column.kind is Kind.NUMBER
+    if is_number and len(np.unique(column.values[:1000])) > _MOST_SETTINGS:
+        return None  # spares sorting the whole column
+    codes = dense(column.values)
+    most = min(len(codes) // 2, _MOST_SETTINGS if is_number else len(codes))
+    return codes if 2 <= codes.max() + 1 <= most else None
+
+
+def _is_even(codes: Integers) -> bool:
+    counts = np.bincount(codes)
+    return bool(counts.min() >= (1 - _MOST_LOST) * counts.max() - (counts.max() >= 5))
+
+
+def _balance(factor: Integers, within: Integers) -> float:
+    """The p-value of so even a spread: the lower tail of Pearson's statistic (Fisher, 1936)."""
+    width, height = int(factor.max()) + 1, int(within.max()) + 1
+    if width * height > 1.25 * len(factor):
+        return 1.0
+    counts = np.bincount(within * width + factor, minlength=width * height).reshape(height, width)
+    expected = counts.mean(axis=1, keepdims=True)
+    statistic = float(((counts - expected) ** 2 / expected).sum())
+    # Counts are whole, so half the cost of moving one case is added.
+    return chi_square_below(statistic + 1 / float(expected.mean()), height * (width - 1))
