@@ -6,9 +6,21 @@ from hypothesis import strategies as st
 
 from assistant.language import Lexicon, spell, understand
 from assistant.language.parsing.grammar import grammar
-from assistant.model.acts import Act, Verb
+from assistant.model.acts import (
+    Act,
+    Change,
+    Doubt,
+    GapRule,
+    Lag,
+    Statistic,
+    TimeUnit,
+    Treatment,
+    Verb,
+)
+from assistant.model.formula import Operation, Operator
 from assistant.model.questions import Asking, Question
 from assistant.model.schema import Role
+from assistant.model.table import Scale
 from benchmarks.language import survey_of
 
 QUESTIONS = [None, *(Question(kind, ("x1", "x2")) for kind in Asking)]
@@ -90,6 +102,42 @@ def every_act(a, b, c):
     yield from (Act(Verb.HELP, term=text) for text in ("this", "collider"))
     yield from (Act(verb, file=a) for verb in (Verb.EXPORT, Verb.SAVE))
     yield from (Act(verb, file="a/b-1.html") for verb in (Verb.EXPORT, Verb.SAVE))
+    yield from newer_acts(a, b, c)
+
+
+def newer_acts(a, b, c):
+    arc, one, two = {"causes": (a,), "effects": (b,)}, {"names": (a,)}, {"names": (a, b)}
+    for verb in (Verb.ONLY, Verb.SET, Verb.SELECTED, Verb.GROUP):
+        yield from (Act(verb, **one), Act(verb, **two))
+    yield from (Act(verb, adjustment=True, **two) for verb in (Verb.INCLUDE, Verb.EXCLUDE))
+    yield from (Act(Verb.HYPOTHESIS, lag=Lag(2, unit), **arc) for unit in TimeUnit)
+    yield Act(Verb.HYPOTHESIS, lag=Lag(1, TimeUnit.HOUR), **arc)
+    yield Act(Verb.HYPOTHESIS, values=("rye", c), **arc)
+    for comparison in ("highest", "lowest", "not highest", "not lowest"):
+        yield Act(Verb.FILTER, comparison=comparison, values=("5",), **one)
+    yield Act(Verb.FILTER, comparison="outside", values=("1", "2"), **one)
+    yield from (Act(Verb.RETYPE, treat_as=each, **one) for each in Treatment)
+    yield Act(Verb.RETYPE, treat_as=Treatment.ORDERED, values=("low", "mid", "high"), **one)
+    for names in ({}, one):
+        yield Act(Verb.MISSING, values=("0",), gaps=GapRule.REAL, **names)
+        yield Act(Verb.MISSING, gaps=GapRule.LEVEL, **names)
+    ratio = Operation(Operator.DIVIDE, (a, Operation(Operator.POWER, (b, -2.0))))
+    for formula in (ratio, Operation(Operator.LOG, (ratio,))):
+        yield Act(Verb.DEFINE, new_name=c, formula=formula, **two)
+    yield from (Act(Verb.RESCALE, scale=scale, **one) for scale in Scale)
+    yield from (Act(Verb.RESCALE, measure=each, **one) for each in ("months", "mg/L", "kg", "in"))
+    yield from (Act(Verb.READ, file=each) for each in ("lab.csv", "my lab/a.xlsx"))
+    yield Act(Verb.READ, file="lab.csv", values=(a,))
+    yield Act(Verb.WHY, doubt=Doubt.ROWS)
+    yield from (Act(Verb.METHODS, adjustment=each) for each in (False, True))
+    for about in ({}, arc):
+        yield from (Act(Verb.EFFECT, contrast=each, **about) for each in Change)
+        yield from (Act(Verb.EFFECT, statistic=each, **about) for each in Statistic)
+        yield Act(Verb.EFFECT, values=("1", "2"), statistic=Statistic.ODDS_RATIO, **about)
+        yield from (
+            Act(verb, names=(c,), **about) for verb in (Verb.SUBGROUPS, Verb.MEDIATION, Verb.CURVE)
+        )
+        yield from (Act(verb, **about) for verb in (Verb.MEDIATION, Verb.CURVE, Verb.CHECKS))
 
 
 def lexicon_of(*names):

@@ -113,6 +113,13 @@ def _add(vocabulary: Vocabulary, kind: str, written: str) -> None:
         vocabulary.phrases[phrase] = (*vocabulary.kinds(phrase), kind)
 
 
+def operator_phrases(source: str) -> dict[str, str]:
+    """The terminal of each phrase in the grammar of formulas."""
+    grammar, _ = load_grammar(source, "operators", [], False)  # type: ignore[no-untyped-call]
+    defined = [(str(name), tree) for name, (tree, _) in grammar.term_defs if tree]
+    return {phrase: name for name, tree in defined for phrase in _expand(tree)}
+
+
 def _terminals(source: str) -> Iterator[tuple[str, int, list[str]]]:
     grammar, _ = load_grammar(source, "words", [], False)  # type: ignore[no-untyped-call]
     for name, (tree, price) in grammar.term_defs:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from assistant.language.lexing.words import Word
+from assistant.model.formula import Formula
 
 NAME_KINDS = ("CAUSE", "EFFECT", "NAME", "BYSTANDER", "MENTIONED")
 NAME_PRICE = 5.0
@@ -22,6 +23,7 @@ class Token(NamedTuple):
     """For a name, the entities that it may mean, the best first. For free text, the text."""
     known: bool = True
     """False for a name that matches nothing."""
+    formula: Formula | None = None
 
 
 class Piece(NamedTuple):

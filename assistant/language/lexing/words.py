@@ -56,7 +56,7 @@ def split(line: str, short_forms: Mapping[str, tuple[str, ...]]) -> Iterator[Wor
         if kind == "bracket":
             bracketed = typed in "(["
         elif kind == "quoted":
-            yield Word("", "", start, end, _unquote(typed), bracketed=bracketed)
+            yield Word("", "", start, end, unquote(typed), bracketed=bracketed)
         else:
             key = _key(kind or "", typed)
             spelt = typed.lower().replace("’", "'")  # "we're" is not "were"
@@ -95,7 +95,7 @@ def quote(text: str) -> str:
     return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in quoted)
 
 
-def _unquote(typed: str) -> str:
+def unquote(typed: str) -> str:
     try:
         return str(json.loads(typed, strict=False))
     except ValueError:

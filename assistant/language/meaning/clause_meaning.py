@@ -2,14 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
+from typing import Any
+
+from rapidfuzz import fuzz
 
 from assistant.language.lexing.tokens import Lattice, Token
 from assistant.language.lexing.words import number
 from assistant.language.parsing.clause_search import Clause
-from assistant.model.act_json import with_text
-from assistant.model.acts import Act, Doubt, Panel, Verb
+from assistant.model.acts import (
+    Act,
+    Change,
+    Comparison,
+    Doubt,
+    GapRule,
+    Goal,
+    Lag,
+    Panel,
+    Statistic,
+    TimeUnit,
+    Treatment,
+    Verb,
+)
+from assistant.model.formula import inputs_of
+from assistant.model.remarks import Aggregate
 from assistant.model.schema import Role
+from assistant.model.table import Scale
 
 _VERBS = {verb.value: verb for verb in Verb} | {
     "claim": Verb.HYPOTHESIS,
@@ -24,34 +43,59 @@ _VERBS = {verb.value: verb for verb in Verb} | {
     "discard": Verb.EXCLUDE,
     "retain": Verb.KEEP,
     "spare": Verb.KEEP,
-    "include_only": Verb.INCLUDE,
+    "adjust": Verb.INCLUDE,
+    "unadjust": Verb.EXCLUDE,
     "exchange": Verb.INCLUDE,
     "bare_place": Verb.PLACE,
     "turn": Verb.REVERSE,
     "mention": Verb.SHOW,
 }
 
-# The terminals that choose an act's text.
-_TEXTS = {
-    Verb.FILTER: {
-        "ABOVE": ">", "BELOW": "<", "AT_LEAST": ">=", "AT_MOST": "<=", "OR_MORE": ">=",
-        "OR_LESS": "<=", "BETWEEN": "between", "FROM": "between", "UNEQUAL": "!=", "VALUE": "=",
-        "LEVEL": "=",
-    },
-    Verb.RETYPE: {"A_CATEGORY": "category", "A_NUMBER": "number"},
-    Verb.AGGREGATE: {
-        "MEAN": "mean", "MEDIAN": "median", "SUM": "sum", "MIN": "min", "MAX": "max",
-        "COUNT": "count", "COUNT_THE": "count", "SUM_THE": "sum", "MODE": "mode", "HAS": "has",
-    },
-    Verb.WHY: {"HOW_SURE": "sure", "NOT": "absent", "UNRELATED": "absent"},
-    Verb.OPTIMISE: {"HIGH": "high", "MAXIMISE": "high", "LOW": "low", "MINIMISE": "low"},
-    Verb.SHOW: {
-        "ATTRIBUTES": "attributes", "GRAPH": "graph", "CLASSES": "classes", "VERDICT": "verdict",
-        "DECISIONS": "decisions", "OVERVIEW": "overview", "SET_ASIDE": "aside",
-    },
-    Verb.HELP: {"PUZZLED": "this", "MEANING": "this"},
+# For each verb, the fields that a terminal decides. The first terminal that the clause has wins.
+_CHOICES: dict[Verb, dict[str, dict[str, Any]]] = {
+    Verb.FILTER: {"comparison": {
+        "ABOVE": Comparison.ABOVE, "BELOW": Comparison.BELOW, "AT_LEAST": Comparison.AT_LEAST,
+        "AT_MOST": Comparison.AT_MOST, "OR_MORE": Comparison.AT_LEAST,
+        "OR_LESS": Comparison.AT_MOST, "BETWEEN": Comparison.BETWEEN, "FROM": Comparison.BETWEEN,
+        "OUTSIDE": Comparison.OUTSIDE, "MAX": Comparison.HIGHEST, "MIN": Comparison.LOWEST,
+        "UNEQUAL": Comparison.UNEQUAL, "VALUE": Comparison.EQUAL, "LEVEL": Comparison.EQUAL,
+    }},
+    Verb.MISSING: {"gaps": {"ARE_REAL": GapRule.REAL, "AS_A_LEVEL": GapRule.LEVEL}},
+    Verb.RETYPE: {"treat_as": {
+        "A_CATEGORY": Treatment.CATEGORY, "A_NUMBER": Treatment.NUMBER, **Treatment.__members__,
+    }},
+    Verb.AGGREGATE: {"aggregate": {
+        **Aggregate.__members__, "COUNT_THE": Aggregate.COUNT, "SUM_THE": Aggregate.SUM,
+    }},
+    Verb.RESCALE: {"scale": {"LOG_OF": Scale.LOG, "LOG_SCALE": Scale.LOG, "RAW_SCALE": Scale.RAW}},
+    Verb.INCLUDE: {"adjustment": {"ADJUST_FOR": True}},
+    Verb.EXCLUDE: {"adjustment": {"ADJUST_FOR": True}},
+    Verb.METHODS: {"adjustment": {"WHAT_WAS_ADJUSTED": True}},
+    Verb.WHY: {"doubt": {
+        "HOW_SURE": Doubt.SURE, "NOT": Doubt.ABSENT, "UNRELATED": Doubt.ABSENT,
+        "THESE_ROWS": Doubt.ROWS,
+    }},
+    Verb.EFFECT: {"contrast": {**Change.__members__}, "statistic": {**Statistic.__members__}},
+    Verb.OPTIMISE: {"goal": {**Goal.__members__, "MAXIMISE": Goal.HIGH, "MINIMISE": Goal.LOW}},
+    Verb.SHOW: {"panel": {**Panel.__members__, "SET_ASIDE": Panel.ASIDE}},
+    Verb.HELP: {"term": {"PUZZLED": "this", "MEANING": "this"}},
 }  # fmt: skip
-_OPPOSITE = {">": "<=", "<": ">=", ">=": "<", "<=": ">", "=": "!="}
+_TEXT_FIELDS = {
+    **dict.fromkeys((Verb.EXPORT, Verb.SAVE, Verb.READ), "file"),
+    **dict.fromkeys((Verb.RENAME, Verb.DEFINE), "new_name"),
+    Verb.PLACE: "step",
+    Verb.HELP: "term",
+    Verb.RESCALE: "measure",
+}
+_OPPOSITES = (
+    (Comparison.ABOVE, Comparison.AT_MOST),
+    (Comparison.BELOW, Comparison.AT_LEAST),
+    (Comparison.EQUAL, Comparison.UNEQUAL),
+    (Comparison.BETWEEN, Comparison.OUTSIDE),
+    (Comparison.HIGHEST, Comparison.NOT_HIGHEST),
+    (Comparison.LOWEST, Comparison.NOT_LOWEST),
+)
+OPPOSITE = dict(_OPPOSITES) | {second: first for first, second in _OPPOSITES}
 _SUFFIXES = {
     "markdown": "md", "graphviz": "dot", "turtle": "ttl", "rdf": "ttl", "spreadsheet": "csv",
     "web": "html",
@@ -77,7 +121,12 @@ def meaning(
         return tuple({name: None for token in clause.tokens(terminal) for name in resolve(token)})
 
     verb = _VERBS[clause.rule]
-    texts = [text for terminal, text in _TEXTS.get(verb, {}).items() if clause.has(terminal)]
+    fields = {
+        field: value
+        for field, choices in _CHOICES.get(verb, {}).items()
+        for terminal, value in reversed(choices.items())
+        if clause.has(terminal)
+    }
     typed = [token.values[0] for token in clause.tokens("TEXT", "QUOTED", "FILE", "STEP")]
     numbers = [number(token.values[0]) for token in clause.tokens("NUMBER")]
     numbers += [_ordinal(lattice.words[token.start].text) for token in clause.tokens("ORDINAL")]
@@ -91,7 +140,9 @@ def meaning(
         numbers=tuple(each for each in numbers if each is not None),
         values=tuple(token.values[0] for token in clause.tokens("VALUE", "FIGURE", "LEVEL")),
     )
-    act = with_text(act, next(iter(typed + texts), ""))
+    if typed and verb in _TEXT_FIELDS:
+        fields[_TEXT_FIELDS[verb]] = typed[0]
+    act = replace(act, **fields)
     finished = _FINISHERS.get(verb, lambda act, *_: act)(act, clause, lattice)
     return Said(clause.rule, finished, clause) if finished else None
 
@@ -122,7 +173,10 @@ def _spoken(token: Token, lattice: Lattice) -> str:
     return " ".join(word.text for word in lattice.words[token.start : token.end])
 
 
-def _hypothesis(act: Act, clause: Clause, _: Lattice) -> Act | None:
+def _hypothesis(act: Act, clause: Clause, lattice: Lattice) -> Act | None:
+    for token in clause.tokens("TIME_UNIT"):
+        unit = max(TimeUnit, key=partial(fuzz.ratio, _spoken(token, lattice)))  # it may be misspelt
+        act = replace(act, numbers=(), lag=Lag(act.numbers[0] if act.numbers else 1, unit))
     if clause.has("LINKED") and not act.effects:  # "are salt and taste related?"
         return (
             replace(act, causes=act.causes[:1], effects=act.causes[1:]) if act.causes[1:] else None
@@ -159,9 +213,20 @@ def _filter(act: Act, clause: Clause, _: Lattice) -> Act | None:
         act = replace(act, names=level.values[1:])
     if any("UNIT_NAME" in token.kinds for token in clause.tokens("NAME")):
         act = replace(act, names=())
-    if not clause.has("DROP"):
-        return act
-    return with_text(act, _OPPOSITE[act.comparison]) if act.comparison in _OPPOSITE else None
+    if act.numbers:  # a count of rows
+        act = replace(act, numbers=(), values=(f"{act.numbers[0]:g}",))
+    assert act.comparison
+    return replace(act, comparison=OPPOSITE[act.comparison]) if clause.has("DROP") else act
+
+
+def _define(act: Act, clause: Clause, _: Lattice) -> Act:
+    formula = clause.tokens("FORMULA")[0].formula
+    assert formula is not None
+    return replace(act, formula=formula, names=inputs_of(formula))
+
+
+def _read(act: Act, clause: Clause, _: Lattice) -> Act:
+    return replace(act, values=tuple(token.values[0] for token in clause.tokens("TEXT")))
 
 
 def _why(act: Act, clause: Clause, _: Lattice) -> Act:
@@ -195,6 +260,8 @@ _FINISHERS: dict[Verb, Callable[[Act, Clause, Lattice], Act | None]] = {
     Verb.REVERSE: _reverse,
     Verb.REMOVE: _remove,
     Verb.FILTER: _filter,
+    Verb.DEFINE: _define,
+    Verb.READ: _read,
     Verb.WHY: _why,
     Verb.SHOW: _show,
     Verb.HELP: _help,

@@ -5,6 +5,7 @@ SUPPOSITIONS = frozenset({"hypothesis", "claim", "loose_claim", "check", "explor
 JUDGEMENTS = frozenset({"keep", "reverse", "turn", "remove"})
 ENQUIRIES = frozenset(
     {"why", "effect", "causes_of", "effects_of", "optimise", "experiment", "show", "query", "help"}
+    | {"subgroups", "mediation", "curve", "checks", "methods"}
 )
 
 ANSWERS = JUDGEMENTS | {"exclude", "include", "discard", "retain", "place", "bare_place", "why"}

@@ -99,6 +99,9 @@ class Lexicon:
                 yield from ((start, end, name, _EXACT) for name in self._labels.spelt.get(key, ()))
 
     def _match(self, start: int, end: int, scores: dict[str, Score]) -> Match:
+        exact = {name: score for name, score in scores.items() if score == _EXACT}
+        if any(map(self.standing, exact)):  # an exact name never opens a menu
+            scores = exact
         merit = {
             name: 2 * likeness + 0.2 * (share == 1) + 0.1 * share + 0.25 * self.standing(name)
             for name, (likeness, share) in scores.items()
@@ -116,10 +119,20 @@ class Lexicon:
         attribute = self.survey.attribute.get(name) if self.survey else None
         return attribute.count if attribute else 0
 
+    @cached_property
+    def _by_spelling(self) -> dict[str, str]:
+        entities = [self.entities[name] for name in reversed(self.with_data)]
+        aliases = {fold(alias): each.name for each in entities for alias in each.aliases}
+        return aliases | {fold(each.name): each.name for each in entities}
+
+    def spelt(self, typed: str) -> str | None:
+        """The entity that has `typed` as its name or label, letter for letter but for case."""
+        return typed if typed in self.entities else self._by_spelling.get(fold(typed))
+
     def lookup(self, typed: str) -> tuple[str, ...]:
         """The entities that the whole of `typed` names, the best first."""
-        if typed in self.entities:
-            return (typed,)
+        if name := self.spelt(typed):
+            return (name,)
         words = keys(typed)
         found = self.matches(words, [False] * len(words)) if len(words) <= _MOST_WORDS else []
         return next((each.names for each in found if each.end - each.start == len(words)), ())

@@ -7,9 +7,14 @@ from assistant.language.lexing.tokens import Piece, Token
 from assistant.language.lexing.words import Word, as_typed, fold, number
 from assistant.language.names.label_index import singular
 from assistant.language.names.lexicon import Lexicon
+from assistant.language.parsing.formulas import formula_of
+from assistant.model.formula import inputs_of
 
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]{0,3}(?:\s|$))")
-_OPENS_TEXT = frozenset({"TO", "AS", "EXPORT", "WHAT", "DEFINE"})
+_OPENS_TEXT = frozenset({"TO", "AS", "EXPORT", "WHAT", "DEFINE", "IN", "ON"})
+_DEFINES = ("define", "let", "compute", "calculate", "create")
+_JOINTS = ("as", "=", "be")
+_OPENS_FILE = frozenset({"TO", "AS", "EXPORT", "READ"})
 _ENDS_TEXT = frozenset({"STOP", "PAUSE", "MEANING", "BECAUSE"})
 _NUMERIC = ("NUMBER", "FIGURE", "VALUE")
 _SCALES = {"THOUSAND": 1e3, "MILLION": 1e6, "BILLION": 1e9}
@@ -25,15 +30,30 @@ def free_tokens(
     yield from _of_the_survey(words, pieces, lexicon)
     yield from _texts(line, words, pieces)
     yield from _files(line, words, pieces)
+    yield from _definition(line, words, lexicon)
+
+
+def _definition(line: str, words: list[Word], lexicon: Lexicon) -> Iterator[Token]:
+    """The two sides of "define NAME as FORMULA"."""
+    texts = [word.text for word in words]
+    opening = next((at for at, text in enumerate(texts) if text in _DEFINES), len(texts))
+    joint = next((at for at in range(opening + 2, len(texts) - 1) if texts[at] in _JOINTS), None)
+    if joint is None or (formula := formula_of(line[words[joint].end :], lexicon)) is None:
+        return
+    if words[opening + 1].quoted is None:
+        name = line[words[opening].end : words[joint].start].strip()
+        yield Token(opening + 1, joint, ("TEXT",), 0, (name,))
+    unknown = tuple(name for name in inputs_of(formula) if name not in lexicon.entities)
+    yield Token(joint + 1, len(words), ("FORMULA",), 0, unknown, not unknown, formula)
 
 
 def _values(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]:
     for at, (word, piece) in enumerate(zip(words, pieces, strict=True)):
         typed = line[word.start : word.end]
         if word.quoted is not None:
-            yield Token(
-                at, at + 1, ("VALUE", "FIGURE", "TEXT", "FILE", "QUOTED"), 0.1, (word.quoted,)
-            )
+            kinds = ("VALUE", "FIGURE", "TEXT", "QUOTED")
+            is_file = at and not _OPENS_FILE.isdisjoint(pieces[at - 1].kinds)
+            yield Token(at, at + 1, kinds + ("FILE",) * bool(is_file), 0.1, (word.quoted,))
         elif word.number:
             inside_a_name = bool(piece.names) and piece.end - piece.start > 1
             yield Token(at, at + 1, _NUMERIC, 2.0 * inside_a_name, (typed,))
@@ -82,7 +102,7 @@ def _texts(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]
             end += 1
         while end > start + 1 and "POLITE" in pieces[end - 1].kinds:
             end = pieces[end - 1].start
-        if 0 < end - start <= _LONGEST_TEXT and words[start].quoted is None:
+        if 0 < end - start <= _LONGEST_TEXT and all(w.quoted is None for w in words[start:end]):
             yield Token(start, end, ("TEXT",), 0.9, (as_typed(line, words, start, end),))
 
 
@@ -94,7 +114,9 @@ def _files(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]
         after_a_space = (at for at in starts if not at or line[words[at - 1].end].isspace())
         for spaces, start in enumerate(after_a_space):
             opener = pieces[start - 1].kinds if start else ()
-            opened = bool({"TO", "AS"}.intersection(opener)) or (not spaces and "EXPORT" in opener)
+            opened = bool({"TO", "AS", "READ"}.intersection(opener)) or (
+                not spaces and "EXPORT" in opener
+            )
             path = line[words[start - 1].end if start else 0 : stop].strip()
             if (opened or not spaces) and "://" not in path:
                 yield Token(start, ends[stop], ("FILE",), 0.05 * spaces if opened else 0.6, (path,))

@@ -12,7 +12,11 @@ from lark import Lark, Token, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from assistant.compiled import compiled_once
-from assistant.language.lexing.grammar_phrases import Vocabulary, compile_vocabulary
+from assistant.language.lexing.grammar_phrases import (
+    Vocabulary,
+    compile_vocabulary,
+    operator_phrases,
+)
 
 _loading = threading.Lock()
 _HERE = Path(__file__).resolve().parent
@@ -62,6 +66,9 @@ class State:
 class Grammar:
     vocabulary: Vocabulary
     start: State
+    formulas: Lark
+    operators: dict[str, str]
+    """The terminal of each phrase in a formula."""
 
 
 def grammar() -> Grammar:
@@ -74,9 +81,9 @@ def grammar() -> Grammar:
 def _load() -> Grammar:
     sources = [*sorted(FOLDER.rglob("*.lark")), *sorted((_HERE.parent / "lexing").glob("*.py"))]
     kept = compiled_once("grammar.pickle", sources, lark.__version__, _compile)
-    vocabulary, tables = pickle.loads(kept)
-    parser = Lark.load(io.BytesIO(tables))
-    return Grammar(vocabulary, State(parser.parse_interactive(""), {}))
+    vocabulary, operators, *tables = pickle.loads(kept)
+    parser, formulas = (Lark.load(io.BytesIO(each)) for each in tables)
+    return Grammar(vocabulary, State(parser.parse_interactive(""), {}), formulas, operators)
 
 
 def compile_rules(vocabulary: Vocabulary) -> Lark:
@@ -89,9 +96,15 @@ def _compile() -> bytes:
     spelling = FOLDER / "words" / "spelling.lark"
     words = [_read(path) for path in sorted(FOLDER.glob("words/*.lark")) if path != spelling]
     vocabulary = compile_vocabulary(_read(spelling), "\n".join(words))
+    formulas = _read(FOLDER / "formulas" / "formula.lark")
+    parsers = (compile_rules(vocabulary), Lark(formulas, parser="lalr", lexer="basic"))
+    return pickle.dumps((vocabulary, operator_phrases(formulas), *map(_saved, parsers)))
+
+
+def _saved(parser: Lark) -> bytes:
     tables = io.BytesIO()
-    compile_rules(vocabulary).save(tables)
-    return pickle.dumps((vocabulary, tables.getvalue()))
+    parser.save(tables)
+    return tables.getvalue()
 
 
 def _read(path: Path) -> str:

@@ -61,7 +61,7 @@ def _shadow(match: Match, typed: str, kinds: list[tuple[str, ...]]) -> float:
 
 
 def _token(match: Match, typed: str, shadow: float, lexicon: Lexicon) -> Token:
-    names = (typed,) if typed in lexicon.entities else match.names
+    names = (exact,) if (exact := lexicon.spelt(typed)) else match.names
     cost = shadow
     if typed != names[0]:
         cost += 4 * (1 - match.score.likeness) + (match.score.share < 1) * (1.2 if shadow else 0.3)

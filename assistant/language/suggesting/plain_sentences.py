@@ -4,9 +4,20 @@ from collections.abc import Iterable
 
 from assistant.language.lexing.words import fold, quote
 from assistant.language.parsing.grammar import grammar
-from assistant.model.act_json import text_of
-from assistant.model.acts import Act, Verb
-from assistant.model.schema import Role
+from assistant.model.acts import (
+    Act,
+    Change,
+    Comparison,
+    Doubt,
+    GapRule,
+    Panel,
+    Statistic,
+    Treatment,
+    Verb,
+)
+from assistant.model.formula import written
+from assistant.model.remarks import Aggregate
+from assistant.model.table import Scale
 
 _FIXED = {
     Verb.EXPLORE: "find all causal relations",
@@ -17,7 +28,6 @@ _FIXED = {
     Verb.EXPERIMENT: "what experiment should I run?",
     Verb.CONFOUNDED: "there is a hidden common cause",
     Verb.WHY: "why?",
-    Verb.EFFECT: "how big is the effect?",
     Verb.KEEP: "keep the edge",
     Verb.REMOVE: "remove the edge",
     Verb.EXCLUDE: "exclude",
@@ -28,6 +38,10 @@ _WITH_NAMES = {
     Verb.KEEP: "keep the edge between {}",
     Verb.REVERSE: "reverse the edge between {}",
     Verb.REMOVE: "remove the edge between {}",
+    Verb.ONLY: "only use {}",
+    Verb.SET: "we set {}",
+    Verb.SELECTED: "cases were selected on {}",
+    Verb.GROUP: "rows with the same {} are not independent",
     Verb.RANDOMISED: "we randomised {}",
     Verb.CONFOUNDED: "{} share a hidden cause",
     Verb.UNIT: "one row per {}",
@@ -47,83 +61,162 @@ _WITH_ARC = {
 }
 _PLURAL = {"Does {} cause {}?": "Do {} cause {}?", "{} comes before {}": "{} come before {}"}
 _COMPARISONS = {
-    "<": "below", "<=": "at most", ">": "above", ">=": "at least", "=": "is", "!=": "is not",
-}  # fmt: skip
-_ROLES = {Role.EXPLAINING: "explaining", Role.CONSEQUENCE: "consequence"}
-_TOPICS = {"aside": "the attributes set aside"}
+    Comparison.BELOW: "is below",
+    Comparison.AT_MOST: "is at most",
+    Comparison.ABOVE: "is above",
+    Comparison.AT_LEAST: "is at least",
+    Comparison.EQUAL: "is",
+    Comparison.UNEQUAL: "is not",
+    Comparison.BETWEEN: "is between",
+    Comparison.OUTSIDE: "is not between",
+}
+_RANKS = {
+    Comparison.HIGHEST: ("only", "highest"),
+    Comparison.LOWEST: ("only", "lowest"),
+    Comparison.NOT_HIGHEST: ("drop", "highest"),
+    Comparison.NOT_LOWEST: ("drop", "lowest"),
+}
+_TREATMENTS = {
+    Treatment.NUMBER: "treat {} as a number",
+    Treatment.CATEGORY: "treat {} as a category",
+    Treatment.ORDERED: "treat {} as ordered",
+    Treatment.DECIMAL_POINT: "read {} with a decimal point",
+    Treatment.DECIMAL_COMMA: "read {} with a decimal comma",
+    Treatment.DAY_FIRST: "read {} with the day first",
+    Treatment.MONTH_FIRST: "read {} with the month first",
+}
+_CONTRASTS = {
+    Change.DOUBLING: " per doubling",
+    Change.PER_UNIT: " per unit",
+    Change.EVERY_LEVEL: " for every level",
+    None: "",
+}
+_STATISTICS = {
+    Statistic.RISK_RATIO: ", as a risk ratio",
+    Statistic.ODDS_RATIO: ", as an odds ratio",
+    Statistic.P_VALUE: ", with the p-value",
+    None: "",
+}
 
 
 def spell(act: Act) -> str:
     """A sentence that `understand` reads back as the same act."""
     names, causes, effects = _listed(act.names), _listed(act.causes), _listed(act.effects)
+    sentence = _edit(act, names) or _enquiry(act, names, causes, effects) or _other(act, names)
+    if sentence:
+        return " ".join(filter(None, sentence))
     if act.causes and act.verb in _WITH_ARC:
         form = _WITH_ARC[act.verb]
-        return (_PLURAL.get(form, form) if len(act.causes) > 1 else form).format(causes, effects)
+        form = _PLURAL.get(form, form) if len(act.causes) > 1 else form
+        return form.format(causes, effects + (f" {act.lag} later" if act.lag else _compared(act)))
     if act.names and act.verb in _WITH_NAMES:
         return _WITH_NAMES[act.verb].format(names)
-    sentence = _edit(act, names) or _enquiry(act, names, causes, effects) or _other(act, names)
-    return " ".join(filter(None, sentence or [_FIXED.get(act.verb, act.verb.value)]))
+    return _FIXED.get(act.verb, act.verb.value)
+
+
+def _compared(act: Act) -> str:
+    return f", comparing {' with '.join(map(_value, act.values))}" if act.values else ""
 
 
 def _edit(act: Act, names: str) -> list[str]:
     values = [_value(each) for each in act.values]
     match act.verb:
-        case Verb.FILTER:
-            comparison = _COMPARISONS.get(text_of(act), text_of(act))
-            joined = (" and " if text_of(act) == "between" else " or ").join(values)
-            return ["only rows", names and f"where {names}", comparison, joined]
+        case Verb.FILTER if act.comparison in _RANKS:
+            action, end = _RANKS[act.comparison]
+            return [action, "the", *values, "rows with the", end, names]
+        case Verb.FILTER if act.comparison:
+            comparison = _COMPARISONS[act.comparison]
+            joined = (" and " if "between" in comparison else " or ").join(values)
+            condition = f"where {names} {comparison}" if names else comparison.removeprefix("is ")
+            return ["only rows", condition, joined]
+        case Verb.MISSING if act.gaps is GapRule.LEVEL:
+            return ["treat gaps", names and f"in {names}", "as a level"]
+        case Verb.MISSING if act.gaps is GapRule.REAL:
+            real = "are real values" if values[1:] else "is a real value"
+            return [" and ".join(values), real, names and f"for {names}"]
         case Verb.MISSING:
             return ["treat", " and ".join(values), "as missing", names and f"for {names}"]
-        case Verb.RETYPE:
-            return ["treat", names, "as a", text_of(act)]
+        case Verb.RETYPE if act.treat_as:
+            return [
+                _TREATMENTS[act.treat_as].format(names) + ":" * bool(values),
+                " < ".join(values),
+            ]
         case Verb.CUT:
             return ["cut", names, "at", " and ".join(map(_figure, act.numbers))]
         case Verb.RENAME:
-            return ["rename", names, "to", typeable(text_of(act))]
-        case Verb.AGGREGATE if text_of(act) == "has":
+            return ["rename", names, "to", typeable(act.new_name)]
+        case Verb.AGGREGATE if act.aggregate == Aggregate.HAS:
             return ["use whether", names, "has", *values]
         case Verb.AGGREGATE:
-            return ["use the", text_of(act), "of", names]
+            return [f"use the {act.aggregate} of", names]
+        case Verb.DEFINE if act.formula is not None:
+            return ["define", typeable(act.new_name), "as", written(act.formula, _operand)]
+        case Verb.RESCALE if act.measure:
+            return ["express", names, "in", typeable(act.measure)]
+        case Verb.RESCALE:
+            raw = act.scale is Scale.RAW
+            return ["use", names, "on the raw scale"] if raw else ["use the log of", names]
+        case Verb.READ:
+            return [
+                "read",
+                _file(act.file) + "".join(f", joining on {quote(v)}" for v in act.values),
+            ]
     return []
 
 
 def _enquiry(act: Act, names: str, causes: str, effects: str) -> list[str]:
     values = [_value(each) for each in act.values]
+    finding = f"the effect of {causes} on {effects}" if causes and effects else "the effect"
     match act.verb:
-        case Verb.WHY if text_of(act) == "sure":
+        case Verb.WHY if act.doubt == Doubt.ROWS:
+            return ["why these rows?"]
+        case Verb.WHY if act.doubt == Doubt.SURE:
             about = f" that {causes} causes {effects}" if causes else names and f" about {names}"
             return [f"how sure are you{about}?"]
-        case Verb.WHY if text_of(act) == "absent":
+        case Verb.WHY if act.doubt == Doubt.ABSENT:
             about = f" from {causes} to {effects}" if causes else names and f" between {names}"
             return [f"why is there no link{about}?"]
         case Verb.WHY if act.mentioned:
             return [f"why does {causes} cause {effects}?" if causes else f"why {names}?"]
-        case Verb.EFFECT if values:
-            change = " to ".join(values) if len(values) > 1 else values[0]
-            way = "from" if len(values) > 1 else "to"
+        case Verb.EFFECT if values and causes:
+            change = f"from {' to '.join(values)}" if values[1:] else f"to {values[0]}"
+            setting = f"if I set {causes} {change}{_STATISTICS[act.statistic]}?"
+            return ["what happens", effects and f"to {effects}", setting]
+        case Verb.EFFECT:
+            contrast = _compared(act) or _CONTRASTS[act.contrast]
+            return [f"how big is {finding}{contrast}{_STATISTICS[act.statistic]}?"]
+        case Verb.SUBGROUPS:
+            return [f"does {finding} differ by {names}?"]
+        case Verb.MEDIATION:
+            part = f"goes through {names}?" if names else "is direct?"
+            return ["how much", f"of {finding}" if causes or not names else "", part]
+        case Verb.CURVE:
             return [
-                "what happens",
-                effects and f"to {effects}",
-                f"if I set {causes} {way} {change}?",
+                "show the curve",
+                causes and f"of {effects} against {causes}",
+                names and f"for each {names}",
             ]
-        case Verb.EFFECT if causes:
-            return [f"how big is the effect of {causes} on {effects}?"]
+        case Verb.CHECKS:
+            return [f"is {finding if causes else 'it'} robust?"]
+        case Verb.METHODS:
+            return ["what did you adjust for?" if act.adjustment else "write the methods"]
         case Verb.OPTIMISE:
-            return [
-                f"how do I get {names}",
-                f"to be {values[0]}?" if values else f"{text_of(act)}?",
-            ]
-        case Verb.SHOW if text_of(act) or names:
-            topic = text_of(act) and _TOPICS.get(text_of(act), f"the {text_of(act)}")
-            return ["show", topic, "around" if names and topic else "", names]
-        case Verb.HELP if text_of(act):
-            return [f"what does {'that' if text_of(act) == 'this' else quote(text_of(act))} mean?"]
+            return [f"how do I get {names}", f"to be {values[0]}?" if values else f"{act.goal}?"]
+        case Verb.SHOW if act.panel:
+            topic = "attributes set aside" if act.panel == Panel.ASIDE else act.panel
+            return ["show the", topic, names and f"around {names}"]
+        case Verb.SHOW if names:
+            return ["show", names]
+        case Verb.HELP if act.term:
+            return [f"what does {'that' if act.term == 'this' else quote(act.term)} mean?"]
     return []
 
 
 def _other(act: Act, names: str) -> list[str]:
     figures = [_figure(each) for each in act.numbers]
     match act.verb:
+        case Verb.INCLUDE | Verb.EXCLUDE if act.adjustment:
+            return ["adjust for" if act.verb is Verb.INCLUDE else "don't adjust for", names]
         case Verb.CHOOSE:
             return ["option", *figures]
         case Verb.THRESHOLD:
@@ -131,14 +224,19 @@ def _other(act: Act, names: str) -> list[str]:
         case Verb.PLACE if figures:
             return ["put", names or "it", "in class", *figures]
         case Verb.PLACE if act.role:
-            step = text_of(act) and f"of {typeable(text_of(act))}"
-            return ["put", names or "it", "in the", _ROLES[act.role], "class", step]
+            step = act.step and f"of {typeable(act.step)}"
+            return ["put", names or "it", "in the", act.role, "class", step]
         case Verb.PLACE:
-            return ["put", names or "it", "in step", quote(text_of(act))]
-        case Verb.EXPORT | Verb.SAVE if text_of(act):
+            return ["put", names or "it", "in step", quote(act.step)]
+        case Verb.EXPORT | Verb.SAVE if act.file:
             action = "export to" if act.verb is Verb.EXPORT else "save the chat to"
-            return [action, _file(text_of(act))]
+            return [action, _file(act.file)]
     return []
+
+
+def _operand(name: str) -> str:
+    operators = grammar().operators
+    return quote(name) if any(word in operators for word in fold(name).split()) else typeable(name)
 
 
 def typeable(name: str) -> str:
