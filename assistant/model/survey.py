@@ -66,7 +66,8 @@ class Recipe:
     wanted: tuple[str, ...] = ()
     """Names that the expert asked for. A copy or a total among them is not set aside."""
     edits: tuple[Act, ...] = ()
-    """Acts of the kinds in `acts.EDITS`, in the order said."""
+    """Acts of the kinds in `acts.EDITS`, in the order said, less those that read a file."""
+    reads: tuple[Act, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,8 @@ class Survey:
     """About the survey as a whole: a sample was taken, instances disagree on the order."""
     refused: tuple[tuple[Act, Reply], ...] = ()
     """The recipe's edits that could not be carried out, with the reason."""
+    outcome: tuple[Reply, ...] = ()
+    """What the last edit that was carried out did."""
 
     @cached_property
     def attribute(self) -> dict[str, Attribute]:

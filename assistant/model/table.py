@@ -53,6 +53,8 @@ class Grouping:
     name: str
     members: Integers
     """Each unit's group, numbered from 0, with -1 for none."""
+    stated: bool = False
+    """The expert said that such rows are not independent."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +64,10 @@ class Table:
     groupings: tuple[Grouping, ...] = ()
     clock: Floats | None = None
     """When each unit was observed, if the graph says, so that a shared trend can be told."""
+    clock_name: str = ""
+    """The attribute that is the clock."""
+    clock_unit: str = ""
+    """What 1 on the clock is, as the value of a `TimeUnit`: "step" for a counter."""
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:
