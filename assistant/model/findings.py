@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from assistant.model.graph import Edge
+from assistant.model.acts import Lag
+from assistant.model.graph import Direction, Edge
 from assistant.model.replies import Reply
 
 
@@ -19,6 +20,15 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
+class Subgroup:
+    """The cases with one level of an attribute, or with values above or below a bound."""
+
+    name: str
+    value: float | str
+    above: bool = False
+
+
+@dataclass(frozen=True)
 class EffectSize:
     """The change in the effect when the cause is set from `start` to `end`; a 95% interval."""
 
@@ -31,10 +41,52 @@ class EffectSize:
     """Where the effect is a category: the level whose probability changes."""
     cause_measure: str = ""
     effect_measure: str = ""
+    p_value: float | None = None
+    """Below 0.05 exactly when the interval excludes no change."""
+    ratio: tuple[float, float, float] | None = None
+    """Where the effect is analysed as logs: the factor by which it changes, with its interval."""
+    slope: tuple[float, float, float] | None = None
+    """Where the relation is straight: its slope on the scales of the analysis, likewise."""
+    log_cause: bool = False
+    within: Subgroup | None = None
+    """The cases that it is for, where the effect cancels out over all of them."""
+
+    @property
+    def log_effect(self) -> bool:
+        return self.ratio is not None
 
     @property
     def is_clear(self) -> bool:
         return self.low > 0 or self.high < 0
+
+
+class Motive(StrEnum):
+    """Why something was adjusted for, or was not."""
+
+    COMMON_CAUSE = "common cause"
+    EARLIER = "earlier"
+    """It is known to come before the cause, or to be fixed, and goes with the effect."""
+    OTHER_CAUSE = "other cause"
+    """Of the effect alone: it sharpens the comparison."""
+    ASKED = "asked"
+    GROUP = "group"
+    TREND = "trend"
+    SEASON = "season"
+    PAST = "past"
+    MEDIATOR = "mediator"
+    COMMON_EFFECT = "common effect"
+    """It follows from the effect, or from both ends."""
+    COPY = "copy"
+    DERIVED = "derived"
+    DECLINED = "declined"
+    """The expert said not to adjust for it, or left it out."""
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    name: str
+    """An attribute or a grouping; for a trend, a season or the past, the clock."""
+    motive: Motive
 
 
 @dataclass(frozen=True)
@@ -51,6 +103,20 @@ class Finding(Reply):
     """How often a path with settled directions is found again under resampling."""
     on_expert_word: bool = False
     """Whether a direction on the path is the expert's, or follows from one that is."""
+    direction: Direction | None = None
+    """What establishes the direction; for `reversed`, that from the effect to the cause."""
+    p_value: float | None = None
+    adjustments: tuple[Adjustment, ...] = ()
+    unadjusted: tuple[Adjustment, ...] = ()
+    """Attributes that go with both ends, and were left free on purpose."""
+    lag: int | None = None
+    """In a series, the steps from the cause to the effect."""
+    delay: Lag | None = None
+    """The same in the clock's unit."""
+
+    @property
+    def adjusted_for(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(each.name for each in self.adjustments))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import cached_property
 
 from assistant.model.constraints import Arc, Basis
@@ -9,6 +10,47 @@ from assistant.model.constraints import Arc, Basis
 CROWDED = 3
 """Edges for each attribute. So many are the mark of hidden causes, or of attributes that determine
 one another; either makes arrows that resamples share and that mean nothing."""
+
+
+class Ground(StrEnum):
+    """The kinds of evidence that establish a direction."""
+
+    TIME = "time"
+    ORDER = "order"
+    """The expert's order, edge or ban."""
+    RANDOMISED = "randomised"
+    SET = "set"
+    FORMULA = "formula"
+    DESIGN = "design"
+    """The cause is balanced against the attributes named."""
+    PAST = "past"
+    WITNESS = "witness"
+    """The attribute named goes with the effect and not with the cause."""
+    RELAY = "relay"
+    """The attribute named comes before the cause, and reaches the effect only through it."""
+    CHAIN = "chain"
+    """Established arrows lead through the attributes named."""
+
+    @property
+    def basis(self) -> Basis:
+        if self in (Ground.ORDER, Ground.RANDOMISED, Ground.SET, Ground.FORMULA):
+            return Basis.EXPERT
+        if self in (Ground.RELAY, Ground.CHAIN):
+            return Basis.IMPLIED
+        return Basis.TIME if self is Ground.TIME else Basis.DATA
+
+
+@dataclass(frozen=True)
+class Direction:
+    """What shows that, if one of the two affects the other, it is `cause` that affects `effect`."""
+
+    cause: str
+    effect: str
+    ground: Ground
+    names: tuple[str, ...] = ()
+    given: tuple[str, ...] = ()
+    """What was held fixed to see it."""
+    lag: int = 0
 
 
 @dataclass(frozen=True)
@@ -22,6 +64,8 @@ class Edge:
     """How much the score would lose without it. At most 0 for one that only the expert wants."""
     witnesses: tuple[Arc, ...] = ()
     """For DATA, the other arcs of its collider; for IMPLIED, the arcs that it follows from."""
+    direction: Direction | None = None
+    """The evidence for a direction that is established."""
 
     @property
     def arc(self) -> Arc:

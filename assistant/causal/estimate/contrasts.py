@@ -1,0 +1,150 @@
+"""The size of an effect: what changes when the cause is set from one value to another."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from assistant.causal.estimate.estimator import Fit
+from assistant.causal.estimate.uncertainty import ALPHA, Estimate
+from assistant.model.findings import EffectSize
+from assistant.model.table import Column, Floats, Kind, Scale
+from assistant.stats.regression_terms import FEW_VALUES, Levels
+
+Interval = tuple[float, float, float]
+
+_CARRIES = 0.5
+"""The usual contrast is shown if it is at least this clear, beside the clearest."""
+_MOST_TRIED = 8
+
+
+def effect_size(fit: Fit, start: float, end: float) -> EffectSize:
+    """For a contrast that was named beforehand, in the effect's own units."""
+    change = fit.change(start, end)
+    return _size(fit, start, end, change, change.p_value, ALPHA)
+
+
+def telling_size(fit: Fit) -> EffectSize:
+    """For the contrast that carries the effect. One that was picked for standing out counts only
+    if the test of any effect is passed too (Fisher's protected comparison); failing that, its
+    interval is widened to match that test."""
+    start, end = telling_contrast(fit)
+    change = fit.change(start, end)
+    was_picked = fit.spec.curved or fit.link.terms > 1
+    p_value = max(change.p_value, fit.link.p_value if was_picked else 0.0)
+    is_widened = p_value >= ALPHA and p_value > change.p_value
+    alpha = ALPHA * change.p_value / p_value if is_widened else ALPHA
+    return _size(fit, start, end, change, p_value, max(alpha, 1e-300))
+
+
+def telling_contrast(fit: Fit) -> tuple[float, float]:
+    """A doubling, the range of a few doses, or the quartiles; or a pair that is much clearer."""
+    term, values = fit.terms[0], fit.table[fit.spec.cause].values[fit.sample.cause_rows]
+    if isinstance(term, Levels):
+        points = sorted(term.kept.tolist())
+        usual = points[0], points[-1]
+        if len(points) > 2 and not fit.table[fit.spec.cause].ordered:
+            return _clearest(fit, points, values)
+    elif len(doses := np.unique(values)) <= FEW_VALUES:
+        common = Levels.of(np.searchsorted(doses, values).astype(np.float64), FEW_VALUES).kept
+        points = doses[np.sort(common).astype(np.int64)].tolist()
+        usual = points[0], points[-1]
+    else:
+        points = sorted(set(round_values(values, [0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98])))
+        usual = _usual_numbers(values, fit.spec.cause_scale is Scale.LOG)
+    if len(points) < 3 or not (fit.spec.curved or isinstance(term, Levels)):
+        return usual
+    best = _clearest(fit, points, values)
+    own, its = fit.change(*usual), fit.change(*best)
+    carries = own.clarity >= _CARRIES * its.clarity and own.value * its.value > 0
+    return usual if its.p_value >= ALPHA or (carries and own.p_value < ALPHA / 10) else best
+
+
+def round_values(values: Floats, shares: Sequence[float]) -> list[float]:
+    """Quantiles, with no more digits than their spread calls for."""
+    *picked, low, high = np.quantile(values, [*shares, 0.1, 0.9], method="nearest").tolist()
+    least, most = float(values.min()), float(values.max())
+    spread = (high - low) or (most - least) or 1.0
+
+    def rounded(value: float) -> float:
+        scale = min(spread, value) if least > 0 else spread
+        return float(min(max(round(value, 1 - math.floor(math.log10(scale))), least), most)) + 0.0
+
+    return [rounded(each) for each in picked]
+
+
+def settings_of(cause: Column, size: EffectSize) -> tuple[float, float]:
+    """The size's from and to, as a fit takes them."""
+    start, end = (
+        float(cause.levels.index(value)) if isinstance(value, str) else value
+        for value in (size.start, size.end)
+    )
+    return start, end
+
+
+def shown_value(column: Column, value: float) -> float | str:
+    return column.levels[int(value)] if column.kind is Kind.CATEGORY else float(value)
+
+
+def clipped(interval: Interval, least: float) -> Interval:
+    """A share, or a change in one, kept within what is possible."""
+    value, low, high = (min(1.0, max(least, each)) for each in interval)
+    return value, low, high
+
+
+def _usual_numbers(values: Floats, is_log: bool) -> tuple[float, float]:
+    lower, middle, upper = round_values(values, [0.25, 0.5, 0.75])
+    if is_log and 2 * middle <= values.max():
+        return middle, 2 * middle
+    if lower < upper:
+        return lower, upper
+    other = float(np.quantile(values[values != middle], 0.5, method="nearest"))
+    return min(middle, other), max(middle, other)
+
+
+def _clearest(fit: Fit, points: list[float], values: Floats) -> tuple[float, float]:
+    pairs = list(combinations(points, 2))
+    if isinstance(fit.terms[0], Levels) and len(pairs) > _MOST_TRIED:
+        means = dict(zip(points, fit.predict(np.array(points)[:, None]), strict=True))
+        noise = {each: 1 / np.count_nonzero(values == each) for each in points}
+        gaps = {(a, b): (means[a] - means[b]) ** 2 / (noise[a] + noise[b]) for a, b in pairs}
+        pairs = sorted(pairs, key=lambda pair: -gaps[pair])[:_MOST_TRIED]
+    at = {point: fit.at(point) for point in {each for pair in pairs for each in pair}}
+    return max(pairs, key=lambda pair: (at[pair[1]] - at[pair[0]]).clarity)
+
+
+def _size(
+    fit: Fit, start: float, end: float, change: Estimate, p_value: float, alpha: float
+) -> EffectSize:
+    spec, interval = fit.spec, change.interval(alpha)
+    cause, effect = fit.table[spec.cause], fit.table[spec.effect]
+    log_cause, log_effect = spec.cause_scale is Scale.LOG, spec.effect_scale is Scale.LOG
+    slope = ratio = None
+    if cause.kind is Kind.NUMBER and not spec.curved and start != end:
+        run = math.log(end / start) if log_cause else end - start
+        slope = (change * (1 / run)).interval(alpha)
+    if log_effect:
+        value, low, high = (math.exp(min(each, 700)) for each in interval)
+        ratio = value, low, high
+        interval = _in_own_units(ratio, fit.expected(start))
+    elif spec.level is not None:
+        interval = clipped(interval, -1.0)
+    shown = shown_value(cause, start), shown_value(cause, end)
+    size = EffectSize(*shown, *interval, spec.level, cause.measure, effect.measure)
+    return replace(size, p_value=p_value, ratio=ratio, slope=slope, log_cause=log_cause)
+
+
+def _in_own_units(ratio: Interval, base: Estimate) -> Interval:
+    """The base's own error widens the interval in proportion, so it never carries it past zero."""
+    value, *bounds = (base.value * (each - 1) for each in ratio)
+    margin = (base.interval()[2] - base.value) / base.value
+
+    def widened(bound: float) -> float:
+        if bound * value <= 0:
+            return bound
+        distance = math.log(bound / value)
+        return value * math.exp(math.copysign(math.hypot(distance, margin), distance))
+
+    return value, widened(bounds[0]), widened(bounds[1])

@@ -1,0 +1,420 @@
+"""The rows on which causes are compared with an effect, and all that is held fixed meanwhile."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from assistant.model.table import Column, Floats, Integers, Kind, Table
+from assistant.stats.regression_terms import (
+    Curve,
+    Levels,
+    common_levels,
+    normal_scores,
+    orthonormal,
+    spans_orders,
+    standardised,
+    totals,
+)
+from assistant.stats.row_partitions import clusters_of, dense, is_constant_in
+from assistant.stats.row_structure import (
+    FEWEST_IN_SERIES,
+    Dependence,
+    Mask,
+    cycles,
+    explains,
+    is_clock,
+    shifted,
+    timeline,
+    varies_by,
+)
+
+MOST_ROWS = 50_000
+"""Past this many, tests and estimates use a seeded sample."""
+FEWEST_CASES = 8
+_MOST_OUTCOME_LEVELS = 10
+_CASES_PER_TERM = 10
+_MOST_CURVE_TERMS = 60
+"""For all the adjusted numbers together, which bounds the time that a fit takes."""
+_HISTORY = 2
+"""The steps of a series' past that are held fixed."""
+_ENOUGH_CLUSTERS = 20
+
+
+def count_cases(table: Table, names: Sequence[str]) -> int:
+    """The independent cases that have all these values: a shared instance counts once."""
+    rows = table.complete_rows(names)
+    shared = [owners[rows] for name in names if (owners := table[name].owners) is not None]
+    if not rows.any():
+        return 0
+    return min([int(rows.sum()), *(int(clusters_of(owners).max()) + 1 for owners in shared)])
+
+
+class AdjustedSample:
+    """Holds fixed what is `given` (attributes, groupings, the clock), and any grouping, trend,
+    season or past that both ends follow, unless the sample is `plain` or it is to be `ignore`d.
+
+    With a `lag`, all but the effect is read so many steps earlier: a lag-augmented local
+    projection (Montiel Olea and Plagborg-Møller, 2021). Nothing but `size` and `cases` may be
+    used where there are fewer than `FEWEST_CASES` rows.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        causes: Sequence[str],
+        effect: str,
+        given: Sequence[str] = (),
+        *,
+        rows: Mask | None = None,
+        ignore: Collection[str] = (),
+        logged: Collection[str] = (),
+        lag: int = 0,
+        plain: bool = False,
+    ) -> None:
+        self.table, self.causes, self.effect, self.lag = table, tuple(causes), effect, lag
+        self.given = tuple(name for name in given if name in table)
+        self._forced, self._ignore, self._logged, self._plain = given, ignore, logged, plain
+        self._timeline = None if plain else timeline(table)
+        self._earlier = np.arange(table.rows)
+        if lag:
+            previous = self._timeline.previous() if self._timeline else np.full(table.rows, -1)
+            self._earlier = shifted(self._earlier, previous, lag)
+        self._present = self._rows_with_values(rows)
+        self.past = lag > 0
+        if not self.past:
+            self._hold_all(np.flatnonzero(self._present))
+            self.past = self._is_followed and self._both_persist()
+        if self.past:
+            self._hold_all(np.flatnonzero(self._present & (self._history[-1] >= 0)))
+
+    def values(self, name: str) -> Floats:
+        """On the scale of the analysis."""
+        return self._values_at(name, self.rows if name == self.effect else self.cause_rows)
+
+    def scores(self, name: str) -> Floats:
+        """An attribute as few columns as show a straight relation: its ranks, or its levels."""
+        if name not in self._scores:
+            self._scores[name] = self._scored(name)
+        return self._scores[name]
+
+    def residual(self, columns: Floats) -> Floats:
+        """What is left of the columns once all that is held fixed has explained what it can."""
+        within = self._within_strata(columns)
+        basis = self._basis
+        return (within.T - (within.T @ basis) @ basis.T).T if basis.size else within
+
+    def spread_out(self, values: Floats) -> Floats:
+        """With a place for every row of the table, and 0 for those not in the sample."""
+        whole = np.zeros(self.table.rows)
+        whole[self.rows] = values
+        return whole
+
+    @property
+    def freedom(self) -> int:
+        strata = int(self._strata.max()) + 1
+        return self.size - strata * (1 if self._slopes is None else 2) - len(self._basis.T)
+
+    @property
+    def leverage(self) -> Floats:
+        """How much each row decides its own fitted value, through what is held fixed."""
+        slopes = 0.0 if self._slopes is None else self._slopes**2
+        in_stratum = 1 / np.bincount(self._strata)[self._strata]
+        return np.asarray(in_stratum + slopes + np.einsum("ij,ij->i", self._basis, self._basis))
+
+    @property
+    def dependence(self) -> Dependence:
+        line = self._timeline
+        return Dependence(self._clusterings, line.sequence if line and self._is_serial else None)
+
+    def outline(self, name: str) -> Floats:
+        """Any attribute as a few centred columns, whatever its gaps and outliers."""
+        values = self._filled(name, self.values(name))
+        if self.table[name].kind is Kind.CATEGORY:
+            return standardised(Levels.of(values, 6)(values))
+        ordered = np.sort(values)
+        trimmed = len(ordered) // 100
+        return standardised(np.clip(values, ordered[trimmed], ordered[-1 - trimmed])[:, None])
+
+    def moderators(self, most: int) -> Floats:
+        """At most so many centred columns along which an effect may differ in size."""
+        columns = [np.empty((self.size, 0))]
+        categories = [name for name in self.given if self.table[name].kind is Kind.CATEGORY]
+        joint = np.zeros(self.size, dtype=np.int64)
+        for name in categories:
+            joint = _crossed(joint, self.values(name))
+        if crossed := 0 < joint.max() <= most:
+            columns.append(Levels.of(joint.astype(np.float64), most + 1)(joint.astype(np.float64)))
+        others = [name for name in self.given if not (crossed and name in categories)]
+        columns += [self.outline(name) for name in others[:most]]
+        return standardised(np.hstack(columns))[:, :most]
+
+    def _rows_with_values(self, rows: Mask | None) -> Mask:
+        """Rows that lack a value to be held fixed are left out, unless too few would remain."""
+
+        def known(name: str) -> Mask:
+            places = np.arange(self.table.rows) if name == self.effect else self._earlier
+            return (places >= 0) & ~np.isnan(self._values_at(name, places))
+
+        present = np.logical_and.reduce([known(name) for name in self._ends])
+        present &= True if rows is None else rows
+        enough = max(0.5 * present.sum(), min(200, 0.8 * present.sum()))
+        for name in self.given:
+            if (narrowed := present & known(name)).sum() >= enough:
+                present = narrowed
+        return np.asarray(present)
+
+    def _values_at(self, name: str, rows: Integers) -> Floats:
+        values = self.table[name].values[rows]
+        return np.log(np.where(values > 0, values, np.nan)) if name in self._logged else values
+
+    def _filled(self, name: str, values: Floats) -> Floats:
+        gaps = np.isnan(values)
+        if not gaps.any():
+            return values
+        is_level = self.table[name].kind is Kind.CATEGORY or gaps.all()
+        return np.where(gaps, -1.0 if is_level else np.median(values[~gaps]), values)
+
+    def _scored(self, name: str) -> Floats:
+        values = self.values(name)
+        if self.table[name].kind is Kind.CATEGORY:
+            most = min(_MOST_OUTCOME_LEVELS, max(3, self.size // _CASES_PER_TERM))
+            is_effect = name == self.effect
+            levels = Levels.of(values, most) if is_effect else common_levels(values, self.size)
+            return standardised(levels(values))
+        if self.trend or self.season or self.past:
+            # Ranks would bend a trend out of shape, so it is taken out first.
+            values = self.residual(standardised(self._unskewed(name, values)[:, None])).sum(axis=1)
+            values = values.round(9)
+        return standardised(normal_scores(values)[:, None])
+
+    def _unskewed(self, name: str, values: Floats) -> Floats:
+        """As logs, if nobody has chosen a scale and the values span orders of magnitude."""
+        column = self.table[name]
+        is_free = name not in self._logged and column.scale is None
+        return np.log(values) if is_free and _is_skewed(column) else values
+
+    def _hold_all(self, rows: Integers) -> None:
+        if len(rows) > MOST_ROWS:
+            rows = np.sort(np.random.default_rng(0).choice(rows, MOST_ROWS, replace=False))
+        self.rows, self.size, self.cases = rows, len(rows), len(rows)
+        self.cause_rows = self._earlier[rows]
+        self.groups: tuple[str, ...] = ()
+        self.trend = self.season = self._is_followed = self._is_serial = False
+        self._clusterings: dict[str, Integers] = {}
+        self._strata: Integers = np.zeros(self.size, dtype=np.int64)
+        self._slopes: Floats | None = None
+        self._terms: list[Floats] = []
+        self._scores: dict[str, Floats] = {}
+        self._hold(np.empty((self.size, 0)))
+        if self.size < FEWEST_CASES:
+            return
+        self._cluster_shared_instances()
+        self._hold_attributes()
+        if self.past:
+            self._hold_past()
+        if not self._plain:
+            self._hold_groups()
+            self._hold_time()
+        if self.trend or self.season or self.past:
+            self._scores = {}
+
+    def _cluster_shared_instances(self) -> None:
+        for name in self._ends:
+            if (owners := self.table[name].owners) is None:
+                continue
+            clusters = clusters_of(owners)
+            among = dense(clusters[self.rows])
+            if among.max() + 1 < self.size and not self._are_levels(among, name):
+                self.cases = min(self.cases, int(among.max()) + 1)
+                self._clusterings[f"owners of {name}"] = clusters
+
+    def _hold_attributes(self) -> None:
+        """Categories are crossed while the cases allow it, so that their interplay is held too."""
+        names = [n for n in self.given if all(n != each.name for each in self.table.groupings)]
+        room = min(_MOST_CURVE_TERMS, self.cases // _CASES_PER_TERM) // max(len(names), 1)
+        pieces = max(1, min(room, int(self.cases**0.25)))
+        for name in names:
+            values = self.values(name)
+            if self.table[name].kind is Kind.CATEGORY:
+                crossed = _crossed(self._strata, values)
+                if (crossed.max() + 1) * _CASES_PER_TERM <= self.size:
+                    self._strata = crossed
+                    continue
+                filled = self._filled(name, values)
+                self._hold(common_levels(filled, self.cases)(filled))
+                continue
+            filled = self._filled(name, self._unskewed(name, values))
+            self._hold(Curve.of(filled, pieces)(filled))
+            if (gaps := np.isnan(values)).any():
+                self._hold(gaps[:, None].astype(np.float64))
+
+    def _hold_groups(self) -> None:
+        for grouping in self.table.groupings:
+            whole = clusters_of(grouping.members)
+            groups = dense(whole[self.rows])
+            if not groups.any() or any(self._are_levels(groups, name) for name in self._ends):
+                continue
+            is_forced = grouping.name in self._forced
+            causes_vary, effect_varies = (varies_by(side, groups) for side in self._sides())
+            is_small = (groups.max() + 1) * 3 > self.size  # to take out its means costs much
+            causes_vary |= grouping.stated
+            effect_varies |= grouping.stated
+            if not is_forced and not (effect_varies and (causes_vary or not is_small)):
+                continue
+            # Cases are compared within their group only where that leaves something to compare.
+            within = (
+                grouping.name not in self._ignore
+                and (is_forced or groups.max() + 1 <= self.size * 2 / 3)
+                and not any(is_constant_in(self.values(name), groups) for name in self._ends)
+            )
+            if within:
+                self.groups += (grouping.name,)
+                self._absorb(groups)
+            # Once its mean is out, only a group that is followed over time still hangs together.
+            hangs = self.table.clock is not None or grouping.stated
+            if (hangs and groups.max() + 1 >= _ENOUGH_CLUSTERS) if within else causes_vary:
+                self._clusterings[grouping.name] = whole
+
+    def _absorb(self, groups: Integers) -> None:
+        """The finer of two partitions makes the strata; the other gets indicators."""
+        coarse, self._strata = sorted((self._strata, groups), key=lambda each: int(each.max()))
+        labels = coarse.astype(np.float64)
+        self._hold(Levels.of(labels, most=100)(labels))
+
+    def _hold_time(self) -> None:
+        table = self.table
+        if table.clock is None or np.isnan(table.clock[self.rows]).all():
+            return
+        whole = np.where(np.isnan(table.clock), np.nanmedian(table.clock), table.clock)
+        clock = whole[self.rows]
+        moments = dense(clock)
+        if not moments.any():
+            return
+        self._is_serial = True
+        if table.clock_name in self._ends or any(
+            is_clock(self.values(n), clock) for n in self._ends
+        ):
+            return
+        if table.clock_name not in self._ignore:
+            self._is_followed = self._timeline is not None
+            self._hold_trend(clock)
+            for waves in cycles(clock, table.clock_unit):
+                self.season |= self._hold_if_shared(waves)
+        if moments.max() + 1 <= self.size / 2 and all(varies_by(s, moments) for s in self._sides()):
+            self._clusterings["moments"] = every = dense(whole)
+            if self._timeline is None:  # neighbouring moments may go together too
+                self._clusterings["periods"] = every * _ENOUGH_CLUSTERS // (every.max() + 1)
+
+    def _hold_trend(self, clock: Floats) -> None:
+        curve = Curve.of(clock, 1 if self.size < 30 else int(self.size**0.25))(clock)
+        self.trend = self._hold_if_shared(curve, self.table.clock_name in self._forced)
+        if not self.groups or (self._strata.max() + 1) * FEWEST_IN_SERIES > self.size:
+            return
+        # Each group may drift at a pace of its own.
+        centred = self._within_strata(standardised(clock[:, None]))
+        spread = np.sqrt(totals(centred**2, self._strata))[self._strata]
+        slopes = np.divide(centred, spread, out=np.zeros_like(centred), where=spread > 1e-6)
+        count = int(self._strata.max()) + 1
+        if all(
+            explains(float((totals(side * slopes, self._strata) ** 2).sum()), count, side)
+            for side in self._sides(ranked=False)
+        ):
+            self._slopes, self.trend = slopes[:, 0], True
+            self._hold(np.empty((self.size, 0)))
+
+    def _hold_if_shared(self, columns: Floats, always: bool = False) -> bool:
+        basis = orthonormal(self.residual(standardised(columns)))
+        is_shared = always or all(
+            explains(float(((basis.T @ side) ** 2).sum()), basis.shape[1], side)
+            for side in self._sides(ranked=False)
+        )
+        if is_shared:
+            self._hold(columns)
+        return is_shared
+
+    @cached_property
+    def _history(self) -> list[Integers]:
+        """For each row, those before the cause's own moment at which both ends are known."""
+        if self._timeline is None:
+            return [np.full(self.table.rows, -1)]
+        known = [~np.isnan(self._values_at(n, np.arange(self.table.rows))) for n in self._ends]
+        previous = self._timeline.previous(np.logical_and.reduce(known))
+        return [shifted(self._earlier, previous, step + 1) for step in range(_HISTORY)]
+
+    def _both_persist(self) -> bool:
+        """Whether each end goes with its own last value, beyond what is held fixed."""
+        earlier = self._history[0][self.rows]
+        if np.count_nonzero(self._history[-1][self.rows] >= 0) < 2 * FEWEST_CASES:
+            return False
+        for side in self._sides(ranked=False):
+            now = side[:, :1].sum(axis=1)
+            last = np.where(earlier >= 0, self.spread_out(now)[earlier], 0)
+            if not explains(float(now @ last) ** 2 / (float(last @ last) or 1), 1, now[:, None]):
+                return False
+        return True
+
+    def _hold_past(self) -> None:
+        for name in self._ends:
+            since = [self._earlier] if self.lag and name == self.effect else []
+            for rows in (*since, *self._history):
+                values = self._values_at(name, rows[self.rows])
+                if self.table[name].kind is Kind.CATEGORY:
+                    self._hold(Levels.of(values, 6)(values))
+                    continue
+                self._hold(values[:, None])
+                if (logs := self._unskewed(name, values)) is not values:
+                    self._hold(logs[:, None])
+
+    def _hold(self, columns: Floats) -> None:
+        self._terms.append(standardised(columns).T if self.size else columns.T)
+        self.__dict__.pop("_basis", None)
+
+    @cached_property
+    def _basis(self) -> Floats:
+        return orthonormal(self._within_strata(np.vstack(self._terms).T))
+
+    def _within_strata(self, columns: Floats) -> Floats:
+        strata = self._strata
+        if self._slopes is None and not strata.any():
+            return np.asarray(columns - columns.mean(axis=0))
+        means = totals(columns, strata).T / np.bincount(strata)
+        within = (columns.T - means.take(strata, axis=1)).T
+        if self._slopes is not None:
+            slopes = self._slopes[:, None]
+            within -= slopes * totals(within * slopes, strata)[strata]
+        return np.asarray(within)
+
+    @property
+    def _ends(self) -> tuple[str, ...]:
+        return (*self.causes, self.effect)
+
+    def _sides(self, ranked: bool = True) -> tuple[Floats, Floats]:
+        """What is left of the causes, and of the effect."""
+
+        def columns(name: str) -> Floats:
+            if self.table[name].kind is Kind.CATEGORY or (ranked and not (self.trend or self.past)):
+                return self.scores(name)
+            return standardised(self._unskewed(name, self.values(name))[:, None])
+
+        causes = np.hstack([columns(name) for name in self.causes])
+        return self.residual(causes), self.residual(columns(self.effect))
+
+    def _are_levels(self, groups: Integers, name: str) -> bool:
+        """Whether the attribute tells each case's group."""
+        values = self.values(name)
+        if any(each.name == name for each in self.table.groupings):
+            values = dense(values).astype(np.float64)
+        elif self.table[name].kind is not Kind.CATEGORY:
+            return False
+        return bool(_crossed(groups, values).max() == dense(values).max())
+
+
+@lru_cache(maxsize=512)
+def _is_skewed(column: Column) -> bool:
+    return column.kind is Kind.NUMBER and spans_orders(column.values)
+
+
+def _crossed(strata: Integers, values: Floats) -> Integers:
+    levels = np.where(np.isnan(values), 0, values + 1).astype(np.int64)
+    return dense(strata * (levels.max() + 1) + levels)
