@@ -3,11 +3,13 @@
 import hashlib
 import io
 import os
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import BinaryIO
+from pathlib import Path, PurePosixPath
+from typing import IO
 
 from assistant.knowledge.sources import limits
 from assistant.knowledge.sources.source_errors import SourceError
@@ -18,6 +20,13 @@ RDF_SUFFIXES = (".ttl", ".nt", ".nq", ".trig", ".rdf", ".owl", ".jsonld")
 OTHER_RDF_SUFFIXES = (".turtle", ".ntriples", ".nquads", ".n3", ".rdfs", ".json-ld", ".owx")
 SHARED_SUFFIXES = (".xml", ".json")
 """Other programs use these too, so in a folder only the content tells."""
+TEXT_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+PARQUET_SUFFIXES = (".parquet", ".pq")
+TABLE_SUFFIXES = TEXT_TABLE_SUFFIXES + WORKBOOK_SUFFIXES + PARQUET_SUFFIXES
+DATA_SUFFIXES = RDF_SUFFIXES + OTHER_RDF_SUFFIXES + SHARED_SUFFIXES + TABLE_SUFFIXES
+_HIDDEN = (".", "~$", "__MACOSX")
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 
 
 @dataclass(eq=False)
@@ -26,22 +35,50 @@ class Document:
     path: Path | None
     inline: bytes = field(default=b"", repr=False)
     """The content, where there is no path."""
+    member: zipfile.ZipInfo | None = None
+    """Its place in the zip archive at `path`."""
+    short_name: str = field(default="", init=False)
+    """What replies call it. It does not depend on where the sources lie."""
     digest: str = field(default="", init=False)
     _stamp: tuple[int, int] | None = field(default=None, init=False)
 
     @property
+    def place(self) -> Path | None:
+        """Its full path, as if a zip archive were a folder."""
+        if not self.path:
+            return None
+        return self.path.resolve() / (self.member.filename.lstrip("/") if self.member else "")
+
+    @property
     def suffix(self) -> str:
-        return unpacked(self.path).suffix.lower() if self.path else ".ttl"
+        """Browsers add .txt to what they download, so that is looked behind."""
+        if not self.path:
+            return ".ttl"
+        path = unpacked(Path(self.member.filename) if self.member else self.path)
+        inner = Path(path.stem).suffix.lower()
+        return (
+            inner
+            if path.suffix.lower() == ".txt" and inner in DATA_SUFFIXES
+            else path.suffix.lower()
+        )
+
+    @property
+    def is_named_as_table(self) -> bool:
+        return self.suffix in TABLE_SUFFIXES
 
     @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
-        with (
-            _reporting(self.name),
-            self.path.open("rb") if self.path else io.BytesIO(self.inline) as file,
-        ):
-            yield file
+    def open(self) -> Iterator[IO[bytes]]:
+        with _reporting(self.name):
+            if self.path and self.member:
+                with zipfile.ZipFile(self.path) as archive, archive.open(self.member) as file:
+                    yield file
+            else:
+                with self.path.open("rb") if self.path else io.BytesIO(self.inline) as file:
+                    yield file
 
     def size(self) -> int:
+        if self.member:
+            return self.member.file_size
         with self.open() as file:
             return file.seek(0, os.SEEK_END)
 
@@ -81,31 +118,68 @@ def unpacked(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in PACKED_SUFFIXES else path
 
 
+def outgrown(name: str) -> SourceError:
+    cause = f"it unpacks to over {limits.MAX_GROWTH} times its size, which is the limit"
+    return SourceError(name, cause)
+
+
 def find_documents(location: str) -> list[Document]:
-    """The file itself, or all in a folder and below it that may be RDF, going by their names."""
+    """The file itself, or all the files in a folder or a zip archive, to any depth."""
     path = Path(os.path.expanduser(location))  # noqa: PTH111 - Path raises for an unknown user
     with _reporting(location):
         if location and path.is_dir():
-            return [Document(str(each), each) for each in sorted(_files_below(path))]
+            files = sorted(_files_below(path), key=Path.as_posix)
+            return [each for file in files for each in _documents_in(str(file), file)]
         if not location or not path.exists():
             raise SourceError(location or '""', "there is no such file or folder")
         if not path.is_file():
             raise SourceError(
                 location, "it is a pipe or a device. Save its content to a file first"
             )
-    return [Document(location, path)]
+        whole = Document(location, path)
+        with whole.open() as file:
+            is_zip = file.read(4) == b"PK\x03\x04"
+    return _members(whole) if is_zip and whole.suffix not in WORKBOOK_SUFFIXES else [whole]
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
-    suffixes = RDF_SUFFIXES + OTHER_RDF_SUFFIXES + SHARED_SUFFIXES
     for path in folder.iterdir():
-        if path.name.startswith((".", "~$", "__MACOSX")):
+        if path.name.startswith(_HIDDEN):
             continue
         if path.is_dir():
             if not path.is_symlink():
                 yield from _files_below(path)
-        elif unpacked(path).suffix.lower() in suffixes and not path.is_fifo():
+        elif not path.is_fifo():
             yield path
+
+
+def _documents_in(name: str, path: Path) -> list[Document]:
+    whole = Document(name, path)
+    return _members(whole) if path.suffix.lower() == ".zip" else [whole]
+
+
+def _members(archive: Document) -> list[Document]:
+    with archive.open() as file:
+        members = checked_members(archive.name, file)
+    if _WORKBOOK_PARTS & {each.filename for each in members}:
+        return [archive]
+    return [
+        Document(f"{archive.name}/{each.filename}", archive.path, member=each)
+        for each in sorted(members, key=lambda each: each.filename)
+        if not each.is_dir()
+        and not any(part.startswith(_HIDDEN) for part in PurePosixPath(each.filename).parts)
+    ]
+
+
+def checked_members(name: str, archive: IO[bytes]) -> list[zipfile.ZipInfo]:
+    """A member never unpacks to more than the size that it declares."""
+    with _reporting(name), zipfile.ZipFile(archive) as opened:
+        members = opened.infolist()
+    if limits.outgrown(sum(each.file_size for each in members), archive.seek(0, os.SEEK_END)):
+        raise outgrown(name)
+    if any(each.flag_bits & 1 for each in members):
+        raise SourceError(name, "it is locked with a password. Unpack it first")
+    return members
 
 
 @contextmanager
@@ -115,3 +189,7 @@ def _reporting(name: str) -> Iterator[None]:
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
         raise SourceError(str(error.filename or name), f"it cannot be read: {cause}") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise SourceError(name, f"it is damaged or cut short ({error})") from error
+    except NotImplementedError as error:
+        raise SourceError(name, f"I cannot unpack it ({error}). Unpack it first") from error

@@ -1,8 +1,11 @@
 """What a source may hold. Past any of these, it is refused."""
 
+from assistant.knowledge.sources.source_errors import SourceError
+
 MAX_TRIPLES = 100_000_000
 MAX_TEXT_BYTES = 16 * 10**9
 """Of one file, once it is unpacked."""
+MAX_TABLE_BYTES = 2 * 10**9
 MAX_GROWTH = 200
 """How many times larger a file may get when unpacked, and again when its names are spelt out."""
 FREE_GROWTH_BYTES = 50 * 10**6
@@ -19,3 +22,10 @@ MAX_ROWS = 5_000_000
 
 def outgrown(size: int, original: int) -> bool:
     return size > max(FREE_GROWTH_BYTES, MAX_GROWTH * original)
+
+
+def table_too_large(name: str) -> SourceError:
+    cause = (
+        f"it is past the limit for a table, {MAX_TABLE_BYTES // 10**9} GB or {MAX_TRIPLES:,} cells"
+    )
+    return SourceError(name, cause)

@@ -1,25 +1,32 @@
 """Opens the sources that the expert named."""
 
-import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from assistant.knowledge.sources.documents import RDF_SUFFIXES, Document, find_documents
 from assistant.knowledge.sources.files.file_store import read_documents
+from assistant.knowledge.sources.interning import Batch
+from assistant.knowledge.sources.memory_store import MemoryStore, store_of
+from assistant.knowledge.sources.source_contents import Contents, Inventory
 from assistant.knowledge.sources.source_errors import SourceError
-from assistant.knowledge.sources.syntax import belongs_to_graph, recognise
-from assistant.knowledge.store.interface import Loaded, Store
+from assistant.knowledge.store.interface import Loaded
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor, unwatched
-from assistant.model.source import Fingerprint, InlineSource
+from assistant.model.replies import Reply
+from assistant.model.source import NotRead, Source, Stacked, Unlinked
 
 
 def load(
-    sources: Sequence[str | InlineSource], monitor: Monitor = unwatched, graph: str | None = None
+    sources: Sequence[Source],
+    monitor: Monitor = unwatched,
+    graph: str | None = None,
+    unit: str | None = None,
+    join_on: Mapping[str, str] | None = None,
 ) -> Loaded:
-    """Joins files, folders and at most one SPARQL endpoint into one store.
+    """Joins files, folders, tables and at most one SPARQL endpoint into one store.
 
     `graph` picks a named graph of the endpoint or, without one, of the files that have graphs.
+    `unit` is the class whose members, with what lies around them, are fetched from the endpoint.
+    `join_on` answers AmbiguousJoinError: for a table's name a heading, or "" for no join.
     """
     if not sources:
         raise InputError("Name a file, a folder or a SPARQL endpoint to open.")
@@ -28,24 +35,41 @@ def load(
     )
     if len(addresses) > 1:
         raise InputError("I can open one SPARQL endpoint at a time, with any files beside it.")
-    found = {source: _documents(source, monitor) for source in sources if source not in addresses}
-    documents = _once_each(each for group in found.values() for each in group)
-    local, findings = read_documents(documents, None if addresses else graph, monitor)
-    fingerprints = {source: _fingerprint(source, group) for source, group in found.items()}
-    names = ", ".join(each.location for each in fingerprints.values())
-    store: Store = replace(local, origin=names)
+    inventory = Inventory(monitor)
+    found = {each: inventory.open(each) for each in dict.fromkeys(sources) if each not in addresses}
+    fingerprints = {source: contents.fingerprint for source, contents in found.items()}
+    remarks = [each for contents in found.values() for each in contents.remarks]
+    documents = [each for contents in found.values() for each in contents.graphs]
+    entry = read_documents(documents, None if addresses else graph, monitor)
+    for remark, positions in ((Stacked, entry.stacked), (Unlinked, entry.unlinked)):
+        if positions and not (addresses and remark is Unlinked):
+            remarks.append(remark(tuple(documents[each].short_name for each in positions)))
+    findings = [documents[each] for each in entry.findings]
+    if zipped := tuple(each.short_name for each in findings if each.member):
+        remarks.append(NotRead(zipped, "exported findings count only once they are unpacked"))
+    graph_names = [each.short_name for each in found.values() if each.graphs]
+    store = replace(entry.store, origin=", ".join(graph_names))
     if addresses:
         from assistant.knowledge.sources.endpoint import open_endpoint  # slow to import
 
-        store, fingerprints[addresses[0]] = open_endpoint(addresses[0], graph, local, monitor)
-        store.report_to(unwatched)
-    elif not local.predicate_counts():
+        remote, fingerprints[addresses[0]] = open_endpoint(addresses[0], graph, store, monitor)
+        remote.report_to(unwatched)
+        files = tuple(path for each in found.values() for path in each.files)
+        priors = tuple(each.path for each in findings if each.path)
+        return Loaded(remote, tuple(fingerprints[source] for source in sources), files, priors)
+    if any(each.tables for each in found.values()):
+        in_order = [found.get(each) for each in dict.fromkeys(sources)]
+        store, said = _with_tables(store, in_order, join_on or {}, monitor)
+        remarks += said
+    names = ", ".join(each.location for each in fingerprints.values())
+    if not store.predicate_counts():
         raise SourceError(names, "these are exported findings. Name the data as well")
     return Loaded(
-        store,
+        replace(store, origin=names),
         tuple(fingerprints[source] for source in sources),
-        tuple(each.path for each in documents if each.path),
-        tuple(path for position in findings if (path := documents[position].path)),
+        tuple(dict.fromkeys(path for each in found.values() for path in each.files)),
+        tuple(each.path for each in findings if each.path and not each.member),
+        tuple(remarks),
     )
 
 
@@ -53,29 +77,24 @@ def _is_url(location: str) -> bool:
     return location.lower().startswith(("http://", "https://"))
 
 
-def _documents(source: str | InlineSource, monitor: Monitor) -> list[Document]:
-    if isinstance(source, InlineSource):
-        documents = [Document(source.name, None, source.turtle)]
-    else:
-        documents = [
-            each for each in find_documents(source) if each.name == source or belongs_to_graph(each)
-        ]
-        if not documents:
-            raise SourceError(source, f"the folder holds no RDF files ({', '.join(RDF_SUFFIXES)})")
-    for document in documents:
-        recognise(document)  # so that a huge file of another kind is refused at once
-        document.take_digest(monitor)
-    return documents
+def _with_tables(
+    graph: MemoryStore,
+    sources: Sequence[Contents | None],
+    join_on: Mapping[str, str],
+    monitor: Monitor,
+) -> tuple[MemoryStore, list[Reply]]:
+    """None among the sources is the endpoint."""
+    from assistant.knowledge.sources.tables.joining import Joiner  # only tables need these
+    from assistant.knowledge.sources.tables.stacking import stack_alike
 
-
-def _once_each(documents: Iterable[Document]) -> list[Document]:
-    """Reading a file twice would double the cases that are blank nodes."""
-    return list({each.path.resolve() if each.path else each: each for each in documents}.values())
-
-
-def _fingerprint(source: str | InlineSource, documents: Sequence[Document]) -> Fingerprint:
-    location = source.name if isinstance(source, InlineSource) else source
-    digests = sorted(each.digest for each in documents)
-    if len(digests) == 1:
-        return Fingerprint(location, digests[0])
-    return Fingerprint(location, hashlib.sha256(" ".join(digests).encode()).hexdigest())
+    tables, remarks = stack_alike([table for each in sources if each for table in each.tables])
+    first_graph = next((at for at, each in enumerate(sources) if not each or each.graphs), 0)
+    homes = {table.name: at for at, each in enumerate(sources) if each for table in each.tables}
+    joiner = Joiner(graph, join_on)
+    for table in tables:
+        monitor(f"Reading {table.name}")
+        home = sources[homes[table.name]]
+        lies_among_graphs = bool(home and home.graphs and len(graph.triples.subjects))
+        joiner.add(table, homes[table.name] < first_graph, only_if_linked=lies_among_graphs)
+    batches, joins = joiner.finish()
+    return store_of([Batch(graph.terms, graph.triples), *batches]), remarks + joins

@@ -1,6 +1,6 @@
 """A store of triples held as sorted integer columns."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from assistant.knowledge.sources.interning import sorted_rows
+from assistant.knowledge.sources.interning import Batch, Merger, sort_distinct, sorted_rows
 from assistant.knowledge.store.arrow_columns import scalar, to_arrow, to_mask
 from assistant.knowledge.store.integer_sets import distinct, ranges
 from assistant.knowledge.store.interface import Codes, Triples, concatenate, tally
@@ -113,3 +113,11 @@ class MemoryStore:
     @cached_property
     def _literals(self) -> NDArray[np.bool_]:
         return to_mask(pc.starts_with(self.terms, '"'))
+
+
+def store_of(batches: Iterable[Batch]) -> MemoryStore:
+    merger = Merger()
+    for batch in batches:
+        merger.add(batch)
+    whole = merger.finish()
+    return MemoryStore(whole.terms, sort_distinct(whole.triples))

@@ -8,5 +8,6 @@ class SourceError(InputError):
 
     def __init__(self, name: str, cause: str, line: int | None = None) -> None:
         place = f"{name}, line {line}" if line else name
-        message = f"{place}: {' '.join(cause.split()).rstrip('.')}."
+        self.cause = " ".join(cause.split()).rstrip(".")
+        message = f"{place}: {self.cause}."
         super().__init__("".join(each if each.isprintable() else "?" for each in message))

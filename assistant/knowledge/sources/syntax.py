@@ -1,14 +1,19 @@
-"""Tells the RDF syntaxes apart, and from the files that people mistake for RDF."""
+"""Tells the RDF syntaxes and the kinds of table apart, and from files that are neither."""
 
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 import numpy as np
 
 from assistant.knowledge.sources import limits
-from assistant.knowledge.sources.documents import SHARED_SUFFIXES, Document
+from assistant.knowledge.sources.documents import (
+    DATA_SUFFIXES,
+    SHARED_SUFFIXES,
+    TABLE_SUFFIXES,
+    Document,
+)
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.sources.unpacking import head
 
@@ -28,20 +33,33 @@ class Syntax(StrEnum):
         return self not in (Syntax.TURTLE, Syntax.RDF_XML)
 
 
+class TableFormat(Enum):
+    TEXT = auto()
+    WORKBOOK = auto()
+    PARQUET = auto()
+
+
 SAVE_AS_RDF = "Open it in Protégé, choose File > Save as, and pick Turtle or RDF/XML"
 UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_SPREADSHEETS = (".csv", ".tsv", ".xls", ".xlsx", ".ods")
-_SPREADSHEET = "it is a spreadsheet, not RDF. Convert it first, for example with OpenRefine"
 _BY_SUFFIX = {".trig": Syntax.TRIG, ".nq": Syntax.N_QUADS, ".nquads": Syntax.N_QUADS}
 _XML = re.compile(r"<(\?xml|!--|!DOCTYPE|[\w:.-]+\s+[\w:.-]+\s*=\s*[\"'])")
 _JSON = re.compile(r"(\[\s*)*\{\s*[\"}]|\[\s*\]\s*$|\[\s*\[")
+_TABLE_MARKS = {
+    b"PK\x03\x04": TableFormat.WORKBOOK,
+    b"\xd0\xcf\x11\xe0": TableFormat.WORKBOOK,
+    b"PAR1\x15": TableFormat.PARQUET,
+}
+_RDF_OPENING = re.compile(
+    r"(#.*\s+)*+([<\[{(@]|_:|\S*:\S*\s|(?i:prefix|base|version|graph)\s+[\w.-]*[:<\"]|$)"
+)
+_HEADINGS = re.compile(r"(?=[^<>@#{\[:\n]*\n)[^\n]*[,;\t]")
 _MISTAKES = (
-    (r"PK\x03\x04.*(xl/|spreadsheet)|\ufffd\ufffd\x11\ufffd", _SPREADSHEET),
-    (r"PK\x03\x04", "it is a zip archive. Unpack it and give me the folder"),
     (r".{257}ustar", "it is a tar archive. Unpack it and give me the folder"),
-    (r"([^\x00]{0,1000}\x00){3}", "it is a binary file, not RDF"),
-    (r"(?i:<!doctype html|<html)", "it is a web page, not RDF. Download the raw file instead"),
-    (r"(?=[^<>@#{\[:\n]*\n)[^\n]*[,;\t]", _SPREADSHEET),
+    (r"([^\x00]{0,1000}\x00){3}", "it is a binary file, neither RDF nor a table"),
+    (
+        r"(?i:<!doctype html|<html)",
+        "it is a web page, not RDF or a table. Download the raw file instead",
+    ),
     (r"version https://git-lfs", "it is a Git LFS pointer. Fetch the data with 'git lfs pull'"),
     (r"(Prefix|Ontology)\s*\(", f"it is in OWL functional syntax, not RDF. {SAVE_AS_RDF}"),
     (r"(Prefix|Ontology): ", f"it is in Manchester syntax, not RDF. {SAVE_AS_RDF}"),
@@ -49,17 +67,34 @@ _MISTAKES = (
 )
 
 
-def recognise(document: Document) -> Syntax:
-    """Goes by the content first, since a file called .owl can hold anything."""
+def table_format(document: Document) -> TableFormat | None:
+    """None for what may be RDF. Goes by the content first: many an .xls file is plain text."""
     start = head(document)
+    for mark, kind in _TABLE_MARKS.items():
+        if start.startswith(mark):
+            return kind
+    text = _checked_opening(document, start)
+    if document.suffix in TABLE_SUFFIXES:
+        return None if _XML.match(text) else TableFormat.TEXT
+    if document.suffix in DATA_SUFFIXES:
+        return TableFormat.TEXT if _HEADINGS.match(text) else None
+    return None if _RDF_OPENING.match(text) else TableFormat.TEXT
+
+
+def _checked_opening(document: Document, start: bytes) -> str:
     text = _opening(start)
-    if document.suffix in _SPREADSHEETS:
-        raise SourceError(document.name, _SPREADSHEET)
     if not text and len(start) < 1 << 16:
         raise SourceError(document.name, "the file is empty")
     for pattern, cause in _MISTAKES:
         if re.match(pattern, text, re.DOTALL):
             raise SourceError(document.name, cause)
+    return text
+
+
+def recognise(document: Document) -> Syntax:
+    """Goes by the content first, since a file called .owl can hold anything."""
+    start = head(document)
+    text = _checked_opening(document, start)
     if _XML.match(text):
         return Syntax.RDF_XML
     if start.startswith(UTF_16_MARKS):
@@ -69,10 +104,10 @@ def recognise(document: Document) -> Syntax:
     return _BY_SUFFIX.get(document.suffix, Syntax.TURTLE)
 
 
-def belongs_to_graph(document: Document) -> bool:
-    """False for the XML and JSON files of other programs that lie in a folder of RDF."""
+def holds_data(document: Document) -> bool:
+    """Whether a file that lies in a folder is to be read, going by its name if that tells."""
     if document.suffix not in SHARED_SUFFIXES:
-        return True
+        return document.suffix in DATA_SUFFIXES
     marks = r'xmlns[:\w]*\s*=\s*["\'](&rdf;|[^"\']*22-rdf-syntax-ns#)|"@(context|id|graph)"'
     return re.search(marks, _opening(head(document))) is not None
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from assistant.knowledge.sources import limits
-from assistant.knowledge.sources.documents import Document, too_large
+from assistant.knowledge.sources.documents import TEXT_TABLE_SUFFIXES, Document, outgrown, too_large
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.model.progress import Monitor
 
@@ -39,17 +39,21 @@ def blocks(document: Document, monitor: Monitor, encoding: str = "utf-8-sig") ->
             if total > limits.MAX_TEXT_BYTES:
                 raise too_large(document.name)
             if limits.outgrown(total, file.tell()):
-                cause = f"it unpacks to over {limits.MAX_GROWTH} times its size, which is the limit"
-                raise SourceError(document.name, cause)
+                raise outgrown(document.name)
             monitor(f"Reading {Path(document.name).name}", file.tell(), size)
             try:
                 encoded = block.encode()
             except UnicodeEncodeError as error:
                 line += block.count("\n", 0, error.start)
-                cause = "this is not UTF-8 text. Save the file as UTF-8"
-                raise SourceError(document.name, cause, line) from None
+                raise SourceError(document.name, _not_utf_8(document), line) from None
             line += encoded.count(b"\n")
             yield encoded
+
+
+def _not_utf_8(document: Document) -> str:
+    if document.suffix in TEXT_TABLE_SUFFIXES:
+        return 'its encoding is not UTF-8. Save it as "CSV UTF-8", or give me the workbook itself'
+    return "this is not UTF-8 text. Save the file as UTF-8"
 
 
 @contextmanager

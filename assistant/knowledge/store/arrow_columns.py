@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 
@@ -32,3 +33,15 @@ def cut_strings(text: bytes | NDArray[np.uint8], offsets: NDArray[np.int64]) -> 
 
 def scalar(text: str) -> pa.Scalar:
     return strings([text.encode()])[0]
+
+
+def concatenated(*parts: pa.Array | str) -> pa.Array:
+    """Each row's texts, one after the other."""
+    columns = (scalar(each) if isinstance(each, str) else each for each in parts)
+    return pc.binary_join_element_wise(*columns, scalar(""))
+
+
+def positions(texts: pa.Array, among: pa.Array) -> NDArray[np.int32]:
+    """Where each text first stands among others, or -1."""
+    nowhere = to_arrow(np.array([-1], np.int32))[0]
+    return to_numpy(pc.coalesce(pc.index_in(texts, value_set=among), nowhere))

@@ -10,7 +10,14 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from assistant.model.progress import Monitor
+from assistant.model.replies import Reply
 from assistant.model.source import Fingerprint
+
+TYPING = (
+    "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>",
+    "<http://www.wikidata.org/prop/direct/P31>",
+)
+"""The properties that give a thing's class."""
 
 Codes = NDArray[np.int32]
 """Terms, each as a number from 0 that means something only to its store."""
@@ -78,6 +85,8 @@ class Loaded:
     """Every file that was read; an export never overwrites one."""
     findings: tuple[Path, ...] = ()
     """The files among them that hold exported findings. Those triples are not in the store."""
+    remarks: tuple[Reply, ...] = ()
+    """What was joined, stacked, sampled or not read."""
 
 
 def tally(terms: Codes) -> dict[int, int]:

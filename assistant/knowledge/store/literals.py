@@ -6,8 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assistant.knowledge.store.arrow_columns import to_arrow, to_mask, to_numpy
+from assistant.knowledge.store.arrow_columns import concatenated, to_arrow, to_mask, to_numpy
 from assistant.knowledge.store.integer_sets import Index, Mask
+
+_XSD = "http://www.w3.org/2001/XMLSchema#"
+_ESCAPES = (("\\", "\\\\"), ('"', '\\"'), ("\n", "\\n"), ("\r", "\\r"))
 
 
 class Literals(NamedTuple):
@@ -25,6 +28,13 @@ def read_literals(terms: pa.Array) -> Literals:
     texts = pc.utf8_trim(halves.take(heads), '" \u00a0')
     suffixes = halves.take(to_arrow(np.arange(1, len(halves), 2))).dictionary_encode()
     return Literals(texts, suffixes.dictionary.to_pylist(), to_numpy(suffixes.indices))
+
+
+def spelt_literals(texts: pa.Array, datatype: str = "") -> pa.Array:
+    """As N-Triples spells them. `datatype` is a name of XML Schema."""
+    for sign, escaped in _ESCAPES:
+        texts = pc.replace_substring(texts, sign, escaped)
+    return concatenated('"', texts, f'"^^<{_XSD}{datatype}>' if datatype else '"')
 
 
 def matching(texts: pa.Array, pattern: str) -> Mask:

@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
@@ -13,21 +12,24 @@ import pyarrow.compute as pc
 from assistant.knowledge.sources.documents import Document, unpacked
 from assistant.knowledge.sources.files import graph_cache
 from assistant.knowledge.sources.files.document_reader import Reader
+from assistant.knowledge.sources.files.file_relations import stacked_cases, unlinked_files
 from assistant.knowledge.sources.files.graph_cache import Entry
 from assistant.knowledge.sources.files.parser_process import Job
-from assistant.knowledge.sources.interning import Batch, Merger, rename_blank_nodes, sort_distinct
-from assistant.knowledge.sources.memory_store import MemoryStore
+from assistant.knowledge.sources.interning import Batch, Merger, rename_blank_nodes
+from assistant.knowledge.sources.memory_store import store_of
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.sources.syntax import Syntax, recognise
-from assistant.knowledge.store.arrow_columns import scalar, to_arrow, to_mask
+from assistant.knowledge.store.arrow_columns import scalar, strings, to_arrow, to_mask
 from assistant.knowledge.store.integer_sets import distinct
-from assistant.knowledge.store.interface import Codes
+from assistant.knowledge.store.interface import TYPING, Codes, Triples
+from assistant.knowledge.store.literals import spelt_literals
+from assistant.knowledge.store.rdf_terms import common_start
 from assistant.model.progress import Monitor
+from assistant.model.source import FILE_PROPERTY
 
-_CACHE_FORMAT = 3
+_CACHE_FORMAT = 4
 """To be raised whenever the same files would be read differently."""
 _ROOT = "file:///"
-_TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 _STUDY = "<https://w3id.org/ontocause#Study>"
 _EXPORTED_NODE = "<urn:ontocause:study:"
 
@@ -38,6 +40,8 @@ def read_documents(documents: Sequence[Document], graph: str | None, monitor: Mo
         for each, base in zip(documents, _bases(documents), strict=True)
     ]
     content = [(each.digest, job.syntax.value) for each, job in zip(documents, jobs, strict=True)]
+    if len(documents) > 1:  # their names may become values
+        content += [(each.short_name, "") for each in documents]
     # Where a file lies matters only if it has relative IRIs.
     anywhere, here = _key(graph, content), _key(graph, content, [job.base for job in jobs])
     if entry := graph_cache.recall(anywhere) or graph_cache.recall(here):
@@ -53,7 +57,7 @@ def read_documents(documents: Sequence[Document], graph: str | None, monitor: Mo
 def _parse(
     documents: Sequence[Document], jobs: Sequence[Job], graph: str | None, monitor: Monitor
 ) -> Entry:
-    merger, findings, graph_found = Merger(), [], False
+    merger, findings, graph_found, sizes = Merger(), [], False, []
     with Reader(monitor) as reader:
         for position, (document, job) in enumerate(zip(documents, jobs, strict=True)):
             batch = reader.read(document, job)
@@ -65,12 +69,29 @@ def _parse(
                 findings.append(position)
                 batch = _without_findings(batch, studies)
             merger.add(rename_blank_nodes(batch, f"n{merger.size}_"))
+            sizes.append(len(batch.triples.subjects))
     if graph and not graph_found:
         names = ", ".join(job.name for job in jobs[:3])
         raise SourceError(names, f"there are no triples in a graph named {graph}")
     monitor("Indexing the graph")
     whole = merger.finish()
-    return Entry(MemoryStore(whole.terms, sort_distinct(whole.triples)), tuple(findings))
+    if np.count_nonzero(sizes) < 2:
+        return Entry(store_of([whole]), tuple(findings), (), ())
+    file_of = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    nodes, files = stacked_cases(whole, file_of)
+    return Entry(
+        store_of([whole, _origins(whole.terms.take(to_arrow(nodes)), files, documents)]),
+        tuple(findings),
+        tuple(distinct(files).tolist()),
+        tuple(unlinked_files(whole, file_of, findings)),
+    )
+
+
+def _origins(nodes: pa.Array, files: Codes, documents: Sequence[Document]) -> Batch:
+    names = strings([each.short_name.encode(errors="replace") for each in documents])
+    terms = pa.concat_arrays([nodes, spelt_literals(names), strings([FILE_PROPERTY.encode()])])
+    rows = np.arange(len(nodes), dtype=np.int32)
+    return Batch(terms, Triples(rows, np.full_like(rows, len(terms) - 1), len(nodes) + files))
 
 
 def _check_holds_data(job: Job, batch: Batch) -> None:
@@ -84,7 +105,7 @@ def _check_holds_data(job: Job, batch: Batch) -> None:
 
 def _studies(batch: Batch) -> Codes:
     subjects, predicates, objects = batch.triples
-    is_a, study = (pc.index(batch.terms, scalar(term)).as_py() for term in (_TYPE, _STUDY))
+    is_a, study = (pc.index(batch.terms, scalar(term)).as_py() for term in (TYPING[0], _STUDY))
     studies: Codes = subjects[(predicates == is_a) & (objects == study)]
     return studies
 
@@ -98,13 +119,10 @@ def _without_findings(batch: Batch, studies: Codes) -> Batch:
 
 def _bases(documents: Sequence[Document]) -> list[str]:
     """As if the folder that holds them all were the root: moving it then changes no IRI."""
-    paths = [unpacked(each.path.resolve()) if each.path else None for each in documents]
-    folders = [path.parent for path in paths if path]
-    root = Path(os.path.commonpath(folders) if folders else "")
-    return [
-        _ROOT + (quote(os.fsencode(path.relative_to(root).as_posix())) if path else "")
-        for path in paths
-    ]
+    paths = [unpacked(each.place).parts if each.place else () for each in documents]
+    # Files on two drives of Windows have no folder in common.
+    shared = common_start([parts[:-1] for parts in paths if parts])
+    return [_ROOT + quote(os.fsencode("/".join(parts[shared:]))) for parts in paths]
 
 
 def _key(*parts: object) -> str:

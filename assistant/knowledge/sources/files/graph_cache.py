@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import platformdirs
 
+from assistant.files import is_private, private_folder
 from assistant.knowledge.sources.memory_store import MemoryStore
 from assistant.knowledge.store.arrow_columns import cut_strings
 from assistant.knowledge.store.interface import Triples
@@ -22,6 +23,9 @@ class Entry(NamedTuple):
     store: MemoryStore
     findings: tuple[int, ...]
     """The positions of the documents that are exported findings."""
+    stacked: tuple[int, ...]
+    """Of those that hold cases of the same shape."""
+    unlinked: tuple[int, ...]
 
 
 def recall(key: str) -> Entry | None:
@@ -29,11 +33,12 @@ def recall(key: str) -> Entry | None:
     try:
         # An .npz file is a zip archive, so reading it verifies a checksum.
         with path.open("rb") as file, np.load(file) as saved:
-            if saved["key"] != key:
+            if not is_private(file.fileno()) or saved["key"] != key:
                 return None
             terms = cut_strings(saved["text"], saved["offsets"])
             triples = Triples(*(saved[name] for name in Triples._fields))
-            entry = Entry(MemoryStore(terms, triples), tuple(saved["findings"].tolist()))
+            positions = (tuple(saved[name].tolist()) for name in Entry._fields[1:])
+            entry = Entry(MemoryStore(terms, triples), *positions)
     except Exception:  # damage surfaces as a dozen kinds of error, and none of them matters
         return None
     with suppress(OSError):
@@ -51,14 +56,14 @@ def keep(key: str, entry: Entry) -> None:
         "key": np.array(key),
         "text": np.frombuffer(text, np.uint8),
         "offsets": np.frombuffer(offsets, np.int64, len(terms) + 1, 8 * terms.offset),
-        "findings": np.array(entry.findings, np.int64),
+        **{name: np.array(getattr(entry, name), np.int64) for name in Entry._fields[1:]},
         **triples._asdict(),
     }
     path = _path(key)
     partial = path.with_suffix(f".{secrets.token_hex(4)}.npz")
     try:
         with suppress(OSError):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            private_folder(path.parent)
             _make_room(path.parent, size)
             with open(
                 partial, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)

@@ -1,0 +1,62 @@
+"""Reads a file of any table format, or a DataFrame."""
+
+from assistant.knowledge.sources.documents import Document
+from assistant.knowledge.sources.source_errors import SourceError
+from assistant.knowledge.sources.syntax import TableFormat
+from assistant.knowledge.sources.tables import delimited_text, typed_tables
+from assistant.knowledge.sources.tables.sheet_layout import find_table
+from assistant.knowledge.sources.tables.source_table import SourceTable, title_of
+from assistant.model.progress import Monitor
+from assistant.model.replies import Reply
+from assistant.model.source import InlineTable, NotRead, Unread
+
+_NO_TABLE = "it holds no table: I need a row of headings and at least two rows below it"
+
+
+def read_tables(
+    document: Document, kind: TableFormat, monitor: Monitor
+) -> tuple[list[SourceTable], list[Reply]]:
+    name = document.short_name
+    if kind is TableFormat.WORKBOOK:
+        tables, remarks = _read_workbook(document, name, monitor)
+    else:
+        if kind is TableFormat.PARQUET:
+            table, remarks = typed_tables.as_text(typed_tables.read_parquet(document), name)
+        else:
+            grid = delimited_text.read_grid(document, monitor)
+            table, remarks = find_table(grid, name, title_of(name))
+        tables = [table] if table else []
+    document.check_unchanged()
+    if not tables:
+        raise SourceError(document.name, _NO_TABLE)
+    return tables, remarks
+
+
+def read_inline(source: InlineTable, name: str) -> tuple[SourceTable, list[Reply]]:
+    table, remarks = typed_tables.as_text(typed_tables.read_frame(source.frame), name)
+    if not table:
+        raise SourceError(source.name, _NO_TABLE)
+    return table, remarks
+
+
+def _read_workbook(
+    document: Document, name: str, monitor: Monitor
+) -> tuple[list[SourceTable], list[Reply]]:
+    from assistant.knowledge.sources.tables.workbooks import read_sheets  # few sources need it
+
+    sheets = [
+        (sheet, grid) for sheet, grid in read_sheets(document, monitor) if not grid or grid.columns
+    ]
+    tables: list[SourceTable] = []
+    remarks: list[Reply] = []
+    for sheet, grid in sheets:
+        own, title = (
+            (f"{name}, sheet {sheet}", sheet) if len(sheets) > 1 else (name, title_of(name))
+        )
+        table, found = find_table(grid, own, title) if grid else (None, [])
+        if table and (len(table.columns) > 1 or len(sheets) == 1):
+            tables.append(table)
+            remarks += found
+        else:
+            remarks.append(NotRead((own,), Unread.NO_TABLE if grid else Unread.HIDDEN))
+    return tables, remarks

@@ -1,0 +1,66 @@
+"""Reads the sheets of Excel and OpenDocument workbooks."""
+
+import io
+from collections.abc import Iterator, Sequence
+from datetime import date, time, timedelta
+from typing import Any
+
+import python_calamine as calamine
+
+from assistant.knowledge.sources import limits
+from assistant.knowledge.sources.documents import Document, checked_members
+from assistant.knowledge.sources.source_errors import SourceError
+from assistant.knowledge.sources.tables.sheet_layout import Grid
+from assistant.knowledge.store.arrow_columns import strings
+from assistant.model.progress import Monitor
+
+
+def read_sheets(document: Document, monitor: Monitor) -> Iterator[tuple[str, Grid | None]]:
+    """Each sheet's name, and its cells unless it is hidden."""
+    if document.size() > limits.MAX_TABLE_BYTES:
+        raise limits.table_too_large(document.name)
+    with document.open() as file:
+        content = io.BytesIO(file.read())
+    if content.read(2) == b"PK":
+        checked_members(document.name, content)
+    content.seek(0)
+    try:
+        book = calamine.CalamineWorkbook.from_filelike(content)
+        for done, about in enumerate(book.sheets_metadata):
+            monitor(f"Reading the sheet {about.name}", done, len(book.sheets_metadata))
+            if about.visible != calamine.SheetVisibleEnum.Visible:
+                yield about.name, None
+            elif about.typ == calamine.SheetTypeEnum.WorkSheet:
+                yield about.name, _grid(document.name, book.get_sheet_by_name(about.name))
+    except calamine.PasswordError as error:
+        cause = "it is locked with a password. Save a copy without one"
+        raise SourceError(document.name, cause) from error
+    except calamine.CalamineError as error:
+        raise SourceError(document.name, f"it is no workbook, or is damaged ({error})") from error
+
+
+def _grid(name: str, sheet: calamine.CalamineSheet) -> Grid:
+    if (sheet.total_height + 1) * (sheet.total_width + 1) > limits.MAX_TRIPLES:
+        raise limits.table_too_large(name)
+    rows = sheet.to_python(skip_empty_area=False)
+    # A cell that is merged down several rows holds for each of them.
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1] if left == right < len(rows[0]) else ():
+            row[left] = rows[top][left]
+    return Grid([_texts(column) for column in zip(*rows, strict=True)], has_decimal_points=True)
+
+
+def _texts(cells: Sequence[object]) -> Any:
+    return strings([_text(cell).encode() for cell in cells])
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # all the digits that a spreadsheet keeps
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, date | time):
+        return cell.isoformat()
+    if isinstance(cell, timedelta):
+        return f"{'-' * (cell.days < 0)}PT{abs(cell.total_seconds()):.15g}S"
+    return str(cell)
