@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import errno
 import gc
 import io
 import os
@@ -18,9 +19,13 @@ if TYPE_CHECKING:
 FIRST_EXAMPLE = "example:bakery"
 DIFFERS, UNUSABLE, INTERRUPTED = 1, 2, 130
 
-_SOURCE_HELP = "an RDF file, a folder of them, example:NAME, or the URL of a SPARQL endpoint"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_SOURCE_HELP = (
+    "a table (CSV, TSV, Excel, Parquet), an RDF file, a folder or zip of them, example:NAME, "
+    "or the URL of a SPARQL endpoint"
+)
 _EPILOG = f"""With no command, opens a chat on {FIRST_EXAMPLE}. Try:
-  ontocause chat my-data.ttl
+  ontocause chat my-data.xlsx
   ontocause ask example:bakery --say "Does yeast dose cause loaf volume?"
 """
 
@@ -32,33 +37,48 @@ def run() -> int:
     # Imports make many objects and no garbage, and what is left at the end needs no sweeping.
     gc.set_threshold(100_000, 20, 100)
     status = main()
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # It has been reported, and Python would try again at exit and print a traceback.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     gc.freeze()
     return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    for stream in (sys.stdin, sys.stdout):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Pipes on Windows default to a code page that has no arrows.
+            stream.reconfigure(encoding="utf-8" if os.name == "nt" else None, errors="replace")
     try:
         status: int = options.command(options) or 0
+        sys.stdout.flush()
     except (KeyboardInterrupt, BrokenPipeError, CancelledError):
         return INTERRUPTED
     except Exception as error:
         from assistant.wording.speech import printable
 
-        expected = isinstance(error, InputError)
-        cause = str(error) if expected else f"internal error ({internal_fault(error)})"
-        print(f"ontocause: {printable(cause)}", file=sys.stderr)
+        print(f"ontocause: {printable(_cause(error))}", file=sys.stderr)
         return UNUSABLE
     return status
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in _NO_ROOM:
+        return f"cannot write {error.filename or 'the output'}: {error.strerror}"
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this study"
+    return (
+        str(error) if isinstance(error, InputError) else f"internal error ({internal_fault(error)})"
+    )
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ontocause",
-        description="Checks causal hypotheses against an RDF knowledge base.",
+        description="Checks causal hypotheses against a spreadsheet or an RDF knowledge base.",
         epilog=_EPILOG,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -121,6 +141,7 @@ def _add_study_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--alpha", type=_share, metavar="A", help="how alike a typed name must be, from 0 to 1"
     )
+    parser.add_argument("--unit", metavar="CLASS", help="the class whose members are the cases")
     parser.add_argument("--graph", metavar="IRI", help="read only this named graph")
     parser.add_argument("--transcript", type=Path, metavar="FILE", help="where to record")
 
@@ -142,7 +163,9 @@ def _new_conversation(options: argparse.Namespace, record: bool = True) -> "Conv
     from assistant.conversation import Conversation, Setup
     from assistant.model.constraints import Method
 
-    setup = Setup(options.sources, Method(options.method), options.alpha, options.graph)
+    setup = Setup(
+        options.sources, Method(options.method), options.alpha, options.graph, options.unit
+    )
     return Conversation(setup, options.transcript, record)
 
 

@@ -14,7 +14,7 @@ from assistant.conversation.replay import replay
 from assistant.conversation.script import run_script
 from assistant.export.summary import study_object
 from assistant.model.replies import Line, Tone
-from assistant.model.talk import Notice, Refusal, Summary, Topic
+from assistant.model.talk import Notice, Summary, Topic
 from assistant.wording import printable, word
 
 
@@ -23,14 +23,10 @@ def ask(
 ) -> None:
     """With `as_json`, standard output holds the study and nothing else."""
     progress = Progress()
-    show(conversation.start(progress)[-1].answers, sys.stderr)
+    show(conversation.start(progress, attended=False)[-1].answers, sys.stderr)
     for turn in run_script(conversation, sentences, progress):
         show(turn.answers, sys.stderr if as_json else sys.stdout)
-        refusals = (
-            Notice(Topic.FAILED, text=each.refused) for each in turn.understood if each.refused
-        )
-        show(worded(map(Refusal, refusals)), sys.stderr)
-    study = conversation.study(progress)
+    study = conversation.full_study(progress) if exports else conversation.study(progress, as_json)
     for path in exports:
         conversation.desk.write(study, path)
     if as_json:
@@ -60,5 +56,5 @@ def export(transcript: Path, target: str, sources: Sequence[str]) -> None:
     engine = reopened.engine
     engine.catch_up(reopened.chat.records, progress)
     show(worded(reopened.source_news()), sys.stderr)
-    RealDesk(engine.workshop.files, transcript).write(engine.study(progress), target)
+    RealDesk(engine.shelf.files, transcript).write(engine.full_study(progress), target)
     show(word(Notice(Topic.EXPORTED, text=target)))

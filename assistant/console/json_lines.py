@@ -5,9 +5,11 @@ import sys
 
 from assistant.console.output import Progress, plain_text
 from assistant.conversation import Conversation
-from assistant.export.summary import JsonObject, study_object
+from assistant.export.summary import JsonObject, answer_object, study_object
 from assistant.model.act_json import details_of
-from assistant.model.view import Turn, Understood
+from assistant.model.acts import Act
+from assistant.model.questions import Asking
+from assistant.model.view import Turn, Understood, View
 
 
 def run(conversation: Conversation) -> None:
@@ -20,20 +22,35 @@ def run(conversation: Conversation) -> None:
 
 
 def _report(conversation: Conversation, turn: Turn) -> None:
-    study = conversation.settle(Progress())
-    question = conversation.view.question
+    study = conversation.settle(Progress(), with_confidence=True)
     report = {
-        "understood": [_act(each) for each in turn.understood],
+        "understood": [_understood(each) for each in turn.understood],
         "text": "\n".join(map(plain_text, turn.lines)),
-        "question": question and {"kind": question.kind, "names": question.names},
+        "question": _question(conversation.view),
         "study": study and study_object(study),
+        "answer": answer_object(turn.facts),
         "transcript": str(conversation.transcript),
     }
     print(json.dumps(report), flush=True)
 
 
-def _act(understood: Understood) -> JsonObject:
-    details = details_of(understood.act)
-    named = {"class" if key == "role" else key: value for key, value in details.items()}
-    refusal = {"refused": understood.refused} if understood.refused else {}
-    return {"act": understood.act.verb} | named | refusal
+def _question(view: View) -> JsonObject | None:
+    question = view.question
+    if question is None:
+        return None
+    if question.kind is Asking.FIXED:
+        # It takes the answers that a placement takes, so programs can treat it as one.
+        return {"kind": Asking.PLACE, "names": question.names, "about": question.kind}
+    options = [[_act(act) for act in option] for option in view.options]
+    return {"kind": question.kind, "names": question.names} | (
+        {"options": options} if options else {}
+    )
+
+
+def _understood(understood: Understood) -> JsonObject:
+    return _act(understood.act) | ({"refused": understood.refused} if understood.refused else {})
+
+
+def _act(act: Act) -> JsonObject:
+    details = details_of(act).items()
+    return {"act": act.verb} | {"class" if key == "role" else key: each for key, each in details}

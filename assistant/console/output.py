@@ -37,7 +37,7 @@ def show(lines: Iterable[Line], stream: TextIO | None = None) -> None:
 
 
 class Progress:
-    """The monitor of one piece of work. Whole lines on standard error, and few of them."""
+    """The monitor of one piece of work. Whole lines on standard error, if someone is watching."""
 
     def __init__(self) -> None:
         self._last_shown = time.monotonic()
@@ -46,7 +46,7 @@ class Progress:
     def __call__(self, activity: str, done: float = 0, total: float = 0) -> None:
         now = time.monotonic()
         wait = _REMINDER if activity == self._activity else _PATIENCE
-        if now - self._last_shown >= wait:
+        if now - self._last_shown >= wait and sys.stderr.isatty():
             self._activity, self._last_shown = activity, now
             share = f" {done / total:.0%}" if total else ""
             show([Line(printable(f"{activity}...{share}"))], sys.stderr)

@@ -1,6 +1,6 @@
 """Runs jobs; records, undoes, resumes and replays."""
 
-from assistant.conversation.engine import Setup
 from assistant.conversation.live import Conversation
+from assistant.conversation.open_sources import Setup
 
 __all__ = ["Conversation", "Setup"]

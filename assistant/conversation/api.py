@@ -1,5 +1,6 @@
 """The Python interface. docs/python.md shows it in use."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
@@ -10,16 +11,18 @@ import rdflib
 
 from assistant import export
 from assistant.conversation.desks import RealDesk
-from assistant.conversation.engine import Setup
 from assistant.conversation.live import Conversation
 from assistant.conversation.locations import PYTHON
-from assistant.export.summary import study_object
+from assistant.conversation.open_sources import Setup
+from assistant.export.summary import answer_object, estimates_object, study_object
+from assistant.language import spell
 from assistant.model import study as model
 from assistant.model.acts import Act
 from assistant.model.constraints import Method
 from assistant.model.errors import InputError
 from assistant.model.questions import Question
-from assistant.model.source import InlineSource
+from assistant.model.replies import Reply
+from assistant.model.source import InlineSource, InlineTable
 from assistant.model.talk import Conclusion
 from assistant.model.view import Turn
 from assistant.wording import word
@@ -27,7 +30,7 @@ from assistant.wording import word
 if TYPE_CHECKING:
     import pyagrum
 
-Source = str | PathLike[str] | rdflib.Graph
+Source = str | PathLike[str] | rdflib.Graph | pd.DataFrame
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +44,10 @@ class Answer:
     """The reasons, for acts that were understood but not carried out."""
     question: Question | None
     """What it now waits to hear."""
+    options: tuple[str, ...] = ()
+    """The readings on offer, the likeliest first, as plain sentences."""
+    estimates: pd.DataFrame | None = None
+    """The figures of a contrast, subgroups, a mediation, a curve or the robustness checks."""
 
     def __repr__(self) -> str:
         return self.text
@@ -62,7 +69,9 @@ class Study:
         """A row for each pair, with the columns of its effect size."""
         rows = [finding | (finding["size"] or {}) for finding in self.to_dict()["findings"]]
         sizes = ["from", "to", "value", "low", "high", "level"]
-        return pd.DataFrame(rows, columns=["cause", "effect", "verdict", *sizes])
+        return pd.DataFrame(
+            rows, columns=["cause", "effect", "verdict", *sizes, "p", "adjusted_for", "lag"]
+        )
 
     @property
     def edges(self) -> pd.DataFrame:
@@ -73,6 +82,12 @@ class Study:
     def attributes(self) -> pd.DataFrame:
         columns = ["name", "path", "class", "count", "mean", "levels"]
         return pd.DataFrame(self.to_dict()["attributes"], columns=columns)
+
+    @property
+    def analyses(self) -> dict[str, pd.DataFrame]:
+        """The estimates of each analysis that was asked for, by its plain sentence."""
+        frames = {spell(each.act): _estimates(each.replies) for each in self._study.analyses}
+        return {sentence: frame for sentence, frame in frames.items() if frame is not None}
 
     @property
     def table(self) -> pd.DataFrame:
@@ -104,7 +119,7 @@ class Chat:
 
     def __init__(self, conversation: Conversation) -> None:
         self._conversation = conversation
-        self.opening = self._answer(conversation.start()[-1])
+        self.opening = self._answer(conversation.start(attended=False)[-1])
 
     def say(self, sentence: str) -> Answer:
         """Anything that can be typed in the chat."""
@@ -115,7 +130,7 @@ class Chat:
 
     def study(self) -> Study:
         """The study so far, with the default taken for every open question."""
-        return Study(self._conversation.study(), self._conversation.desk)
+        return Study(self._conversation.full_study(), self._conversation.desk)
 
     def close(self) -> None:
         self._conversation.close()
@@ -132,6 +147,8 @@ class Chat:
             tuple(each.act for each in turn.understood),
             tuple(each.refused for each in turn.understood if each.refused),
             self._conversation.view.question,
+            tuple("; ".join(map(spell, each)) for each in self._conversation.view.options),
+            _estimates(turn.facts),
         )
 
 
@@ -141,18 +158,32 @@ def open(
     alpha: float | None = None,
     graph: str | None = None,
     transcript: str | PathLike[str] | None = None,
+    unit: str | None = None,
 ) -> Chat:
-    """Opens files, folders, `example:NAME`, an endpoint's URL or rdflib graphs.
+    """Opens files, folders, `example:NAME`, an endpoint's URL, DataFrames or rdflib graphs.
 
     The options are those of `ontocause chat`. Nothing is recorded unless `transcript` is given.
     Raises InputError for a source that cannot be used.
     """
-    setup = Setup([_source(each) for each in sources], Method(method), alpha, graph)
+    given = [_source(each, position) for position, each in enumerate(sources, 1)]
+    setup = Setup(given, Method(method), alpha, graph, unit)
     path = Path(transcript) if transcript else None
     return Chat(Conversation(setup, path, record=path is not None))
 
 
-def _source(source: Source) -> str | InlineSource:
+def _estimates(replies: Sequence[Reply]) -> pd.DataFrame | None:
+    """Figures about the analysis as a whole, such as `p`, are in the frame's `attrs`."""
+    figures = answer_object(replies) or estimates_object(replies)
+    if not figures:
+        return None
+    frame = pd.DataFrame(figures["estimates"])
+    frame.attrs = {key: value for key, value in figures.items() if key != "estimates"}
+    return frame
+
+
+def _source(source: Source, position: int) -> str | InlineSource | InlineTable:
+    if isinstance(source, pd.DataFrame):
+        return InlineTable(f"{PYTHON}table{position}", source)
     if not isinstance(source, rdflib.Graph):
         return fspath(source)
     triples = source

@@ -1,8 +1,10 @@
 """The user's own transcripts, under their state directory."""
 
 import contextlib
+import hashlib
+import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -10,9 +12,10 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from assistant.conversation import transcript
-from assistant.conversation.locations import resolved
+from assistant.conversation.locations import is_url, resolved
 from assistant.conversation.transcript import Transcript
 from assistant.dialogue.history import DECISIONS
+from assistant.files import is_private, private_folder
 from assistant.model.errors import InputError
 
 _RECENT = 20
@@ -25,19 +28,37 @@ def folder() -> Path:
 
 def new_path() -> Path:
     with contextlib.suppress(OSError):  # The recorder reports it, and the chat goes on.
-        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        private_folder(folder())
     return folder() / f"{datetime.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}.chat"
 
 
 def remember(path: Path) -> None:
-    """Links a transcript that is kept elsewhere, so that `resume` finds it."""
-    if not is_own(path):
+    """Notes where a transcript is kept, if elsewhere, so that `resume` finds it."""
+    if path.resolve() not in _all():
         with contextlib.suppress(OSError):
-            new_path().symlink_to(path.resolve())
+            new_path().with_suffix(".path").write_bytes(os.fsencode(path.resolve()))
 
 
-def is_own(path: Path) -> bool:
-    return path.parent == folder() or path.resolve() in _all()
+def note_endpoints(locations: Iterable[str]) -> None:
+    """The user named these, so a transcript may name them again."""
+    for url in filter(is_url, locations):
+        with contextlib.suppress(OSError):
+            private_folder(_mark(url).parent)
+            _mark(url).touch(0o600)
+
+
+def may_contact(url: str, path: Path) -> bool:
+    """Whether this user has named the endpoint, or their own chat wrote the transcript."""
+    written_here = path.resolve().parent == folder().resolve()
+    try:
+        return is_private(folder() if written_here else _mark(url))
+    except OSError:
+        return False
+
+
+def _mark(url: str) -> Path:
+    digest = hashlib.sha256(url.encode(errors="replace")).hexdigest()
+    return folder().with_name("endpoints") / digest
 
 
 def latest() -> Path:
@@ -73,5 +94,6 @@ def _recent() -> Iterator[tuple[Path, Transcript]]:
 
 def _all() -> list[Path]:
     """The last written first."""
-    paths = {each.resolve() for each in folder().glob("*.chat") if each.is_file()}
+    elsewhere = (Path(os.fsdecode(each.read_bytes())) for each in folder().glob("*.path"))
+    paths = {each.resolve() for each in (*folder().glob("*.chat"), *elsewhere) if each.is_file()}
     return sorted(paths, key=lambda path: path.stat().st_mtime_ns, reverse=True)

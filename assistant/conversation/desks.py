@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from assistant import export
+from assistant.conversation.locations import user_path
 from assistant.dialogue.machine import EXPORT_FAILED, FILE_EXISTS
 from assistant.model.acts import Act, Verb
 from assistant.model.errors import InputError
@@ -25,7 +26,7 @@ class RealDesk:
     transcript: Path | None = None
 
     def would_overwrite(self, path: str) -> bool:
-        target = _target(path)
+        target = user_path(path)
         if not os.path.exists(target):  # noqa: PTH110 (Path.exists raises on an impossible name)
             return False
         if any(each.exists() and target.samefile(each) for each in self.sources):
@@ -36,7 +37,7 @@ class RealDesk:
 
     def write(self, study: Study, path: str) -> None:
         self.would_overwrite(path)
-        export.write(study, _target(path), self.transcript)
+        export.write(study, user_path(path), self.transcript)
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,3 @@ class RehearsalDesk:
     def write(self, study: Study, path: str) -> None:
         if self.scratch:
             export.write(study, self.scratch / f"export{Path(path).suffix}")
-
-
-def _target(path: str) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser raises on ~stranger)

@@ -7,37 +7,31 @@ from itertools import takewhile
 
 from assistant.conversation.desks import Desk, RehearsalDesk
 from assistant.conversation.facts import facts_of
+from assistant.conversation.lexicon_cache import lexicon_of
+from assistant.conversation.open_sources import Setup, SourceShelf
 from assistant.conversation.transcript import Record, as_json
 from assistant.conversation.workshop import Workshop
 from assistant.dialogue import machine
-from assistant.dialogue.conclude import conclude
+from assistant.dialogue.conclude import conclude, conclude_with_confidence
+from assistant.dialogue.enquiries import full_study
 from assistant.dialogue.history import History
 from assistant.dialogue.jobs import Result, Work
 from assistant.dialogue.machine import Outcome
 from assistant.dialogue.state import Setting, State
+from assistant.language import understand
 from assistant.language.parsing.grammar import grammar
 from assistant.learning import warm_up
 from assistant.model.acts import Act, Reading, Verb
-from assistant.model.constraints import Method
 from assistant.model.progress import Monitor
 from assistant.model.questions import Asking, Question
 from assistant.model.replies import Line, Reply
-from assistant.model.source import InlineSource
 from assistant.model.study import Study
 from assistant.model.view import Turn, Understood
 from assistant.wording import printable, sentence, word
-from assistant.wording.short_labels import quick_answers
+from assistant.wording.quick_answers import quick_answers
 
 _LONGEST_KEPT = 4001
 """One character more than the longest sentence, so that a longer one is refused on replay too."""
-
-
-@dataclass(frozen=True)
-class Setup:
-    sources: Sequence[str | InlineSource]
-    method: Method = Method.ORDER
-    threshold: float | None = None
-    graph: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,12 +44,13 @@ class Engine:
     def __init__(self, setup: Setup, monitor: Monitor) -> None:
         for preparation in (warm_up, grammar):
             threading.Thread(target=preparation, name="warm-up", daemon=True).start()
-        self.workshop = Workshop(setup.sources, setup.graph, monitor)
+        self.shelf = SourceShelf(setup, monitor)
+        self.workshop = Workshop(self.shelf)
         self._setting = Setting(
             setup.method,
             setup.threshold,
-            self.workshop.fingerprints,
-            self.workshop.priors,
+            self.shelf.first.loaded.fingerprints,
+            self.shelf.first.priors,
             setup.graph,
         )
         self._opening = self._run(machine.begin(self._setting), monitor)
@@ -64,12 +59,17 @@ class Engine:
     def opening(self) -> Played:
         return _played(None, self._opening)
 
+    def read(self, text: str) -> Reading:
+        state = self.state
+        lexicon = lexicon_of(state.survey, state.threshold)
+        return understand(text, lexicon, state.question, state.recent)
+
     def play(self, text: str, desk: Desk, monitor: Monitor, acts: Sequence[Act] = ()) -> Played:
         """One line, meaning `acts` if they are given. If it raises, the state is as it was."""
         typed = printable(text[:_LONGEST_KEPT]).strip()
         short = {each.key: each.sentence for each in quick_answers(self.state.question)}
         meant = short.get(typed.lower(), typed)
-        reading = Reading(tuple(acts)) if acts else machine.read(self.state, meant)
+        reading = Reading(tuple(acts)) if acts else self.read(meant)
         outcome = self.workshop.run(machine.respond(self.state, reading), desk, monitor)
         played = _played(typed, outcome)
         self.state = outcome.state
@@ -96,11 +96,17 @@ class Engine:
         self.state = outcome.state
         return _played(None, outcome).turn
 
-    def study(self, monitor: Monitor) -> Study:
-        if self.state.study is None:
-            self.state = replace(self.state, study=self._run(conclude(self.state), monitor))
-        assert self.state.study is not None
-        return self.state.study
+    def study(self, monitor: Monitor, with_confidence: bool = True) -> Study:
+        work = conclude_with_confidence if with_confidence else conclude
+        study = self._run(work(self.state), monitor)
+        if study is not self.state.study:
+            self.state = replace(self.state, study=study)
+        return study
+
+    def full_study(self, monitor: Monitor) -> Study:
+        """With the analyses that go into a report."""
+        self.study(monitor)
+        return self._run(full_study(self.state), monitor)
 
     def _go_to(self, history: History, monitor: Monitor) -> None:
         if history is not self.state.history:
@@ -128,6 +134,7 @@ def _played(typed: str | None, outcome: Outcome) -> Played:
         ),
         finished=any(act.verb is Verb.QUIT for act in outcome.done),
         answers=worded(outcome.answers),
+        facts=tuple(outcome.answers),
     )
     record = Record(
         typed,

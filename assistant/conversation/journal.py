@@ -1,12 +1,12 @@
 """A live chat's transcript: what has been said, and the file that it is kept in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from assistant.conversation import archive, locations
-from assistant.conversation.recorder import Recorder
-from assistant.conversation.transcript import Record, Transcript, source_lines
+from assistant.conversation.recorder import Recorder, rewrite
+from assistant.conversation.transcript import Record, Transcript, read_lines
 from assistant.model.errors import InputError
 from assistant.model.source import Fingerprint
 from assistant.model.talk import Notice, Topic
@@ -28,22 +28,31 @@ class Journal:
         """Raises InputError rather than write over another transcript."""
         return self._write(self.chat.lines())
 
-    def carry_on(self, sources: list[Fingerprint]) -> list[Notice]:
+    def carry_on(self, sources: list[Fingerprint], read: dict[str, Fingerprint]) -> list[Notice]:
         """Takes up an existing file, or a copy of it if another chat still holds it."""
-        changed, self.chat.sources = sources != self.chat.sources, sources
+        chat = self.chat
+        changed = (sources, read) != (chat.sources, chat.read)
+        chat.sources, chat.read = sources, read
         try:
+            if changed or not chat.appendable:
+                rewrite(self.path, chat.lines())
             self._recorder.claim(existing=True)
         except (InputError, OSError):
             original, copy = self.path, archive.new_path()
             self._relocate(Recorder(copy))
             return [Notice(Topic.IN_USE, (str(original),), str(copy)), *self.start()]
-        self._recorder.drop_torn_turn(sum(each.typed is not None for each in self.chat.records))
-        restated = ["", *source_lines(sources)] if changed and self.chat.records else []
-        return self._write(restated)
+        return self._write([])
 
-    def add(self, record: Record) -> list[Notice]:
+    def add(self, record: Record, read: Mapping[str, Fingerprint]) -> list[Notice]:
+        """`read` has the files read so far, by their names as typed."""
+        new = {
+            typed: locations.as_recorded(each, self.path)
+            for typed, each in read.items()
+            if typed not in self.chat.read
+        }
+        self.chat.read |= new
         self.chat.records.append(record)
-        return self._write(list(record.lines()))
+        return self._write([*read_lines(new), *record.lines()])
 
     def move(self, path: Path) -> Iterator[Notice]:
         recorder = Recorder(path)
@@ -61,9 +70,10 @@ class Journal:
     def _relocate(self, recorder: Recorder) -> None:
         def seen_from_there(source: Fingerprint) -> Fingerprint:
             location = locations.resolved(source.location, self.path.parent)
-            return replace(source, location=locations.as_recorded(location, recorder.path))
+            return locations.as_recorded(replace(source, location=location), recorder.path)
 
         self.chat.sources = [seen_from_there(each) for each in self.chat.sources]
+        self.chat.read = {typed: seen_from_there(each) for typed, each in self.chat.read.items()}
         self.close()
         self._recorder, self._remembered = recorder, False
 

@@ -1,6 +1,5 @@
 """A chat as the front ends see it."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,22 +7,26 @@ from pathlib import Path
 from assistant import language
 from assistant.conversation import archive, locations
 from assistant.conversation.desks import RealDesk
-from assistant.conversation.engine import Engine, Setup, worded
+from assistant.conversation.engine import Engine, worded
 from assistant.conversation.journal import Journal
+from assistant.conversation.lexicon_cache import lexicon_of
+from assistant.conversation.open_sources import Setup
 from assistant.conversation.reopening import Reopened, recorded_sources, reopen
 from assistant.conversation.transcript import Record, Transcript
-from assistant.dialogue.lexicon_cache import lexicon_of
 from assistant.model.acts import Act, Verb
 from assistant.model.errors import CancelledError, InputError, internal_fault
 from assistant.model.progress import Monitor, unwatched
+from assistant.model.questions import Asking, Question
 from assistant.model.replies import Line, Tone
+from assistant.model.source import UnitNeededError
 from assistant.model.study import Study
-from assistant.model.talk import Notice, Topic
+from assistant.model.talk import ClassWanted, Notice, Topic
 from assistant.model.view import Turn, View
 from assistant.wording import printable
 
 _TURNS_SHOWN = 200
 """How much of a resumed chat is put back on the screen."""
+_CLASSES_OFFERED = 9
 
 
 class Conversation:
@@ -35,6 +38,7 @@ class Conversation:
         self._record = record
         self._resuming = False
         self._offered: Path | None = None
+        self._class_wanted = ClassWanted(())
         self._engine: Engine | None = None
         self._journal: Journal | None = None
         self.view = View()
@@ -55,9 +59,19 @@ class Conversation:
     def transcript(self) -> Path | None:
         return self._journal.path if self._journal else None
 
-    def start(self, monitor: Monitor = unwatched) -> tuple[Turn, ...]:
+    def start(self, monitor: Monitor = unwatched, attended: bool = True) -> tuple[Turn, ...]:
+        """If `attended`, an endpoint that is too large to survey gets a question, not an error."""
         if not self._resuming:
-            return (self._open(monitor),)
+            try:
+                return (self._open(monitor),)
+            except UnitNeededError as error:
+                if not attended:
+                    raise
+                self._class_wanted = ClassWanted(error.classes[:_CLASSES_OFFERED])
+                self.view = View(
+                    question=Question(Asking.CLARIFY, (), len(self._class_wanted.classes))
+                )
+                return (Turn(None, worded([self._class_wanted])),)
         sources = [each for each in self._setup.sources if isinstance(each, str)]
         reopened = reopen(self._requested or archive.latest(), sources, monitor)
         earlier = [_as_turn(record) for record in reopened.chat.records[-_TURNS_SHOWN:]]
@@ -66,7 +80,7 @@ class Conversation:
     def say(self, text: str, monitor: Monitor = unwatched) -> Turn:
         """Returns once the turn is on the disk."""
         try:
-            return self._say(text, monitor)
+            return self._say(text, monitor) if self._engine else self._choose_class(text, monitor)
         except CancelledError:
             notice = Notice(Topic.CANCELLED)
         except InputError as error:
@@ -75,13 +89,13 @@ class Conversation:
             notice = Notice(Topic.CRASHED, text=internal_fault(error))
         return Turn(printable(text), worded([notice]), abandoned=True)
 
-    def settle(self, monitor: Monitor = unwatched) -> Study | None:
+    def settle(self, monitor: Monitor = unwatched, with_confidence: bool = False) -> Study | None:
         """Fills in the figures that are only displayed, and gives the study once there is one."""
-        state = self.engine.state
-        if state.graph is None and not state.layout.found.cannot_check:
+        state = self._engine.state if self._engine else None
+        if state is None or (state.graph is None and not state.layout.found.cannot_check):
             return None
         try:
-            return self.study(monitor)
+            return self.study(monitor, with_confidence)
         except CancelledError:
             raise
         except Exception as error:
@@ -89,11 +103,16 @@ class Conversation:
             internal_fault(error)
             return None
 
-    def study(self, monitor: Monitor = unwatched) -> Study:
+    def study(self, monitor: Monitor = unwatched, with_confidence: bool = True) -> Study:
         """The study as it stands, with the default taken for every open question."""
-        study = self.engine.study(monitor)
+        study = self.engine.study(monitor, with_confidence)
         self.view = self.engine.state.view
         return study
+
+    def full_study(self, monitor: Monitor = unwatched) -> Study:
+        """The same, with the analyses that go into a report."""
+        self.study(monitor)
+        return self.engine.full_study(monitor)
 
     def complete(self, text: str) -> tuple[str, ...]:
         if self._engine is None:
@@ -107,14 +126,15 @@ class Conversation:
 
     @property
     def desk(self) -> RealDesk:
-        return RealDesk(self.engine.workshop.files, self.transcript)
+        return RealDesk(self.engine.shelf.files, self.transcript)
 
     def _open(self, monitor: Monitor) -> Turn:
         setup = self._setup
         self._engine = engine = Engine(setup, monitor)
         opening, notices = engine.opening(), []
         if self._record:
-            sources = engine.workshop.fingerprints
+            sources = engine.shelf.first.loaded.fingerprints
+            archive.note_endpoints(each.location for each in sources)
             self._offered = archive.unfinished(
                 [locations.resolved(each.location, Path()) for each in sources]
             )
@@ -125,10 +145,22 @@ class Conversation:
                 setup.threshold,
                 setup.graph,
                 [opening.record],
+                unit=setup.unit,
             )
             self._journal = Journal(chat, path)
             notices = self._journal.start() + [Notice(Topic.RESUMABLE)] * bool(self._offered)
         return self._shown(opening.turn, notices)
+
+    def _choose_class(self, text: str, monitor: Monitor) -> Turn:
+        typed, wanted = printable(text).strip(), self._class_wanted
+        if typed.lower() in ("quit", "exit"):
+            return Turn(typed, (), finished=True)
+        offered = {str(number): iri for number, (iri, _) in enumerate(wanted.classes, 1)}
+        self._setup = replace(self._setup, unit=offered.get(typed, typed.strip("<>")))
+        try:
+            return replace(self._open(monitor), typed=typed)
+        except InputError as error:
+            return Turn(typed, worded([replace(wanted, trouble=str(error))]))
 
     def _take_up(self, reopened: Reopened, monitor: Monitor) -> Turn:
         reopened.engine.catch_up(reopened.chat.records, monitor)
@@ -137,12 +169,12 @@ class Conversation:
         self.close()
         self._engine, self._offered = reopened.engine, None
         self._journal = Journal(reopened.chat, reopened.path)
-        news += self._journal.carry_on(reopened.sources)
+        news += self._journal.carry_on(reopened.sources, reopened.read)
         return self._shown(replace(recap, lines=worded(news) + recap.lines), [])
 
     def _say(self, text: str, monitor: Monitor) -> Turn:
         played = self.engine.play(text, self.desk, monitor)
-        notices = self._journal.add(played.record) if self._journal else []
+        notices = self._journal.add(played.record, self.engine.shelf.read) if self._journal else []
         for act in played.record.acts:
             if act.verb is Verb.RESUME and self._offered:
                 resumed = self._take_up(reopen(self._offered, (), monitor), monitor)
@@ -157,7 +189,7 @@ class Conversation:
             return []
         if not act.file:
             return [Notice(Topic.SAVED, text=str(self._journal.path))]
-        return list(self._journal.move(Path(os.path.expanduser(act.file))))  # noqa: PTH111
+        return list(self._journal.move(locations.user_path(act.file)))
 
     def _shown(self, turn: Turn, notices: list[Notice]) -> Turn:
         """Notices about this machine are shown, above the question, but never recorded."""

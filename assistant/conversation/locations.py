@@ -1,10 +1,11 @@
 """Where a source is: as the expert names it, as a transcript records it, and after a move."""
 
 import os
-from pathlib import Path
-from urllib.parse import urlsplit
+from dataclasses import replace
+from pathlib import Path, PurePath
 
 from assistant.model.errors import InputError
+from assistant.model.source import Fingerprint
 
 EXAMPLE = "example:"
 PYTHON = "python:"
@@ -23,26 +24,26 @@ def resolved(location: str, base: Path) -> str:
     return os.path.normpath(base.resolve() / location) if is_path(location) else location
 
 
-def as_recorded(location: str, transcript: Path) -> str:
+def as_recorded(source: Fingerprint, transcript: Path) -> Fingerprint:
     """Relative for a source in or near the transcript's folder, so that they can move together."""
-    if not is_path(location):
-        return location
-    folder = transcript.parent.resolve()
-    location = resolved(location, Path())
-    relative = Path(os.path.relpath(location, folder))
-    near = relative.parts.count("..") <= 1 and len(folder.parts) > 2
-    return relative.as_posix() if near else location
+    if not is_path(source.location):
+        return source
+    folder, path = transcript.parent.resolve(), Path(resolved(source.location, Path()))
+    return replace(source, location=_seen_from(folder, path))
 
 
-def located(location: str, transcript: Path, trusted: bool) -> str:
+def _seen_from(folder: PurePath, path: PurePath) -> str:
+    if len(folder.parts) > 2:
+        for base, prefix in (folder, ""), (folder.parent, "../"):
+            if path.is_relative_to(base):
+                return prefix + path.relative_to(base).as_posix()
+    return str(path)
+
+
+def located(location: str, transcript: Path) -> str:
     """Where a recorded source is now: where it was, or by its name in a likely folder."""
-    if is_url(location) and not trusted and not _is_on_this_machine(location):
-        raise InputError(
-            f"{transcript} reads the endpoint {location}. It is not a chat of yours, so nothing "
-            f"was sent there; to allow it, add --source {location}"
-        )
     if location.startswith(PYTHON):
-        raise InputError(f"{transcript} read a graph from Python; name its file with --source")
+        raise InputError(f"{transcript} read data from Python; name its file with --source")
     if not is_path(location):
         return location
     recorded = Path(resolved(location, transcript.parent))
@@ -54,8 +55,5 @@ def located(location: str, transcript: Path, trusted: bool) -> str:
     )
 
 
-def _is_on_this_machine(url: str) -> bool:
-    try:
-        return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
-    except ValueError:
-        return False
+def user_path(typed: str) -> Path:
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 (Path.expanduser raises on ~stranger)

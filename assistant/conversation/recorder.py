@@ -2,11 +2,10 @@
 
 import contextlib
 import os
+import sys
 from pathlib import Path
 
-from filelock import lock_descriptor
-
-from assistant.conversation.transcript import as_text
+from assistant.conversation.transcript import MAX_BYTES, as_text
 from assistant.files import write_atomically
 from assistant.model.errors import InputError
 
@@ -22,8 +21,9 @@ class Recorder:
     def claim(self, existing: bool = False) -> None:
         """Opens and locks the file. A new chat never takes one that already has content."""
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self.path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600)
-        locked = lock_descriptor(descriptor, blocking=False)
+        flags = os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0)
+        descriptor = os.open(self.path, flags, 0o600)
+        locked = _lock(descriptor)
         if not locked or (os.fstat(descriptor).st_size and not existing):
             os.close(descriptor)
             cause = "already exists" if locked else "is in use by another chat"
@@ -48,15 +48,6 @@ class Recorder:
             raise
         self._backlog = b""
 
-    def drop_torn_turn(self, turns: int) -> None:
-        """Cuts the file back to its first `turns` typed turns, and ends it with a whole line."""
-        assert self._descriptor is not None
-        content = self.path.read_bytes()
-        if content.count(b"\n>") > turns:
-            os.ftruncate(self._descriptor, content.rindex(b"\n>"))
-        elif not content.endswith(b"\n"):
-            self._backlog = b"\n"
-
     def close(self) -> None:
         if self._descriptor is not None:
             os.close(self._descriptor)
@@ -68,11 +59,28 @@ def rewrite(path: Path, lines: list[str]) -> None:
     holder = Recorder(path.resolve())
     try:
         holder.claim(existing=True)
-        write_atomically(path, _encoded(lines))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
-    finally:
-        holder.close()
+    holder.close()  # Windows replaces no file that is open.
+    write_atomically(path, _encoded(lines))
+
+
+def _lock(descriptor: int) -> bool:
+    """False if another chat holds the file. Others can still read it."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            # A locked byte cannot be read there, so the one locked lies past any transcript's end.
+            os.lseek(descriptor, 2 * MAX_BYTES, os.SEEK_SET)
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
 
 
 def _encoded(lines: list[str]) -> bytes:

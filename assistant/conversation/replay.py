@@ -59,12 +59,14 @@ def replay(path: Path, sources: Sequence[str] = (), monitor: Monitor = unwatched
             facts = _facts(old, new, engine, monitor)
             records.append(replace(new, typed=old.typed, facts=facts, comments=old.comments))
             previous = old
-    return Replay(path, chat, replace(chat, sources=reopened.sources, records=records))
+    return Replay(
+        path, chat, replace(chat, sources=reopened.sources, read=reopened.read, records=records)
+    )
 
 
 def _facts(old: Record, new: Record, engine: Engine, monitor: Monitor) -> list[str]:
     """The recorded facts as they now stand, then any others that the turn states."""
-    rechecked = [checked(fact, engine.study(monitor)) for fact in old.facts]
+    rechecked = [checked(fact, engine.study(monitor, with_confidence=False)) for fact in old.facts]
     return rechecked + [fact for fact in new.facts if fact not in rechecked]
 
 

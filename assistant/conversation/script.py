@@ -3,30 +3,41 @@
 from collections.abc import Iterator, Sequence
 
 from assistant.conversation.live import Conversation
-from assistant.dialogue import machine
+from assistant.dialogue.machine import CLARIFYING
 from assistant.language import spell
 from assistant.model.acts import Act, Verb
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor
 from assistant.model.replies import Tone
 from assistant.model.view import Turn
+from assistant.wording import sentence as as_sentence
 
 
 def run_script(
     conversation: Conversation, sentences: Sequence[str], monitor: Monitor
 ) -> Iterator[Turn]:
-    """Says each sentence, then takes the defaults. Raises InputError for one that is unclear."""
+    """Says each sentence, then takes the defaults.
+
+    Raises InputError for one that is unclear or not carried out: to go on without it would give
+    the verdict of another study.
+    """
+    engine = conversation.engine
+    if (join := engine.state.clarification) and join.is_about_the_last_line:
+        acts = engine.read(sentences[0]).acts if sentences else ()
+        if not acts or acts[0].verb not in (*CLARIFYING, Verb.READ):
+            raise InputError(f"{as_sentence(join.prompt)} Answer with a first --say.")
     for sentence, following in zip(sentences, [*sentences[1:], ""], strict=False):
         turn = _said(conversation, sentence, monitor)
-        state = conversation.engine.state
-        exporting = [each for each in turn.understood if each.act.verb is Verb.EXPORT]
-        doubt = state.clarification if exporting or not turn.understood else None
-        if doubt and not state.disputes:
-            if not machine.answers_clarification(state, following):
+        if refused := [each.refused for each in turn.understood if each.refused]:
+            raise InputError(f'"{sentence[:200]}": {" ".join(refused)}')
+        doubt = None if engine.state.disputes else engine.state.clarification
+        if doubt and not (doubt.otherwise and not engine.state.ambiguous):
+            next_acts = engine.read(following).acts
+            if not next_acts or next_acts[0].verb not in CLARIFYING:
                 if not doubt.default:
                     raise _unusable(sentence, turn)
                 turn = _said(conversation, spell(Act(Verb.YES)), monitor)
-        elif not turn.understood or any(each.refused for each in exporting):
+        elif not turn.understood:
             raise _unusable(sentence, turn)
         yield turn
     if not conversation.engine.state.decisions.has_question:

@@ -1,8 +1,9 @@
 """The text of a recorded chat. docs/transcripts.md describes the format."""
 
+import codecs
 import json
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from assistant.model.errors import InputError
 from assistant.model.source import Fingerprint
 from assistant.wording import printable
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 64 * 2**20
 _OPENING = "ontocause transcript"
 
@@ -56,10 +57,18 @@ class Transcript:
     graph: str | None = None
     records: list[Record] = field(default_factory=list)
     last_comments: list[str] = field(default_factory=list)
+    unit: str | None = None
+    read: dict[str, Fingerprint] = field(default_factory=dict)
+    """Where each file that was read in mid-chat is, by its name as typed."""
+    appendable: bool = field(default=True, compare=False)
+    """False for a file of an older format, or one that was cut short."""
 
     def header(self) -> Iterator[str]:
         yield f"{_OPENING} {FORMAT}"
         yield from source_lines(self.sources)
+        yield from read_lines(self.read)
+        if self.unit:
+            yield f"unit: {_quoted(self.unit)}"
         if self.graph:
             yield f"graph: {_quoted(self.graph)}"
         if self.method is not Method.ORDER:
@@ -77,6 +86,11 @@ def source_lines(sources: list[Fingerprint]) -> Iterator[str]:
         yield f"source: {_quoted(each.location)} {each.digest}".rstrip()
 
 
+def read_lines(read: Mapping[str, Fingerprint]) -> Iterator[str]:
+    for typed, each in read.items():
+        yield f"read: {_quoted(typed)} {_quoted(each.location)} {each.digest}".rstrip()
+
+
 def as_text(lines: list[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
@@ -91,25 +105,30 @@ def read(path: Path) -> Transcript:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: larger than the limit of {MAX_BYTES >> 20} MB")
-        return parse(path.read_text(encoding="utf-8-sig"), str(path))
+        decoder = codecs.getincrementaldecoder("utf-8-sig")()
+        text = decoder.decode(path.read_bytes())
+        return parse(text, str(path), cut_in_a_character=bool(decoder.getstate()[0]))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from error
 
 
-def parse(text: str, name: str) -> Transcript:
+def parse(text: str, name: str, cut_in_a_character: bool = False) -> Transcript:
     reader = _Reader()
-    lines = text.split("\n")
-    for number, line in enumerate(lines, 1):
+    *whole, last = text.split("\n")
+    for number, line in enumerate([*whole, last], 1):
+        is_last = number > len(whole)
         try:
-            reader.take(line.strip())
+            if is_last and cut_in_a_character:
+                reader.drop_torn_turn(line)
+            else:
+                reader.take(line.strip())
         except (ValueError, RecursionError) as error:
-            if number == len(lines) and line.startswith("=") and reader.transcript.records:
-                # The power failed while this turn was being written: it was never acknowledged.
-                reader.transcript.records.pop()
-                break
-            raise InputError(f"{name}, line {number}: {error}") from error
+            if not (is_last and line.startswith("=")):
+                raise InputError(f"{name}, line {number}: {error}") from error
+            reader.drop_torn_turn(line)
+    reader.transcript.appendable &= not (last or cut_in_a_character)
     if not reader.transcript.sources:
         raise InputError(f"{name}: not a transcript, as it names no source")
     return reader.transcript
@@ -140,6 +159,11 @@ class _Reader:
             key, _, value = line.partition(":")
             self._set(key, value.strip())
 
+    def drop_torn_turn(self, last_line: str) -> None:
+        """The power failed while this turn was being written, so it was never acknowledged."""
+        if last_line.startswith(tuple("=|?!")):
+            del self.transcript.records[-1:]
+
     def _open(self, line: str) -> None:
         version = line.removeprefix(_OPENING).strip()
         if not line.startswith(_OPENING) or not version.isdecimal():
@@ -149,6 +173,7 @@ class _Reader:
                 f"format {version} is newer than this ontocause, which reads {FORMAT}; upgrade it"
             )
         self._opened = True
+        self.transcript.appendable = int(version) == FORMAT
 
     @staticmethod
     def _extend(record: Record, marker: str, content: str) -> None:
@@ -168,6 +193,11 @@ class _Reader:
             if self._sources_ended:
                 transcript.sources, self._sources_ended = [], False
             transcript.sources.append(Fingerprint(*_unquoted(value)))
+        elif key == "read":
+            typed, rest = _unquoted(value)
+            transcript.read[typed] = Fingerprint(*_unquoted(rest))
+        elif key == "unit":
+            transcript.unit = _unquoted(value)[0]
         elif key == "graph":
             transcript.graph = _unquoted(value)[0]
         elif key == "method":

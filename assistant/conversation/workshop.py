@@ -1,34 +1,37 @@
-"""Opens the sources and does the dialogue's jobs."""
+"""Does the dialogue's jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary
 
-from assistant import causal, examples
+from assistant import causal
+from assistant.causal.answers import answer, follow_ups, methods
+from assistant.causal.answers.pictures import edge_evidence
 from assistant.conversation.desks import Desk
-from assistant.conversation.locations import EXAMPLE
+from assistant.conversation.lexicon_cache import lexicon_of
+from assistant.conversation.open_sources import SourceShelf
+from assistant.conversation.relevance import most_relevant
 from assistant.dialogue import jobs
 from assistant.dialogue.jobs import Job, Problem, Result, Work
 from assistant.knowledge import KnowledgeBase
-from assistant.knowledge.sources import load
 from assistant.learning import Learner
 from assistant.model.errors import InputError
+from assistant.model.graph import EssentialGraph
 from assistant.model.progress import Monitor
-from assistant.model.source import InlineSource
-from assistant.model.study import Prior
+from assistant.model.survey import Survey
 
 
 class Workshop:
-    def __init__(
-        self, sources: Sequence[str | InlineSource], graph: str | None, monitor: Monitor
-    ) -> None:
-        loaded = load([_materialised(each) for each in sources], monitor, graph)
-        self.fingerprints = loaded.fingerprints
-        self.files = loaded.files
-        self.priors = _priors(loaded.findings)
-        self._knowledge = KnowledgeBase(loaded.store)
+    def __init__(self, shelf: SourceShelf) -> None:
+        self._shelf = shelf
+        self._origin: WeakKeyDictionary[Survey, KnowledgeBase] = WeakKeyDictionary()
         self._learner: tuple[Problem, Learner] | None = None
+        self._learned: tuple[Problem, EssentialGraph] | None = None
+        # Every line derives the state anew, and these depend on little of it.
+        self._fixed = lru_cache(4)(_fixed)
+        self._relevant = lru_cache(4)(most_relevant)
 
     def run(self, work: Work[Result], desk: Desk, monitor: Monitor) -> Result:
         """The dialogue hears of bad input; any other failure abandons the work."""
@@ -48,25 +51,55 @@ class Workshop:
     def _do(self, job: Job[Any], desk: Desk, monitor: Monitor) -> object:
         match job:
             case jobs.TakeSurvey(recipe):
-                return self._knowledge.survey(recipe, monitor)
+                knowledge = self._shelf.after(recipe.reads, monitor).knowledge
+                survey = knowledge.survey(recipe, monitor)
+                self._origin[survey] = knowledge
+                return survey
+            case jobs.DescribeSources(recipe):
+                opened = self._shelf.after(recipe.reads, monitor)
+                return (*opened.loaded.remarks, *opened.undecided)
             case jobs.GiveOverview(survey):
-                return self._knowledge.overview(survey)
+                return self._origin[survey].overview(survey)
+            case jobs.ExplainRows(survey):
+                return self._origin[survey].why_these_rows(survey)
             case jobs.WriteQuery(survey, name):
-                return self._knowledge.query(survey, name)
+                return self._origin[survey].query(survey, name)
+            case jobs.FindNearNames(survey, threshold, name):
+                return lexicon_of(survey, threshold).near(name)
+            case jobs.FindFixed(survey, names):
+                return self._fixed(survey, names)
+            case jobs.ChooseRelevant(survey, names, asked, kept):
+                return self._relevant(survey.table, names, asked, kept)
             case jobs.Learn(problem):
-                return self._learner_for(problem).learn(problem.constraints, monitor)
+                return self._learn(problem, monitor)
             case jobs.Resample(problem, graph):
                 return self._learner_for(problem).resample(problem.constraints, graph, monitor)
+            case jobs.PictureEdge(table, graph, edge):
+                return edge_evidence(table, graph, edge)
             case jobs.Assess(evidence):
                 return causal.assess(evidence, monitor)
             case jobs.Explain(act, evidence):
-                return causal.answer(act, evidence, monitor)
+                return answer(act, evidence, monitor)
+            case jobs.WriteMethods(act, study):
+                return methods(act, study)
+            case jobs.SuggestFollowUps(study):
+                return follow_ups(study)
             case jobs.WouldOverwrite(path):
                 return desk.would_overwrite(path)
             case jobs.Export(study, path):
                 desk.write(study, path)
                 return None
         raise NotImplementedError(type(job).__name__)
+
+    def _learn(self, problem: Problem, monitor: Monitor) -> EssentialGraph:
+        if self._learned is None or self._learned[0] != problem:
+            graph = self._learner_for(problem).learn(problem.constraints, monitor)
+            table = problem.survey.table.select(problem.names)
+            self._learned = (
+                problem,
+                causal.establish(graph, table, problem.constraints, problem.method),
+            )
+        return self._learned[1]
 
     def _learner_for(self, problem: Problem) -> Learner:
         """One learner, with its cached scores, serves as long as only the constraints change."""
@@ -79,15 +112,5 @@ class Workshop:
         return learner
 
 
-def _materialised(source: str | InlineSource) -> str | InlineSource:
-    if isinstance(source, str) and source.startswith(EXAMPLE):
-        return InlineSource(source, examples.generate(source.removeprefix(EXAMPLE)))
-    return source
-
-
-def _priors(files: tuple[Path, ...]) -> tuple[Prior, ...]:
-    if not files:
-        return ()
-    from assistant.knowledge.sources.earlier_findings import read_priors  # rdflib is slow to import
-
-    return tuple(prior for path in files for prior in read_priors(path))
+def _fixed(survey: Survey, names: tuple[str, ...]) -> Mapping[str, str]:
+    return dict(causal.fixed_candidates(survey, names))

@@ -4,8 +4,7 @@ from dataclasses import replace
 from itertools import product
 
 from assistant.dialogue.identify import why_empty
-from assistant.dialogue.jobs import Assess, Learn, Resample, Work
-from assistant.dialogue.lexicon_cache import lexicon_of
+from assistant.dialogue.jobs import Assess, FindNearNames, Learn, Resample, Work
 from assistant.dialogue.state import State
 from assistant.model.acts import Act, Verb
 from assistant.model.constraints import Constraints
@@ -21,17 +20,18 @@ def gather_evidence(state: State) -> Work[Evidence]:
     if state.study and not state.layout.found.cannot_check:
         return state.study.evidence
     graph = state.graph or (yield from Learn(state.problem))
-    resampling = yield from Resample(state.problem, graph)
     table = state.survey.table
     dropped = [name for name in state.survey.useful if name in state.decisions.excluded]
     return Evidence(
         table.select(state.layout.names),
         state.layout.constraints,
         graph,
-        resampling,
+        Resampling(),
         state.layout.found.pairs,
         table.select(dropped) if dropped else None,
         state.setting.method,
+        state.decisions.plan,
+        state.survey.unit.labels,
     )
 
 
@@ -39,7 +39,7 @@ def conclude(state: State) -> Work[Study]:
     if state.study:
         return state.study
     if state.layout.found.cannot_check:
-        evidence, schema, findings = _unchecked(state)
+        evidence, schema, findings = yield from _unchecked(state)
     else:
         evidence = yield from gather_evidence(state)
         schema = state.layout.restacked([edge.arc for edge in evidence.graph.edges])
@@ -55,30 +55,49 @@ def conclude(state: State) -> Work[Study]:
         standing_decisions(state),
         state.setting.sources,
         state.setting.named_graph,
+        findings_files=tuple(
+            {each.source: None for each in state.decisions.statements if each.source}
+        ),
     )
+
+
+def resampled(evidence: Evidence, state: State) -> Work[Evidence]:
+    """With each edge's confidence. No verdict needs it, so it is only worked out to be shown."""
+    if evidence.resampling.presence or not evidence.graph.edges:
+        return evidence
+    return replace(evidence, resampling=(yield from Resample(state.problem, evidence.graph)))
+
+
+def conclude_with_confidence(state: State) -> Work[Study]:
+    study = yield from conclude(state)
+    return replace(study, evidence=(yield from resampled(study.evidence, state)))
 
 
 def standing_decisions(state: State) -> tuple[Act, ...]:
     decisions = state.decisions
     excluded = tuple(name for name in state.survey.attribute if name in decisions.excluded)
     return (
+        *state.history.recipe.reads,
         *state.history.recipe.edits,
         *([Act(Verb.EXCLUDE, names=excluded)] if excluded else []),
+        *(
+            Act(Verb.INCLUDE if adjust else Verb.EXCLUDE, names=(name,), adjustment=True)
+            for name, adjust in sorted(decisions.adjustment.items())
+        ),
         *(statement.act for statement in decisions.statements),
         *(Act(Verb.ORDER, arc[:1], arc[1:]) for arc in decisions.firm.anchored_order),
     )
 
 
-def _unchecked(state: State) -> tuple[Evidence, Schema, tuple[Finding, ...]]:
+def _unchecked(state: State) -> Work[tuple[Evidence, Schema, tuple[Finding, ...]]]:
     """As in the paper, nothing is learned for a hypothesis that cannot be checked."""
     found, survey = state.layout.found, state.survey
     names = found.attributes
-    lexicon = lexicon_of(survey, state.threshold)
-    reasons: tuple[Reply, ...] = tuple(
-        reason
-        for name in found.empty_names
-        for reason in why_empty(name, survey, lexicon.near(name))
-    ) or (Notice(Topic.UNCONNECTED, names, survey.unit.name),)
+    reasons: tuple[Reply, ...] = ()
+    for name in found.empty_names:
+        near = yield from FindNearNames(survey, state.threshold, name)
+        reasons += tuple(why_empty(name, survey, near))
+    reasons = reasons or (Notice(Topic.UNCONNECTED, names, survey.unit.name),)
     causes, effects = (
         dict.fromkeys(each for name, meant in side for each in meant or (name,))
         for side in (found.causes, found.effects)

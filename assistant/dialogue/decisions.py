@@ -10,7 +10,7 @@ from assistant.dialogue.name_meanings import attributes_meant, useful_attributes
 from assistant.model.acts import EDITS, Act, Verb
 from assistant.model.questions import Asking
 from assistant.model.schema import Role
-from assistant.model.study import Hypothesis
+from assistant.model.study import AnalysisPlan, Hypothesis
 from assistant.model.survey import Survey
 
 
@@ -23,13 +23,21 @@ class Decisions:
     hypothesis: Hypothesis | None = None
     exploring: bool = False
     excluded: set[str] = field(default_factory=set)
+    spared: set[str] = field(default_factory=set)
+    """Attributes that "only use ..." would leave out, were they not in the question."""
+    adjustment: dict[str, bool] = field(default_factory=dict)
+    """Whether to adjust for each attribute of which the expert has said so."""
+    analyses: list[Act] = field(default_factory=list)
     confirmed: set[str] = field(default_factory=set)
     placed: set[str] = field(default_factory=set)
     """Attributes whose placement question has been answered, if only with a yes or a shrug."""
     unsure_of_place: set[str] = field(default_factory=set)
+    fixedness_answered: set[str] = field(default_factory=set)
+    not_fixed: set[str] = field(default_factory=set)
     passed_edges: set[frozenset[str]] = field(default_factory=set)
     settled_disputes: set[frozenset[str]] = field(default_factory=set)
-    one_by_one: bool = False
+    one_by_one: set[Asking] = field(default_factory=set)
+    """The questions about several attributes that got a "no", and are asked of each in turn."""
     defaults: bool = False
     ask_less: bool = False
     threshold: float | None = None
@@ -50,13 +58,31 @@ class Decisions:
         judged = self.firm.required.keys() | self.firm.removed.keys()
         return frozenset(self.passed_edges | {frozenset(arc) for arc in judged})
 
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        """The useful attributes that the expert has not left out."""
+        return tuple(name for name in self.survey.useful if name not in self.excluded)
+
+    @property
+    def plan(self) -> AnalysisPlan:
+        wanted = {name for name, adjust in self.adjustment.items() if adjust}
+        return AnalysisPlan(
+            frozenset(wanted),
+            frozenset(self.excluded | (self.adjustment.keys() - wanted)),
+            frozenset(self.firm.selected),
+            self.hypothesis.lag if self.hypothesis else None,
+            self.hypothesis.levels if self.hypothesis else (),
+        )
+
     def _attributes(self, names: Iterable[str]) -> tuple[str, ...]:
         return tuple(each for name in names for each in self._meaning(name))
 
     def _apply(self, act: Act) -> None:
         match act.verb:
+            case _ if act.in_report:
+                self.analyses = [*(each for each in self.analyses if each != act), act]
             case Verb.HYPOTHESIS:
-                self._ask(Hypothesis(act.causes, act.effects))
+                self._ask(Hypothesis(act.causes, act.effects, act.lag, act.values))
             case Verb.EXPLORE:
                 self._ask(None)
             case Verb.DEFAULTS:
@@ -78,7 +104,9 @@ class Decisions:
     def _ask(self, hypothesis: Hypothesis | None) -> None:
         """A new question keeps what was stated and drops what was only assumed."""
         self.hypothesis, self.exploring = hypothesis, hypothesis is None
-        self.defaults = self.one_by_one = False
+        self.defaults = False
+        self.excluded |= self.spared
+        self.spared, self.one_by_one, self.analyses = set(), set(), []
         self.unsure_of_place.clear()
         if hypothesis:
             for name in hypothesis.causes + hypothesis.effects:
@@ -88,16 +116,28 @@ class Decisions:
 
     def _answer(self, act: Act, names: set[str]) -> None:
         match act.verb, act.question:
+            case Verb.EXCLUDE, _ if act.adjustment:
+                self.adjustment |= dict.fromkeys(names, False)
             case Verb.EXCLUDE, _:
                 self.excluded |= names
+                self._drop_adjustment(names)
             case Verb.INCLUDE, _:
                 self.excluded -= names
+                self.spared -= names
                 self.confirmed |= names
                 self.placed |= names
+                self.adjustment |= dict.fromkeys(names, True) if act.adjustment else {}
+            case Verb.ONLY, _:
+                self._keep_only(names)
             case Verb.FORGET, _:
                 self._forget(names, only_placements=act.question == Asking.PLACE)
             case Verb.NO, Asking.CONFIRM:
-                self.one_by_one = True
+                self.one_by_one.add(Asking.CONFIRM)
+            case Verb.NO, Asking.FIXED if len(names) > 1:
+                self.one_by_one.add(Asking.FIXED)
+            case verb, Asking.FIXED:
+                self.fixedness_answered |= names
+                self.not_fixed |= names if verb is Verb.NO else set()
             case _, Asking.CONFIRM:
                 self.confirmed |= names
             case verb, Asking.PLACE:
@@ -109,6 +149,20 @@ class Decisions:
             case _, Asking.CLARIFY:
                 self.settled_disputes.add(frozenset(names))
 
+    def _keep_only(self, names: set[str]) -> None:
+        asked = self.hypothesis.causes + self.hypothesis.effects if self.hypothesis else ()
+        self.spared = {
+            each
+            for name in asked
+            if names.isdisjoint(self._meaning(name))
+            for each in self._meaning(name)
+        }
+        self.excluded = set(self.survey.useful) - names - self.spared
+        self._drop_adjustment(self.excluded)
+
+    def _drop_adjustment(self, names: set[str]) -> None:
+        self.adjustment = {key: each for key, each in self.adjustment.items() if key not in names}
+
     def _state(self, act: Act) -> None:
         if act.verb is not Verb.PLACE:
             self.statements.append(Statement(act))
@@ -116,6 +170,7 @@ class Decisions:
         self._forget(set(act.names), only_placements=True)
         self.excluded.difference_update(act.names)
         self.placed.update(act.names)
+        self.fixedness_answered.update(act.names)
         self.confirmed.update(act.names)
         self.unsure_of_place.difference_update(act.names)
         self.statements += [
@@ -144,6 +199,7 @@ class Decisions:
 
         self.statements = [each for each in self.statements if not is_meant(each.act)]
         if not only_placements:
+            self._drop_adjustment(names)
             self.passed_edges = {ends for ends in self.passed_edges if not names <= ends}
 
     def _reconcile(self) -> None:

@@ -2,17 +2,33 @@
 
 from dataclasses import replace
 
-from assistant.dialogue.conclude import conclude, gather_evidence, standing_decisions
+from assistant.dialogue.conclude import (
+    conclude,
+    conclude_with_confidence,
+    gather_evidence,
+    resampled,
+    standing_decisions,
+)
 from assistant.dialogue.history import map_names
-from assistant.dialogue.jobs import Explain, GiveOverview, Learn, Work, WriteQuery
+from assistant.dialogue.jobs import (
+    Explain,
+    ExplainRows,
+    GiveOverview,
+    Learn,
+    Work,
+    WriteMethods,
+    WriteQuery,
+)
 from assistant.dialogue.name_meanings import attributes_meant, candidates, useful_attributes
 from assistant.dialogue.narration import profile
 from assistant.dialogue.short_answers import RefusedError
 from assistant.dialogue.state import State, derive
 from assistant.model import talk
-from assistant.model.acts import Act, Doubt, Panel, Verb
+from assistant.model.acts import ANALYSES, Act, Doubt, Panel, Verb
+from assistant.model.analyses import CannotAnalyse
 from assistant.model.questions import Asking
 from assistant.model.replies import Reply
+from assistant.model.study import Analysis, Study
 from assistant.model.talk import Notice, Topic
 
 _MOST_IN_FULL = 3
@@ -24,6 +40,12 @@ def enquire(act: Act, state: State) -> Work[list[Reply]]:
         return [talk.Help(state.question, state.graph is not None, act.term)]
     if act.verb in (Verb.SHOW, Verb.QUERY):
         return (yield from _look(act, state))
+    if act.verb is Verb.WHY and act.doubt is Doubt.ROWS:
+        return [(yield from ExplainRows(state.survey))]
+    if act.verb in ANALYSES and not act.causes and state.decisions.hypothesis is None:
+        raise RefusedError(Notice(Topic.NO_HYPOTHESIS))
+    if act.verb is Verb.METHODS:
+        return [*(yield from WriteMethods(act, (yield from conclude(state))))]
     question = state.step_question
     about_attributes = question is not None and question.kind is not Asking.JUDGE
     if (
@@ -39,6 +61,25 @@ def enquire(act: Act, state: State) -> Work[list[Reply]]:
     return (yield from _reason(_about_the_question(act, state), state))
 
 
+def belongs_in_report(act: Act) -> bool:
+    is_contrast = act.verb is Verb.EFFECT and bool(act.values or act.contrast or act.statistic)
+    return is_contrast or act.verb in ANALYSES
+
+
+def full_study(state: State) -> Work[Study]:
+    """The study with each analysis that the expert asked for, answered as things now stand."""
+    state = replace(state, study=(yield from conclude_with_confidence(state)))
+    assert state.study is not None
+    analyses = []
+    for act in state.decisions.analyses:
+        try:
+            replies = yield from enquire(act, state)
+        except RefusedError as refusal:
+            replies = [refusal.reason]
+        analyses.append(Analysis(act, tuple(replies)))
+    return replace(state.study, analyses=tuple(analyses))
+
+
 def _about_the_question(act: Act, state: State) -> Act:
     question = state.step_question
     if act.mentioned or act.verb not in (Verb.WHY, Verb.EFFECT):
@@ -51,15 +92,34 @@ def _about_the_question(act: Act, state: State) -> Act:
 
 
 def _reason(act: Act, state: State) -> Work[list[Reply]]:
-    if not act.mentioned and state.layout.found.cannot_check:
+    on_the_hypothesis = not act.mentioned or (act.verb in ANALYSES and not act.causes)
+    if on_the_hypothesis and state.layout.found.cannot_check:
         return [talk.Conclusion((yield from conclude(state)))]
-    wider = yield from _reaching(act.mentioned, state)
-    for name in act.mentioned:
+    # A subgroup or a mediator must not change the study, or its sizes would not be the verdict's.
+    has_pair = act.causes or (act.verb is Verb.CURVE and act.names[1:])
+    aside = act.names if act.verb in ANALYSES and (act.causes or not has_pair) else ()
+    needed = tuple(name for name in act.mentioned if name not in aside)
+    wider = yield from _reaching(needed, state)
+    for name in aside:
+        meant = attributes_meant(wider.survey, name)
+        if not meant or not all(each in wider.survey.table for each in meant):
+            raise RefusedError(talk.SetAside(candidates(wider.survey, name)))
+    for name in needed:
         if not useful_attributes(wider.survey, name):
             raise RefusedError(talk.SetAside(candidates(wider.survey, name)))
     act = map_names(act, lambda name: attributes_meant(wider.survey, name))
-    borrowed = tuple(name for name in act.mentioned if name not in state.layout.names)
-    replies = yield from Explain(act, (yield from gather_evidence(wider)))
+    evidence = yield from gather_evidence(wider)
+    if act.verb is Verb.WHY:
+        evidence = yield from resampled(evidence, wider)
+    outside = [name for name in act.mentioned if name not in state.layout.names]
+    if beside := [name for name in outside if name not in evidence.table]:
+        dropped = evidence.left_out.names if evidence.left_out else ()
+        left_out = wider.survey.table.select(dict.fromkeys([*dropped, *beside]))
+        evidence = replace(evidence, left_out=left_out)
+    replies = yield from Explain(act, evidence)
+    if replies and all(isinstance(each, CannotAnalyse) for each in replies):
+        raise RefusedError(replies[0])
+    borrowed = tuple(name for name in outside if name not in beside)
     return [*([Notice(Topic.BORROWED, borrowed)] if borrowed else []), *replies]
 
 

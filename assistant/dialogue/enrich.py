@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from assistant.dialogue.decisions import Decisions
 from assistant.dialogue.identify import Identification
-from assistant.dialogue.precedence import closed, yielding
+from assistant.dialogue.precedence import yielding
 from assistant.model.constraints import Arc, Constraints
 from assistant.model.schema import Role, Schema, SchemaClass
+from assistant.stats.reachability import closure
 
 
 class Place(NamedTuple):
@@ -30,6 +31,12 @@ class Layout:
     names: tuple[str, ...]
     constraints: Constraints
     schema: Schema
+    looks_fixed: Mapping[str, str]
+    """The attributes that are only presumed to be fixed from the start, each with the reason."""
+
+    @property
+    def is_narrowed(self) -> bool:
+        return len(self.names) < len(self.decisions.candidates)
 
     def restacked(self, arcs: Collection[Arc]) -> Schema:
         """The stack in which no learned arc runs backwards: the data win over assumptions."""
@@ -38,16 +45,37 @@ class Layout:
     @property
     def unplaced(self) -> tuple[str, ...]:
         decisions = self.decisions
-        done = {*self.found.attributes, *decisions.placed, *decisions.firm.placements}
+        firm = decisions.firm
+        done = {*self.found.attributes, *decisions.placed}
+        done |= {*firm.placements, *firm.fixed, *firm.randomised}
         return tuple(name for name in self.names if name not in done)
 
 
-def lay_out(decisions: Decisions, found: Identification) -> Layout:
-    names = tuple(name for name in decisions.survey.useful if name not in decisions.excluded)
-    firm = decisions.firm.constraints(names)
+def lay_out(
+    decisions: Decisions,
+    found: Identification,
+    names: tuple[str, ...],
+    fixed_candidates: Mapping[str, str],
+) -> Layout:
+    known = decisions.firm
+    firm = known.constraints(names)
     schema = _stack(decisions, found, names, firm, ())
-    constraints = replace(firm, assumed_rank=schema.position, supposed=found.pairs)
-    return Layout(decisions, found, names, constraints, schema)
+    # What the expert has said of an attribute outweighs what its name or a design suggests.
+    spoken_for = {*known.fixed, *known.randomised, *decisions.not_fixed}
+    spoken_for |= {later for _, later in (*known.order, *known.required)}
+    spoken_for |= {name for name in known.placements if known.role_of(name) is Role.CONSEQUENCE}
+    looks_fixed = {
+        name: fixed_candidates[name]
+        for name in names
+        if name in fixed_candidates and name not in spoken_for
+    }
+    constraints = replace(
+        firm,
+        presumed_fixed=frozenset(looks_fixed),
+        assumed_rank=schema.position,
+        supposed=found.pairs,
+    )
+    return Layout(decisions, found, names, constraints, schema, looks_fixed)
 
 
 def _stack(
@@ -122,5 +150,5 @@ def _pushed(
 
 
 def _upstream_first(arcs: Collection[Arc]) -> Iterable[Arc]:
-    ancestors = Counter(head for _, head in closed(arcs))
+    ancestors = Counter(head for _, head in closure(arcs))
     return sorted(arcs, key=lambda arc: (ancestors[arc[0]], arc))

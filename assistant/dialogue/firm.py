@@ -6,12 +6,13 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, pairwise, permutations, product
 
-from assistant.dialogue.precedence import closed, yielding
+from assistant.dialogue.precedence import yielding
 from assistant.model.acts import Act, Verb
 from assistant.model.constraints import Arc, Basis, Constraints
 from assistant.model.schema import Role
 from assistant.model.survey import Survey
 from assistant.model.talk import Said
+from assistant.stats.reachability import closure
 
 Reasons = dict[Arc, tuple["Statement", ...]]
 
@@ -52,7 +53,9 @@ class FirmKnowledge:
         return attribute.step if attribute else None
 
     def role_of(self, name: str) -> Role | None:
-        return self.placements[name].act.role if name in self.placements else None
+        if name in self.placements:
+            return self.placements[name].act.role
+        return Role.EXPLAINING if name in self.fixed or name in self.randomised else None
 
     @cached_property
     def required(self) -> Reasons:
@@ -75,9 +78,20 @@ class FirmKnowledge:
     def forbidden(self) -> Reasons:
         return self._arcs(Verb.FORBID) | self.removed
 
+    def _named(self, *verbs: Verb) -> dict[str, Statement]:
+        return {name: each for each in self._of(*verbs) for name in each.act.names}
+
     @cached_property
     def randomised(self) -> dict[str, Statement]:
-        return {name: each for each in self._of(Verb.RANDOMISED) for name in each.act.names}
+        return self._named(Verb.RANDOMISED)
+
+    @cached_property
+    def fixed(self) -> dict[str, Statement]:
+        return self._named(Verb.SET)
+
+    @cached_property
+    def selected(self) -> dict[str, Statement]:
+        return self._named(Verb.SELECTED)
 
     @cached_property
     def confounded(self) -> Reasons:
@@ -117,14 +131,18 @@ class FirmKnowledge:
 
     @cached_property
     def step_order(self) -> set[Arc]:
+        """Steps in their order, and the inputs of a formula before what it defines."""
         members: dict[str | None, list[str]] = {}
         for name in self.survey.attribute:
             members.setdefault(self.step_of(name), []).append(name)
-        return {
+        steps = {
             arc
             for earlier, later in self.survey.precedes
             for arc in product(members.get(earlier, ()), members.get(later, ()))
         }
+        columns = self.survey.table.columns
+        defined = {(each, column.name) for column in columns for each in column.inputs}
+        return closure(yielding(steps, defined) | defined) if defined else steps
 
     def contradiction(self) -> tuple[Statement, ...]:
         """Some statements that cannot all hold, in the order said; none if all can."""
@@ -135,8 +153,8 @@ class FirmKnowledge:
         for arc, reasons in self.required.items():
             if arc in self.forbidden:
                 yield reasons + self.forbidden[arc]
-            if arc[1] in self.randomised:
-                yield (*reasons, self.randomised[arc[1]])
+            if uncaused := self.randomised.get(arc[1]) or self.fixed.get(arc[1]):
+                yield (*reasons, uncaused)
         for pair, reasons in self.confounded.items():
             yield from ((*reasons, self.randomised[end]) for end in pair if end in self.randomised)
         forward = self.order | self.required
@@ -157,7 +175,7 @@ class FirmKnowledge:
         """Order is closed before it is narrowed, so it runs through attributes left out too."""
         inside = set(names)
         restepped = {name for name, each in self.placements.items() if each.act.step}
-        before = closed(self.time_order | self.order.keys()) if self.order else self.time_order
+        before = closure(self.time_order | self.order.keys()) if self.order else self.time_order
 
         def within(arcs: Iterable[Arc]) -> frozenset[Arc]:
             return frozenset(arc for arc in arcs if arc[0] in inside and arc[1] in inside)
@@ -171,5 +189,6 @@ class FirmKnowledge:
             forbidden=within(self.forbidden),
             required=within(self.required),
             randomised=frozenset(inside & self.randomised.keys()),
+            fixed=frozenset(inside & self.fixed.keys()),
             confounded=within(self.confounded),
         )

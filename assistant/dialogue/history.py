@@ -16,8 +16,10 @@ STATEMENTS = frozenset(
         Verb.KEEP,
         Verb.REVERSE,
         Verb.REMOVE,
+        Verb.SET,
         Verb.RANDOMISED,
         Verb.CONFOUNDED,
+        Verb.SELECTED,
     }
 )
 """The verbs that give firm knowledge."""
@@ -27,6 +29,7 @@ DECISIONS = (
     | EDITS
     | {Verb.HYPOTHESIS, Verb.EXPLORE, Verb.YES, Verb.NO, Verb.UNSURE, Verb.CHOOSE, Verb.FORGET}
     | {Verb.DEFAULTS, Verb.ASK_LESS, Verb.ASK_ALL, Verb.EXCLUDE, Verb.INCLUDE, Verb.THRESHOLD}
+    | {Verb.ONLY}
 )
 """The verbs that change the study, and so can be undone."""
 
@@ -47,7 +50,7 @@ class History:
                 done, undone, same_decision = done[:-1], undone + done[-1:], False
             elif act.verb is Verb.REDO:
                 done, undone, same_decision = done + undone[-1:], undone[:-1], False
-            elif act.verb in DECISIONS:
+            elif act.verb in DECISIONS or act.in_report:
                 done = (*done[:-1], (*done[-1], act)) if same_decision else (*done, (act,))
                 undone, same_decision = (), True
         return History(done, undone)
@@ -69,18 +72,20 @@ class History:
         question: tuple[str, ...] = ()
         stated: dict[str, None] = {}
         included: dict[str, None] = {}
-        edits = []
+        edits, reads = [], []
         for act in self.acts:
             if act.verb is Verb.HYPOTHESIS:
                 question = act.mentioned
+            elif act.verb is Verb.READ:
+                reads.append(act)
             elif act.verb in EDITS:
                 edits.append(act)
-            elif act.verb is Verb.INCLUDE:
+            elif act.verb in (Verb.INCLUDE, Verb.ONLY):
                 included.update(dict.fromkeys(act.names))
             elif act.verb in STATEMENTS and not question:
                 stated.update(dict.fromkeys(act.mentioned))
         focus = question or tuple(stated | included)
-        return Recipe(focus, (*question, *included), tuple(edits))
+        return Recipe(focus, (*question, *included), tuple(edits), tuple(reads))
 
 
 def map_names(act: Act, meaning: Callable[[str], Iterable[str]]) -> Act:

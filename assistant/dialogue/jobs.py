@@ -5,17 +5,18 @@ file and no clock, and states are frozen, so a job that fails or is cancelled is
 answered, and the state is as it was.
 """
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from assistant.model.acts import Act
 from assistant.model.constraints import Constraints, Method
 from assistant.model.findings import Finding
-from assistant.model.graph import EssentialGraph, Resampling
+from assistant.model.graph import Edge, EssentialGraph, Resampling
 from assistant.model.replies import Reply
 from assistant.model.study import Evidence, Study
 from assistant.model.survey import Recipe, Survey
+from assistant.model.table import Table
 
 Result = TypeVar("Result")
 
@@ -51,6 +52,41 @@ class GiveOverview(Job[Reply]):
 
 
 @dataclass(frozen=True)
+class ExplainRows(Job[Reply]):
+    survey: Survey
+
+
+@dataclass(frozen=True)
+class DescribeSources(Job[tuple[Reply, ...]]):
+    """How the sources were joined, and what was not read."""
+
+    recipe: Recipe
+
+
+@dataclass(frozen=True)
+class FindNearNames(Job[tuple[str, ...]]):
+    survey: Survey
+    threshold: float | None
+    name: str
+
+
+@dataclass(frozen=True)
+class FindFixed(Job[Mapping[str, str]]):
+    """Those of the names that look set, or fixed from the start, each with the reason."""
+
+    survey: Survey
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ChooseRelevant(Job[tuple[str, ...]]):
+    survey: Survey
+    names: tuple[str, ...]
+    asked: tuple[str, ...]
+    kept: frozenset[str]
+
+
+@dataclass(frozen=True)
 class WriteQuery(Job[str]):
     survey: Survey
     name: str
@@ -76,6 +112,24 @@ class Assess(Job[tuple[Finding, ...]]):
 class Explain(Job[tuple[Reply, ...]]):
     act: Act
     evidence: Evidence
+
+
+@dataclass(frozen=True)
+class PictureEdge(Job[Reply]):
+    table: Table
+    graph: EssentialGraph
+    edge: Edge
+
+
+@dataclass(frozen=True)
+class WriteMethods(Job[tuple[Reply, ...]]):
+    act: Act
+    study: Study
+
+
+@dataclass(frozen=True)
+class SuggestFollowUps(Job[Reply]):
+    study: Study
 
 
 @dataclass(frozen=True)

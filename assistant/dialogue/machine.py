@@ -4,19 +4,26 @@ from dataclasses import dataclass, field, replace
 
 from assistant.dialogue import narration, vetting
 from assistant.dialogue.conclude import conclude
-from assistant.dialogue.enquiries import enquire
+from assistant.dialogue.enquiries import belongs_in_report, enquire, full_study
 from assistant.dialogue.history import DECISIONS, STATEMENTS, History
-from assistant.dialogue.jobs import Export, GiveOverview, Work, WouldOverwrite
-from assistant.dialogue.lexicon_cache import lexicon_of
+from assistant.dialogue.jobs import (
+    DescribeSources,
+    Export,
+    FindNearNames,
+    GiveOverview,
+    Work,
+    WouldOverwrite,
+)
 from assistant.dialogue.short_answers import (
     RefusedError,
     arbitration,
     bind,
     choice,
     is_short_answer,
+    join_choice,
+    notation_choice,
 )
 from assistant.dialogue.state import Clarification, Setting, State, advance, derive
-from assistant.language import understand
 from assistant.model import talk
 from assistant.model.acts import (
     EDITS,
@@ -27,6 +34,7 @@ from assistant.model.acts import (
 from assistant.model.errors import InputError
 from assistant.model.questions import Question
 from assistant.model.replies import Reply
+from assistant.model.study import Study
 from assistant.model.talk import Notice, Topic
 from assistant.model.view import Stage
 
@@ -36,7 +44,8 @@ FILE_EXISTS, EXPORT_FAILED = "exists", "failed"
 FOR_THE_HOST = frozenset({Verb.QUIT, Verb.SAVE, Verb.RESUME})
 """Acts about the chat rather than the study. Whoever runs the dialogue carries them out."""
 
-_CLARIFYING = (Verb.YES, Verb.NO, Verb.UNSURE, Verb.CHOOSE, Verb.DEFAULTS)
+CLARIFYING = (Verb.YES, Verb.NO, Verb.UNSURE, Verb.CHOOSE)
+_OPENING = (Verb.HYPOTHESIS, Verb.EXPLORE)
 
 
 @dataclass
@@ -52,28 +61,19 @@ class Outcome:
     concluded: bool = False
 
 
-def read(state: State, text: str) -> Reading:
-    lexicon = lexicon_of(state.survey, state.threshold)
-    return understand(text, lexicon, state.question, state.recent)
-
-
-def answers_clarification(state: State, text: str) -> bool:
-    acts = read(state, text).acts
-    return bool(acts) and acts[0].verb in _CLARIFYING and acts[0].verb is not Verb.DEFAULTS
-
-
 def restore(setting: Setting, history: History) -> Work[State]:
-    return _with_dispute((yield from advance((yield from derive(setting, history)))))
+    return _with_open_choice((yield from advance((yield from derive(setting, history)))))
 
 
 def begin(setting: Setting) -> Work[Outcome]:
     state = yield from restore(setting, History())
-    replies = [(yield from GiveOverview(state.survey))]
+    state, notes = yield from _source_news(state, known=())
+    overview = yield from GiveOverview(state.survey)
     if setting.priors:
         files = tuple(dict.fromkeys(prior.source for prior in setting.priors))
-        replies.append(talk.Inherited(files, len(setting.priors), state.inheritance.unmatched))
-    dispute = list(narration.ask(state, with_evidence=True))
-    return Outcome(state, replies + dispute, answers=dispute)
+        notes.append(talk.Inherited(files, len(setting.priors), state.inheritance.unmatched))
+    notes += yield from narration.ask(state, with_evidence=True)
+    return Outcome(state, [overview, *notes], answers=notes)
 
 
 def recap(state: State) -> Work[Outcome]:
@@ -88,6 +88,8 @@ def recap(state: State) -> Work[Outcome]:
 def respond(state: State, reading: Reading) -> Work[Outcome]:
     turn = _Turn(state)
     outcome = turn.outcome
+    if reading.guessed and reading.acts:
+        turn.tell([talk.TakenAs(reading.acts)])
     for act in reading.acts:
         try:
             yield from turn.hear(act)
@@ -96,12 +98,15 @@ def respond(state: State, reading: Reading) -> Work[Outcome]:
             outcome.heard.append((act, refusal.reason))
             outcome.replies.append(talk.Refusal(refusal.reason))
     if not reading.acts:
-        turn.fail_to_understand(reading)
-    changed = outcome.state.history != state.history
+        yield from turn.fail_to_understand(reading)
+    changed = _decided(outcome.state) != _decided(state)
     if changed:
         outcome.replies += narration.developments(state, outcome.state)
     if all(act.verb is not Verb.QUIT for act in reading.acts):
-        yield from _close(outcome, changed, state.step_question)
+        wants_it = any(act.verb in (*_OPENING, Verb.DEFAULTS) for act in outcome.done)
+        was_shown = changed and state.stage is Stage.VERDICT and not wants_it
+        shown = (yield from conclude(state)) if was_shown else None
+        yield from _close(outcome, changed, state.step_question, shown)
     asked = outcome.state.question
     named = tuple(name for act in reading.acts for name in act.mentioned)
     recent = asked.names if asked and changed else named or state.recent
@@ -109,26 +114,40 @@ def respond(state: State, reading: Reading) -> Work[Outcome]:
     return outcome
 
 
-def _close(outcome: Outcome, changed: bool, seen: Question | None = None) -> Work[None]:
+def _source_news(state: State, known: tuple[Reply, ...]) -> Work[tuple[State, list[Reply]]]:
+    notes = yield from DescribeSources(state.history.recipe)
+    if joins := [each for each in notes if isinstance(each, talk.UndecidedJoin)]:
+        state = replace(state, clarification=join_choice(joins[0]))
+    return state, [each for each in notes if each not in (*known, *joins)]
+
+
+def _decided(state: State) -> list[Act]:
+    return [act for act in state.history.acts if not act.in_report]
+
+
+def _close(
+    outcome: Outcome, changed: bool, seen: Question | None = None, shown: Study | None = None
+) -> Work[None]:
     """Ends a turn with the next question or, once there is none, the verdict."""
     state = outcome.state
     if state.question:
         narrowed = seen is not None and set(state.question.names) < set(seen.names)
         fresh = changed and not (narrowed and state.stage is Stage.IDENTIFY)
-        outcome.replies += narration.ask(state, with_evidence=fresh)
+        outcome.replies += yield from narration.ask(state, with_evidence=fresh)
     elif changed and state.stage is Stage.VERDICT:
         study = yield from conclude(state)
         outcome.state, outcome.concluded = replace(state, study=study), True
-        outcome.replies += [
-            talk.Conclusion(study),
-            Notice(Topic.WHAT_NEXT, text=study.verdict or ""),
-        ]
+        outcome.replies += yield from narration.verdict(study, shown)
     elif changed and state.decisions.defaults:
         outcome.replies.append(Notice(Topic.NO_HYPOTHESIS))
 
 
-def _with_dispute(state: State) -> State:
-    return replace(state, clarification=arbitration(state.disputes[0])) if state.disputes else state
+def _with_open_choice(state: State) -> State:
+    if state.disputes:
+        return replace(state, clarification=arbitration(state.disputes[0]))
+    if state.ambiguous:
+        return replace(state, clarification=notation_choice(state.ambiguous[0]))
+    return state
 
 
 class _Turn:
@@ -147,41 +166,53 @@ class _Turn:
 
     def hear(self, act: Act) -> Work[None]:
         pending = self._state.clarification
-        if pending and act.verb in _CLARIFYING:
-            yield from self._clarify(act, pending)
+        if pending and (act.verb in CLARIFYING or act.verb is Verb.DEFAULTS):
+            # "Export to lab.csv, yes" must not confirm an overwrite that was never shown.
+            if pending == self._start.clarification:
+                yield from self._clarify(act, pending)
             if act.verb is not Verb.DEFAULTS:
                 return
+        elif pending == self._start.clarification and act.verb not in (Verb.HELP, Verb.UNDO):
+            self._move_on()
         if act.verb is Verb.CHOOSE and act.question is None:
             raise RefusedError(Notice(Topic.NOTHING_ASKED))
         yield from self._carry_out(act)
 
-    def fail_to_understand(self, reading: Reading) -> None:
+    def fail_to_understand(self, reading: Reading) -> Work[None]:
         state, replies = self._state, self.outcome.replies
+        self._move_on()
         if reading.options:
-            self._ask(
-                Clarification(
-                    choice(reading.options), reading.options, default=_best_match(reading.options)
-                )
-            )
+            default = () if reading.guessed else _best_match(reading.options)
+            self._ask(Clarification(choice(reading.options), reading.options, default=default))
         elif reading.unknown:
-            lexicon = lexicon_of(state.survey, state.threshold)
-            replies += [talk.UnknownName(name, lexicon.near(name)) for name in reading.unknown]
+            for name in reading.unknown:
+                near = yield from FindNearNames(state.survey, state.threshold, name)
+                replies.append(talk.UnknownName(name, near))
         else:
             replies.append(Notice(Topic.TOO_LONG if reading.too_long else Topic.NOT_UNDERSTOOD))
 
+    def _move_on(self) -> None:
+        pending = self._state.clarification
+        if pending and pending.is_about_the_last_line:
+            self._ask(None)
+
     def _carry_out(self, act: Act) -> Work[None]:
-        if act.verb in DECISIONS:
+        if act.verb is Verb.READ:
+            yield from self._read(act)
+        elif act.verb in DECISIONS:
             yield from self._decide(act)
         elif act.verb in (Verb.UNDO, Verb.REDO):
             yield from self._travel(act)
         elif act.verb is Verb.EXPORT:
             yield from self._export(act)
+        elif belongs_in_report(act):
+            yield from self._analyse(replace(act, in_report=True))
         else:
             if act.verb not in FOR_THE_HOST:
-                self._tell((yield from enquire(act, self._state)))
+                self.tell((yield from enquire(act, self._state)))
             self.outcome.done.append(act)
 
-    def _tell(self, answers: list[Reply]) -> None:
+    def tell(self, answers: list[Reply]) -> None:
         self.outcome.replies += answers
         self.outcome.answers += answers
 
@@ -193,7 +224,7 @@ class _Turn:
             number = int(act.numbers[0]) if act.numbers else 1
             if not 1 <= number <= len(pending.options):
                 raise RefusedError(Notice(Topic.NO_SUCH_OPTION))
-            if act.verb is Verb.YES and pending.options[1:] and not pending.default:
+            if act.verb is Verb.YES and pending.options[1:] and not pending.is_about_the_last_line:
                 raise RefusedError(Notice(Topic.NO_SUCH_OPTION))
             chosen = pending.options[number - 1]
         elif act.verb is Verb.DEFAULTS:
@@ -224,11 +255,28 @@ class _Turn:
             remarks += vetting.remarks(each, old, state)
             done.append(each)
         self.outcome.replies += [talk.Echo(tuple(done[len(self.outcome.done) :])), *remarks]
+        self.outcome.answers += remarks
         self.outcome.done = done
-        self.outcome.state = _with_dispute((yield from advance(state)))
+        self.outcome.state = _with_open_choice((yield from advance(state)))
         self._answered |= short
-        if act.verb in (Verb.HYPOTHESIS, Verb.EXPLORE):
+        if act.verb in _OPENING:
             self._look_again()
+
+    def _read(self, act: Act) -> Work[None]:
+        known = yield from DescribeSources(self._state.history.recipe)
+        try:
+            yield from self._decide(act)
+        except InputError as error:
+            raise RefusedError(Notice(Topic.FAILED, text=str(error))) from error
+        self.outcome.state, notes = yield from _source_news(self._state, known)
+        self.tell([*notes, talk.UnitChosen(self._state.survey)])
+
+    def _analyse(self, act: Act) -> Work[None]:
+        old = self._state
+        self.tell((yield from enquire(act, old)))
+        self.outcome.done.append(act)
+        new = yield from self._after(self.outcome.done)
+        self.outcome.state = replace(old, history=new.history, layout=new.layout)
 
     def _after(self, acts: list[Act]) -> Work[State]:
         return derive(self._start.setting, self._start.history.after(acts))
@@ -239,7 +287,7 @@ class _Turn:
     def _travel(self, act: Act) -> Work[None]:
         undoing = act.verb is Verb.UNDO
         state = self._state
-        if undoing and state.clarification and not state.disputes:
+        if undoing and state.clarification and not (state.disputes or state.ambiguous):
             self._ask(None)
             self.outcome.replies.append(Notice(Topic.LEFT_AS_IT_WAS))
             return
@@ -261,8 +309,8 @@ class _Turn:
                 export = replace(export, values=(FILE_EXISTS,))
                 self._ask(Clarification(talk.Overwrite(path), ((export,),)))
             else:
-                yield from Export((yield from conclude(self._state)), path)
-                self._tell([Notice(Topic.EXPORTED, text=path)])
+                yield from Export((yield from full_study(self._state)), path)
+                self.tell([Notice(Topic.EXPORTED, text=path)])
         except InputError as error:
             export = replace(export, values=(EXPORT_FAILED, str(error)))
             raise RefusedError(Notice(Topic.FAILED, text=str(error))) from error

@@ -9,7 +9,8 @@ from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking, Question
 from assistant.model.replies import Reply
 from assistant.model.schema import Role
-from assistant.model.talk import Choice, Notice, Said, Topic
+from assistant.model.survey import Attribute
+from assistant.model.talk import Choice, Notice, Profile, Said, Topic, UndecidedJoin
 
 Bound = tuple[Act, ...] | Clarification
 
@@ -38,6 +39,8 @@ def bind(act: Act, state: State, question: Question | None) -> Bound:
         raise RefusedError(Notice(Topic.NOTHING_ASKED))
     if question.kind is Asking.JUDGE:
         return _judge(act, question.names)
+    if question.kind is Asking.FIXED:
+        return _answer_whether_fixed(act, question.names)
     return _answer_about_attributes(act, state, question)
 
 
@@ -53,6 +56,19 @@ def arbitration(dispute: Dispute) -> Clarification:
     settled = Act(Verb.CHOOSE, names=names, question=Asking.CLARIFY)
     options = tuple((settled, *(each.act for each in side)) for side in sides)
     return Clarification(Choice(sides), options, names, (replace(settled, verb=Verb.UNSURE),))
+
+
+def notation_choice(attribute: Attribute) -> Clarification:
+    """An attribute of the question can be read in several ways: 1.234, or 01/02/2024."""
+    names, options = (attribute.name,), tuple((each,) for each in attribute.readings)
+    prompt = replace(choice(options), preamble=Profile(attribute, None, attribute.count))
+    passed = Act(Verb.UNSURE, names=names, question=Asking.CLARIFY)
+    return Clarification(prompt, options, names, (passed,))
+
+
+def join_choice(join: UndecidedJoin) -> Clarification:
+    options = tuple((Act(Verb.READ, file=join.table, values=(each,)),) for each in join.headings)
+    return Clarification(replace(choice(options), preamble=join), options)
 
 
 def _judge(act: Act, ends: tuple[str, ...]) -> Bound:
@@ -75,6 +91,20 @@ def _judge(act: Act, ends: tuple[str, ...]) -> Bound:
             return Clarification(
                 choice(options), options, ends, (Act(Verb.FORBID, cause, effect), passed)
             )
+    raise RefusedError(Notice(Topic.NEEDS_NAMES))
+
+
+def _answer_whether_fixed(act: Act, names: tuple[str, ...]) -> Bound:
+    answered = Act(Verb.UNSURE, names=names, question=Asking.FIXED)
+    match act.verb:
+        case Verb.YES | Verb.KEEP | Verb.INCLUDE:
+            return (Act(Verb.SET, names=names),)
+        case Verb.NO:
+            return (replace(answered, verb=Verb.NO),)
+        case Verb.UNSURE:
+            return (answered,)
+        case Verb.PLACE if act.role:
+            return Act(Verb.PLACE, names=names, role=act.role), answered
     raise RefusedError(Notice(Topic.NEEDS_NAMES))
 
 
@@ -106,6 +136,8 @@ def _bind_named(act: Act, state: State) -> Bound:
         raise RefusedError(Notice(Topic.SAME_ON_BOTH_SIDES, act.causes))
     if act.verb is Verb.THRESHOLD and not (act.numbers and 0 <= act.numbers[0] <= 1):
         raise RefusedError(Notice(Topic.BAD_THRESHOLD))
+    if act.verb in (Verb.SET, Verb.ONLY, Verb.SELECTED, Verb.GROUP) and not act.names:
+        raise RefusedError(Notice(Topic.NEEDS_NAMES))
     if act.verb is Verb.CONFOUNDED:
         return (Act(act.verb, names=act.mentioned),)
     if act.verb in _EDGE_VERBS and not (act.causes and act.effects):

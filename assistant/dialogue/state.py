@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from assistant import causal
+from assistant.causal.edge_agenda import edges_to_ask
 from assistant.dialogue.decisions import Decisions, fold
 from assistant.dialogue.enrich import Layout, lay_out
 from assistant.dialogue.history import History
 from assistant.dialogue.identify import identify
 from assistant.dialogue.inheritance import Dispute, Inheritance, inherit, subject
-from assistant.dialogue.jobs import Learn, Problem, TakeSurvey, Work
+from assistant.dialogue.jobs import ChooseRelevant, FindFixed, Learn, Problem, TakeSurvey, Work
+from assistant.dialogue.name_meanings import candidates
 from assistant.model.acts import Act
 from assistant.model.constraints import Method
 from assistant.model.graph import EssentialGraph
@@ -18,8 +19,8 @@ from assistant.model.questions import Asking, Question
 from assistant.model.replies import Reply
 from assistant.model.schema import Schema
 from assistant.model.source import Fingerprint
-from assistant.model.study import Prior, Study
-from assistant.model.survey import Survey
+from assistant.model.study import MOST_ATTRIBUTES, Prior, Study
+from assistant.model.survey import Attribute, Survey
 from assistant.model.view import Stage, View
 
 
@@ -42,6 +43,11 @@ class Clarification:
     otherwise: tuple[Act, ...] = ()
     """What "no" or "I don't know" comes to."""
     default: tuple[Act, ...] = ()
+
+    @property
+    def is_about_the_last_line(self) -> bool:
+        """If so, it lapses when the expert goes on to something else."""
+        return not self.names
 
     @property
     def question(self) -> Question:
@@ -95,6 +101,20 @@ class State:
         return tuple(each for each in disputes if frozenset(subject(each)) not in settled)
 
     @cached_property
+    def ambiguous(self) -> tuple[Attribute, ...]:
+        """The attributes of the hypothesis whose notation the expert has yet to choose."""
+        decisions, found = self.decisions, self.layout.found
+        asked = (name for name, _ in found.causes + found.effects)
+        named = (each for name in asked for each in candidates(self.survey, name))
+        return tuple(
+            each
+            for each in named
+            if each.readings
+            and not decisions.defaults
+            and frozenset({each.name}) not in decisions.settled_disputes
+        )
+
+    @cached_property
     def agenda(self) -> tuple[Question, ...]:
         """The open questions of the four steps, as far as they are known yet."""
         decisions = self.decisions
@@ -103,16 +123,23 @@ class State:
         return (*self._attribute_questions(), *self._edge_questions())
 
     def _attribute_questions(self) -> Iterator[Question]:
-        if self.unconfirmed and not self.decisions.one_by_one:
-            yield Question(Asking.CONFIRM, self.unconfirmed)
-        else:
-            yield from (Question(Asking.CONFIRM, (name,)) for name in self.unconfirmed)
-        if not self.decisions.ask_less:
-            yield from (Question(Asking.PLACE, (name,)) for name in self.layout.unplaced)
+        decisions, layout = self.decisions, self.layout
+        unanswered = [
+            name for name in layout.looks_fixed if name not in decisions.fixedness_answered
+        ]
+        if decisions.ask_less:
+            unanswered = [name for name in unanswered if name in layout.found.attributes]
+        for kind, names in (Asking.CONFIRM, self.unconfirmed), (Asking.FIXED, tuple(unanswered)):
+            if kind in decisions.one_by_one:
+                yield from (Question(kind, (name,)) for name in names)
+            elif names:
+                yield Question(kind, names)
+        if not decisions.ask_less:
+            yield from (Question(Asking.PLACE, (name,)) for name in layout.unplaced)
 
     def _edge_questions(self) -> Iterator[Question]:
         if self.graph is not None:
-            edges = causal.edges_to_ask(
+            edges = edges_to_ask(
                 self.graph,
                 self.layout.found.pairs,
                 self.schema,
@@ -143,7 +170,11 @@ class State:
 
     @property
     def view(self) -> View:
-        pending = {Stage.IDENTIFY: self.unconfirmed, Stage.ENRICH: self.layout.unplaced}
+        pending = {
+            Asking.CONFIRM: self.unconfirmed,
+            Asking.FIXED: self.layout.names,
+            Asking.PLACE: self.layout.unplaced,
+        }
         return View(
             stage=self.stage,
             survey=self.survey,
@@ -153,12 +184,19 @@ class State:
             graph=self.graph,
             question=self.question,
             questions_left=len(self.agenda),
-            pending=pending.get(self.stage, ()),
+            options=self.clarification.options if self.clarification else (),
+            listed=self.step_question,
+            pending=pending.get(self.agenda[0].kind, ()) if self.agenda else (),
             verdict=self.study.verdict if self.study else None,
         )
 
 
-_STAGE_OF = {Asking.CONFIRM: Stage.IDENTIFY, Asking.PLACE: Stage.ENRICH, Asking.JUDGE: Stage.REVIEW}
+_STAGE_OF = {
+    Asking.CONFIRM: Stage.IDENTIFY,
+    Asking.FIXED: Stage.ENRICH,
+    Asking.PLACE: Stage.ENRICH,
+    Asking.JUDGE: Stage.REVIEW,
+}
 
 
 def derive(setting: Setting, history: History) -> Work[State]:
@@ -166,7 +204,13 @@ def derive(setting: Setting, history: History) -> Work[State]:
     survey = yield from TakeSurvey(history.recipe)
     inheritance = inherit(setting.priors, survey)
     decisions = fold(history.acts, survey, inheritance.agreed)
-    return State(setting, history, inheritance, lay_out(decisions, identify(decisions)))
+    found, names = identify(decisions), decisions.candidates
+    if len(names) > MOST_ATTRIBUTES and found.pairs:
+        stated = (name for each in decisions.statements for name in each.act.mentioned)
+        kept = frozenset({*found.attributes, *decisions.adjustment, *decisions.placed, *stated})
+        names = yield from ChooseRelevant(survey, names, found.attributes, kept)
+    layout = lay_out(decisions, found, names, (yield from FindFixed(survey, names)))
+    return State(setting, history, inheritance, layout)
 
 
 def advance(state: State) -> Work[State]:

@@ -7,7 +7,7 @@ from assistant.dialogue.history import STATEMENTS
 from assistant.dialogue.name_meanings import attributes_meant, candidates, useful_attributes
 from assistant.dialogue.short_answers import RefusedError
 from assistant.dialogue.state import State
-from assistant.model.acts import Act, Verb
+from assistant.model.acts import EDITS, Act, Verb
 from assistant.model.questions import Asking
 from assistant.model.replies import Reply
 from assistant.model.talk import Contradicts, Notice, SetAside, Topic
@@ -38,7 +38,7 @@ def vet(act: Act, old: State, new: State) -> None:
         raise RefusedError(Notice(Topic.SAME_ON_BOTH_SIDES, tuple(sorted(twice))))
     if act.verb is Verb.FORGET and _known(old) == _known(new):
         raise RefusedError(Notice(Topic.NOTHING_TO_FORGET, act.names))
-    if act.verb in STATEMENTS or act.verb in (Verb.INCLUDE, Verb.EXCLUDE):
+    if act.verb in STATEMENTS or act.verb in (Verb.INCLUDE, Verb.EXCLUDE, Verb.ONLY):
         for name in act.mentioned:
             if not attributes_meant(new.survey, name):
                 raise RefusedError(Notice(Topic.OUT_OF_REACH, (name,), new.survey.unit.name))
@@ -49,6 +49,10 @@ def vet(act: Act, old: State, new: State) -> None:
 def remarks(act: Act, old: State, new: State) -> Iterator[Reply]:
     if act.verb is Verb.HYPOTHESIS and (back := old.decisions.excluded - new.decisions.excluded):
         yield Notice(Topic.BROUGHT_BACK, tuple(sorted(back)))
+    if act.verb is Verb.ONLY and new.decisions.spared:
+        yield Notice(Topic.KEPT_FOR_THE_QUESTION, tuple(sorted(new.decisions.spared)))
+    if act.verb in EDITS - {Verb.READ, Verb.UNIT}:
+        yield from new.survey.outcome
     if act.verb in STATEMENTS and old.survey is new.survey:
         overruled = old.decisions.firm.time_order - new.decisions.firm.time_order
         named = {each for name in act.mentioned for each in attributes_meant(new.survey, name)}
@@ -67,4 +71,4 @@ def _clash(old: State, new: State) -> tuple[Statement, ...]:
 
 
 def _known(state: State) -> tuple[object, ...]:
-    return state.decisions.statements, state.decisions.passed_edges
+    return state.decisions.statements, state.decisions.passed_edges, state.decisions.adjustment

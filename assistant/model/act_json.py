@@ -87,7 +87,7 @@ def _typed(name: str, value: object) -> object:
             return _formula(value)
         case "lag", [float(amount), str(unit)]:
             return Lag(amount, TimeUnit(unit))
-        case "adjustment", bool():
+        case "adjustment" | "in_report", bool():
             return value
         case _, str(text) if name in _FROM_STRING:
             return _FROM_STRING[name](text)

@@ -209,6 +209,8 @@ class Act:
     """A unit of measure, as typed."""
     adjustment: bool = False
     """The act is about what an estimate adjusts for, not about what is in the study."""
+    in_report: bool = False
+    """A question whose answer goes into the report, and which can so be undone."""
     lag: Lag | None = None
     contrast: Change | None = None
     statistic: Statistic | None = None

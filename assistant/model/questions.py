@@ -6,6 +6,8 @@ from enum import StrEnum
 
 class Asking(StrEnum):
     CONFIRM = "confirm"
+    FIXED = "fixed"
+    """Which attributes were set, or fixed from the start?"""
     PLACE = "place"
     JUDGE = "judge"
     CLARIFY = "clarify"

@@ -12,6 +12,9 @@ from assistant.model.source import Fingerprint
 from assistant.model.survey import Attribute, Survey
 from assistant.model.table import Table
 
+MOST_ATTRIBUTES = 500
+"""In one study. Past it, those that bear on the hypothesis are chosen."""
+
 
 @dataclass(frozen=True)
 class Hypothesis:

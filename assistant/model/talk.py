@@ -26,6 +26,11 @@ class Topic(Enum):
     NEEDS_NAMES = auto()
     SAME_ON_BOTH_SIDES = auto()
     OUT_OF_REACH = auto()
+    NARROWED = auto()
+    KEPT_FOR_THE_QUESTION = auto()
+    ANY_FIXED = auto()
+    VERDICT_STANDS = auto()
+    RESTS_ON_FILES = auto()
     NEAR_NAMES = auto()
     NOTHING_TO_UNDO = auto()
     NOTHING_TO_REDO = auto()
@@ -85,6 +90,13 @@ class Said:
     act: Act
     source: str = ""
     """The findings file that it came from; empty for this chat."""
+
+
+@dataclass(frozen=True)
+class TakenAs(Reply):
+    """The plain sentences for a line that the grammar alone could not read."""
+
+    acts: tuple[Act, ...]
 
 
 @dataclass(frozen=True)
@@ -209,6 +221,8 @@ class Prompt(Reply):
     left: int
     suggestion: SchemaClass | None = None
     edge: Edge | None = None
+    reasons: tuple[str, ...] = ()
+    """Why each of the question's names looks fixed from the start."""
 
 
 @dataclass(frozen=True)
@@ -216,6 +230,25 @@ class Choice(Reply):
     """Numbered readings to choose from."""
 
     options: tuple[tuple[Said, ...], ...]
+    preamble: Reply | None = None
+    """Why there is a choice, if not because of the line that was typed."""
+
+
+@dataclass(frozen=True)
+class UndecidedJoin(Reply):
+    """A table that stays unjoined until the expert says which column names the cases."""
+
+    table: str
+    other: str
+    headings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ClassWanted(Reply):
+    """An endpoint is too large to survey, so the expert is asked for the class of the cases."""
+
+    classes: tuple[tuple[str, int | None], ...]
+    trouble: str = ""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from assistant.model.constraints import Arc
 from assistant.model.findings import Verdict
 from assistant.model.graph import EssentialGraph
 from assistant.model.questions import Question
-from assistant.model.replies import Line
+from assistant.model.replies import Line, Reply
 from assistant.model.schema import Schema
 from assistant.model.study import Hypothesis
 from assistant.model.survey import Survey
@@ -42,6 +42,10 @@ class View:
     graph: EssentialGraph | None = None
     question: Question | None = None
     questions_left: int = 0
+    options: tuple[tuple[Act, ...], ...] = ()
+    """The readings that a clarification offers, the likeliest first."""
+    listed: Question | None = None
+    """The question that the steps are at, whatever is being clarified."""
     pending: tuple[str, ...] = ()
     """Every attribute that awaits the same kind of question, for answering from a list."""
     verdict: Verdict | None = None
@@ -64,5 +68,7 @@ class Turn:
     """The expert asked to leave."""
     answers: tuple[Line, ...] = ()
     """The lines worth reading even in a script: above all, answers to the expert's questions."""
+    facts: tuple[Reply, ...] = ()
+    """Those answers before they were put into words."""
     abandoned: bool = False
     """The work was cancelled or failed, and nothing changed."""

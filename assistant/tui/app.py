@@ -26,7 +26,7 @@ from assistant.tui.prompt import Prompt
 from assistant.tui.status import Status
 from assistant.tui.terminal import AsciiOnly
 from assistant.wording import screen
-from assistant.wording.short_labels import quick_answers
+from assistant.wording.quick_answers import quick_answers
 
 if TYPE_CHECKING:
     from assistant.conversation import Conversation

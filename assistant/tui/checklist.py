@@ -10,10 +10,11 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from assistant.model.acts import Act, Verb
+from assistant.model.questions import Asking
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Survey
 from assistant.model.table import Kind
-from assistant.model.view import Stage, View
+from assistant.model.view import View
 from assistant.tui import theme
 from assistant.tui.fitting import padded, shortened
 from assistant.tui.key_bindings import Shortcut, answer_keys
@@ -41,6 +42,10 @@ _TO_PLACE: _Choices = {
 }
 
 
+_TO_FIX: _Choices = {screen.NOT_FIXED: None, screen.FIXED: Act(Verb.SET)}
+_CHOICES = {Asking.CONFIRM: _TO_CONFIRM, Asking.FIXED: _TO_FIX, Asking.PLACE: _TO_PLACE}
+
+
 class Checklist(Pane):
     def __init__(self, act: Callable[[Sequence[Act]], None]) -> None:
         super().__init__(act)
@@ -63,12 +68,12 @@ class Checklist(Pane):
     def open(self, view: View) -> None:
         """Choices outlast a visit to the chat for as long as the same attributes are pending."""
         assert view.survey is not None
-        if not view.pending or (view.stage, view.pending) != (self.view.stage, self.view.pending):
+        if not view.pending or (view.listed, view.pending) != (self.view.listed, self.view.pending):
             self._cursor = 0
-            self._choices = {}
-            if view.pending:
-                self._choices = _TO_PLACE if view.stage is Stage.ENRICH else _TO_CONFIRM
+            self._choices = _CHOICES[view.listed.kind] if view.listed and view.pending else {}
             self._chosen = {name: next(iter(self._choices)) for name in view.pending}
+            if view.listed and view.listed.kind is Asking.FIXED:
+                self._chosen |= dict.fromkeys(view.listed.names, screen.FIXED)
         super().open(view)
         survey = view.survey
         pending = [survey.attribute[name] for name in view.pending]
@@ -76,7 +81,9 @@ class Checklist(Pane):
             survey.attributes, key=lambda each: bool(each.set_aside)
         )
         self._sparks = [_spark(each, survey) for each in self._attributes]
-        self._rows.border_title = screen.list_title(view.stage, len(pending), len(self._attributes))
+        self._rows.border_title = screen.list_title(
+            view.listed, len(pending), len(self._attributes)
+        )
         self._draw()
 
     def moves(self) -> list[Shortcut]:
@@ -139,6 +146,10 @@ class Checklist(Pane):
 
     def _send(self) -> None:
         """What is dropped goes first, and what is accepted as it stands goes last."""
+        ticked = self.view.listed.names if self.view.listed and self._choices is _TO_FIX else ()
+        unticked = [name for name in ticked if self._chosen[name] != screen.FIXED]
+        # Those that were unticked are still in question. One "no" parts them, and one denies each.
+        denials = [Act(Verb.NO)] * (len(unticked) + (len(unticked) > 1))
         self.act(
             [
                 Act(act.verb, names=names, role=act.role)
@@ -148,6 +159,7 @@ class Checklist(Pane):
                     [name for name, each in self._chosen.items() if each == choice]
                 )
             ]
+            + denials
         )
 
     def _draw(self) -> None:

@@ -20,8 +20,6 @@ from assistant.model.acts import Act, Doubt, Panel, Verb
 from assistant.model.view import View
 from assistant.wording import printable, screen
 
-_TOPICS = ("verdict", "graph", "classes", "attributes", "decisions", "aside", "overview")
-
 
 @dataclass(frozen=True)
 class Command:
@@ -64,13 +62,19 @@ def _acts(view: View) -> Iterator[Act]:
             Act(Verb.WHY),
             Act(Verb.WHY, doubt=Doubt.SURE),
             Act(Verb.EFFECT),
+            Act(Verb.CURVE),
+            Act(Verb.CHECKS),
+            Act(Verb.MEDIATION),
+            Act(Verb.METHODS),
+            Act(Verb.METHODS, adjustment=True),
             Act(Verb.EXPERIMENT),
         )
         yield from (Act(Verb.EXPORT, file=file) for file in screen.EXPORT_FILES)
     yield from (Act(Verb.EXPLORE), Act(Verb.UNDO), Act(Verb.REDO), Act(Verb.HELP))
-    yield from (Act(Verb.SHOW, panel=Panel(topic)) for topic in _TOPICS)
+    yield from (Act(Verb.SHOW, panel=panel) for panel in Panel)
+    yield Act(Verb.WHY, doubt=Doubt.ROWS)
     yield Act(Verb.QUIT)
     for name in view.survey.useful if view.survey else ():
-        yield Act(Verb.SHOW, names=(name,))
+        yield from (Act(Verb.SHOW, names=(name,)), Act(Verb.SET, names=(name,)))
     for name in view.graph.nodes if view.graph else ():
         yield from (Act(Verb.CAUSES_OF, names=(name,)), Act(Verb.EFFECTS_OF, names=(name,)))

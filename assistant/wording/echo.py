@@ -1,13 +1,13 @@
 """Each decision in a few words, so that a misreading is seen at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from assistant.model.act_json import text_of
+from assistant.language import spell
 from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking
 from assistant.model.replies import Line, Tone
-from assistant.model.talk import Choice, Contradicts, Decided, Echo, Said, Unfit
+from assistant.model.talk import Choice, Contradicts, Decided, Echo, Said, TakenAs, Unfit
 from assistant.wording.phrases import listing
 from assistant.wording.speech import phrase
 
@@ -19,6 +19,10 @@ _GISTS = {
     Verb.ASK_ALL: "ask about everything",
     Verb.EXCLUDE: "leave out {names}",
     Verb.INCLUDE: "include {names}",
+    Verb.ONLY: "use only {names}",
+    Verb.SET: "{names} set or fixed from the start, so not caused by anything in the study",
+    Verb.SELECTED: "the cases were selected on {names}",
+    Verb.GROUP: "rows with the same {names} are not independent",
     Verb.ORDER: "{causes} before {effects}",
     Verb.FORBID: "{causes} can't cause {effects} (the other way stays possible)",
     Verb.REQUIRE: "{causes} → {effects} is certain",
@@ -29,12 +33,8 @@ _GISTS = {
     Verb.CONFOUNDED: "{names} share a hidden cause",
     Verb.FORGET: "forget what was said about {names}",
     Verb.UNIT: "one row per {names}",
-    Verb.FILTER: "only rows where {subject} {text} {values}",
-    Verb.MISSING: "{values} means missing for {scope}",
-    Verb.RETYPE: "treat {names} as a {text}",
     Verb.CUT: "cut {names} at {numbers}",
-    Verb.RENAME: "rename {names} to {text}",
-    Verb.AGGREGATE: "several values of {names} become: {text} {values}",
+    Verb.RENAME: "rename {names} to {new_name}",
     Verb.THRESHOLD: "names must match by at least {numbers}",
 }
 
@@ -42,11 +42,13 @@ _ANSWER_GISTS: dict[tuple[Verb, Asking | None], str] = {
     (Verb.YES, Asking.CONFIRM): "use {names}",
     (Verb.UNSURE, Asking.CONFIRM): "use {names} for now",
     (Verb.NO, Asking.CONFIRM): "not all of them, so one at a time",
+    (Verb.UNSURE, Asking.FIXED): "{names} only assumed to be fixed from the start",
+    (Verb.NO, Asking.FIXED): "{names} not fixed from the start",
     (Verb.YES, Asking.PLACE): "{names} in the suggested class (an assumption)",
     (Verb.UNSURE, Asking.PLACE): "{names} in the earliest explaining class (an assumption)",
     (Verb.UNSURE, Asking.JUDGE): "the link between {names} stays as learned",
     (Verb.CHOOSE, Asking.CLARIFY): "disagreement about {names} settled",
-    (Verb.UNSURE, Asking.CLARIFY): "neither file is followed on {names}",
+    (Verb.UNSURE, Asking.CLARIFY): "{names} left undecided",
     (Verb.FORGET, Asking.PLACE): "{names} released from the class you gave it",
 }
 
@@ -55,30 +57,26 @@ def gist(act: Act) -> str:
     if act.verb is Verb.PLACE:
         where = " in ".join(part for part in (act.role, act.step) if part)
         return f"{listing(act.names)}: {where}"
+    if (act.verb, act.question) == (Verb.NO, Asking.FIXED) and act.names[1:]:
+        return _ANSWER_GISTS[Verb.NO, Asking.CONFIRM]
+    if act.verb is Verb.HYPOTHESIS and (act.lag or act.values):
+        return f"question: {spell(act)}"
     template = _ANSWER_GISTS.get((act.verb, act.question)) or _GISTS.get(act.verb)
-    if template is None or (act.verb in _NEED_SUBJECT and not (act.causes and act.effects)):
-        return _plain_gist(act)
+    lacks_ends = act.verb in _NEED_SUBJECT and not (act.causes and act.effects)
+    if template is None or lacks_ends or act.adjustment:
+        return spell(act)
     names = listing(act.names)
     return template.format(
         do="do" if act.causes[1:] else "does",
         causes=listing(act.causes),
         effects=listing(act.effects),
         names=names,
-        subject=names or "the date",
-        scope=names or "every attribute",
-        text=text_of(act),
-        values=listing(act.values),
+        new_name=act.new_name,
         numbers=listing(f"{each:.12g}" for each in act.numbers),
     ).strip()
 
 
 _NEED_SUBJECT = (Verb.KEEP, Verb.REVERSE, Verb.REMOVE)
-
-
-def _plain_gist(act: Act) -> str:
-    subject = " → ".join(listing(side) for side in (act.causes, act.effects) if side)
-    parts = (act.verb.replace("_", " "), subject or listing(act.names), text_of(act))
-    return " ".join(part for part in parts if part)
 
 
 def _credited(said: Said) -> str:
@@ -116,13 +114,28 @@ def _decided(reply: Decided) -> Iterator[Line]:
 
 
 @phrase.register
+def _taken_as(reply: TakenAs) -> Iterator[Line]:
+    yield Line(f"Taken as: {_plainly(reply.acts)}", Tone.ECHO)
+
+
+@phrase.register
 def _choice(reply: Choice) -> Iterator[Line]:
-    readings = ["; ".join(map(_credited, option)) for option in reply.options]
+    """A reading is offered as its plain sentence, which teaches what to type next time."""
+    yield from phrase(reply.preamble) if reply.preamble else ()
+    disputed = any(said.source for option in reply.options for said in option)
+    readings = [
+        "; ".join(map(_credited, option)) if disputed else _plainly(said.act for said in option)
+        for option in reply.options
+    ]
     if len(readings) == 1:
         yield Line(f"Did you mean: {readings[0].removesuffix('?')}? (yes or no)", Tone.QUESTION)
         return
-    disputed = any(said.source for option in reply.options for said in option)
-    yield Line("Earlier studies disagree:" if disputed else "I can take that in more than one way:")
+    if not reply.preamble:
+        yield Line("Earlier studies disagree:" if disputed else "Did you mean one of these?")
     yield from (Line(f"{index}. {each}") for index, each in enumerate(readings, 1))
     numbers = listing(map(str, range(1, len(readings) + 1)), "or")
     yield Line(f"Which {'holds' if disputed else 'do you mean'}: {numbers}?", Tone.QUESTION)
+
+
+def _plainly(acts: Iterable[Act]) -> str:
+    return "; ".join(map(spell, acts))

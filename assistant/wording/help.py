@@ -21,6 +21,20 @@ _GLOSSARY = {
     ),
     "explaining": "An explaining attribute is an input or a setting, and comes first.",
     "consequence": "A consequence is an outcome: it comes after the explaining attributes.",
+    "fixed": (
+        "An attribute is set or fixed if someone chose it, like a dose, or it was there from the "
+        "start, like sex or species. Nothing else in the study causes it."
+    ),
+    "direction": (
+        "A direction is established by time order, your word, a balanced design, a third "
+        "attribute that acts as a witness, or the past of a series."
+    ),
+    "witness": (
+        "A witness goes with the effect but not with the cause. Were the arrow the other way "
+        "round, it would go with both."
+    ),
+    "mediat": "A mediator lies between cause and effect, and carries a part of the effect.",
+    "robust": "A finding is robust if other reasonable analyses of the same data agree with it.",
     "link": "A link joins two attributes that go together even when the others are allowed for.",
     "keep": "Keep says that you know the arrow is right. From then on it rests on your word.",
     "reverse": "Reverse says that the link is real but the cause is at the other end.",
@@ -30,7 +44,7 @@ _GLOSSARY = {
         "An assumed direction comes only from your question or a suggested class. The data can "
         "overrule it, and no supported verdict rests on it."
     ),
-    "open": "An open link fits the data equally well in both directions.",
+    "open": "An open link has no established direction. It is drawn the way that the data lean.",
     "graph": (
         "The essential graph shows every link, with an arrow only where the data or firm "
         "knowledge fix its direction."
@@ -47,11 +61,11 @@ _GLOSSARY = {
     "interval": "A 95% interval is a range that holds the true effect 19 times in 20.",
     "adjusted": "Adjusting for an attribute compares only cases that are alike in it.",
     "model": "The model (a PRM) gives each attribute's probabilities, given its direct causes.",
-    "supported": "Supported: a causal path runs from cause to effect, with every arrow firm.",
-    "holds": "Only if the direction holds: linked, but nothing firm says what causes what.",
+    "supported": "Supported: the direction is established, and fair adjustments keep the effect.",
+    "holds": "Only if the direction holds: linked, but what causes what is not established.",
     "reversed": "The other way round: the evidence points from your effect to your cause.",
     "little": "Too little data: even a link of ordinary strength could have been missed.",
-    "unsupported": "Not supported: there are enough data, and they show no causal path.",
+    "unsupported": "Not supported: the data show no effect, and rule out one of ordinary strength.",
     "checked": "Cannot be checked: a name has no useful attribute, or no case connects the two.",
 }
 
@@ -74,6 +88,7 @@ _SAME_AS = {
 _VERDICTS = ("supported", "holds", "reversed", "little", "unsupported", "checked")
 _TERMS_ON_SCREEN = {
     Asking.CONFIRM: ("attribute", "path", "useful"),
+    Asking.FIXED: ("fixed", "firm", "assumed"),
     Asking.PLACE: ("explaining", "consequence", "class"),
     Asking.JUDGE: ("link", "keep", "reverse", "remove", "assumed"),
 }
@@ -83,6 +98,12 @@ _ADVICE = {
         "These are the attributes that match your question.",
         '- "yes" uses them; "exclude X" leaves one out.',
         '- "show X" draws the values; "treat 0 as missing for X" cleans them.',
+    ),
+    Asking.FIXED: (
+        "Knowing what nothing in the study can cause settles more directions than anything else.",
+        '- "yes" makes it your word; "no" goes through them one at a time.',
+        '- "we set X" adds one; "we randomised X" also rules out hidden causes.',
+        '- With "I don\'t know" I claim no arrow into them, and none rests on it.',
     ),
     Asking.PLACE: (
         "Other attributes can be common causes, so I add them and ask where each belongs.",
@@ -101,11 +122,14 @@ _AT_THE_START = (
     "Ask whether one thing causes another, and I check it against the data.",
     '- "Does X cause Y?", or "find all causal relations".',
     '- "show the attributes" lists the names; "show X" draws one.',
-    '- Tell me what you know: "X comes before Y", "X can\'t cause Y".',
+    '- Tell me what you know: "we set X", "X comes before Y", "X can\'t cause Y".',
+    '- Shape the data: "read lab.csv", "define bmi as weight / height ^ 2", "only use X, Y and Z".',
 )
 _AT_THE_END = (
     "The study is done. You can ask:",
     '- "why?", "how sure are you?", "why is there no link between X and Y?"',
+    '- "show the curve", "does the effect differ by Z?", "how much goes through Z?"',
+    '- "is it robust?", "what did you adjust for?", "write the methods"',
     '- "what causes Y?", "how big is the effect of X on Y?", "how do I get Y high?"',
     '- "what experiment should I run?", "review the links", "export to report.html"',
 )

@@ -7,6 +7,7 @@ from assistant.model.findings import Verdict
 from assistant.model.replies import Line, Tone
 from assistant.model.talk import Inherited, Notice, Refusal, Topic, UnknownName
 from assistant.wording.phrases import counted, listing
+from assistant.wording.short_labels import VERDICT_NAMES
 from assistant.wording.speech import phrase
 
 _INFORMATION = {
@@ -23,6 +24,11 @@ _INFORMATION = {
         "I propose {names} because it varies and enough cases have it. Leaving out a common "
         "cause would make a false link, so it is safest to keep."
     ),
+    Topic.NARROWED: (
+        "There are too many attributes to study at once, so I chose the {first} of {last} that go "
+        'most closely with your question. "include X" adds another.'
+    ),
+    Topic.KEPT_FOR_THE_QUESTION: "I keep {names} too, for as long as the question is about it.",
     Topic.EXPORTED: "Wrote {text}.",
     Topic.SAVED: "This chat is now recorded in {text}.",
     Topic.RECORDED: '"ontocause resume" continues this chat. It is recorded in:',
@@ -38,6 +44,9 @@ _INFORMATION = {
 
 _HINTS = {
     Topic.ASK_LESS_OFFER: 'In a hurry? Say "only ask what matters" or "use the defaults".',
+    Topic.ANY_FIXED: (
+        'Was any attribute set by you, or fixed from the start? Saying "we set X" helps most.'
+    ),
     Topic.RESUMABLE: 'You have an unfinished chat on these data. Say "resume" to go on.',
 }
 
@@ -67,6 +76,7 @@ _WARNINGS = {
         'I follow your word; "undo" takes it back.'
     ),
     Topic.UNBACKED: "The data do not back {first} → {last}. It stays in on your word.",
+    Topic.RESTS_ON_FILES: "This rests on what an earlier study stated, in {names}.",
     Topic.FAILED: "{text}",
     Topic.CRASHED: "Something went wrong inside ontocause ({text}). Nothing changed.",
     Topic.NOT_SAVED: (
@@ -83,7 +93,6 @@ _NEXT_STEPS: dict[str, str] = {
     Verdict.CANNOT_CHECK: 'Ask again with another name, or say "show the attributes".',
     "": 'Next: "what causes X?", "Does X cause Y?" or "export to report.html".',
 }
-_AFTER_A_VERDICT = 'Next: "why?", "review the links", "export to report.html", or a new question.'
 
 _TEMPLATES = {
     topic: (template, tone)
@@ -99,7 +108,10 @@ _TEMPLATES = {
 @phrase.register
 def _notice(reply: Notice) -> Iterator[Line]:
     if reply.topic is Topic.WHAT_NEXT:
-        yield Line(_NEXT_STEPS.get(reply.text, _AFTER_A_VERDICT), Tone.DETAIL)
+        yield Line(_NEXT_STEPS[reply.text], Tone.DETAIL)
+        return
+    if reply.topic is Topic.VERDICT_STANDS:
+        yield Line(f"The verdict stays: {VERDICT_NAMES[Verdict(reply.text)]}.")
         return
     template, tone = _TEMPLATES[reply.topic]
     ends = reply.names or ("",)
@@ -125,7 +137,7 @@ def _unknown_name(reply: UnknownName) -> Iterator[Line]:
         if reply.near
         else 'Say "show the attributes" to see the names.'
     )
-    yield Line(f'Nothing in the knowledge base is called "{reply.name}". {offer}', Tone.WARNING)
+    yield Line(f'Nothing in the data is called "{reply.name}". {offer}', Tone.WARNING)
 
 
 @phrase.register

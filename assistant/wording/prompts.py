@@ -7,24 +7,32 @@ from assistant.model.graph import Edge
 from assistant.model.questions import Asking
 from assistant.model.replies import Line, Tone
 from assistant.model.schema import Role, SchemaClass
-from assistant.model.talk import Changes, Enriching, Learned, Links, Overwrite, Prompt, Stack
+from assistant.model.talk import (
+    Changes,
+    ClassWanted,
+    Enriching,
+    Learned,
+    Links,
+    Overwrite,
+    Prompt,
+    Stack,
+    UndecidedJoin,
+)
 from assistant.wording.phrases import counted, listing
 from assistant.wording.short_labels import BASIS_NAMES, arrow, class_title
+from assistant.wording.sizes import what_fixed
 from assistant.wording.speech import phrase
 
-_WHY_THIS_WAY = {
-    Basis.DATA: "The data point it this way.",
-    Basis.TIME: "The order of steps points it this way.",
-    Basis.EXPERT: "What you told me points it this way.",
-    Basis.IMPLIED: "Its direction follows from other arrows.",
-    Basis.ASSUMED: "Only an assumption points it this way; the data cannot tell.",
-    Basis.OPEN: "Nothing says which way it points; the data cannot tell.",
+_NOT_ESTABLISHED = {
+    Basis.ASSUMED: "They are linked; that it runs this way is only an assumption.",
+    Basis.OPEN: "They are linked, but the data do not establish which way.",
 }
 _ROLE_IN_WORDS = {
     Role.EXPLAINING: "explaining (a possible cause)",
     Role.CONSEQUENCE: "a consequence (an outcome)",
 }
 _MOST_CHANGES = 6
+_MOST_TICKED = 12
 
 
 @phrase.register
@@ -33,10 +41,25 @@ def _prompt(reply: Prompt) -> Iterator[Line]:
     if reply.question.kind is Asking.CONFIRM:
         several = ', or "exclude" some' if names[1:] else ""
         yield Line(f"Use {listing(names)}? (yes, no{several})", Tone.QUESTION)
+    elif reply.question.kind is Asking.FIXED:
+        yield from _asking_if_fixed(names, reply.reasons)
     elif reply.suggestion:
         yield Line(f"{_placing(names[0], reply.suggestion)} [{reply.left} left]", Tone.QUESTION)
     elif reply.edge:
         yield Line(f"{_judging(reply.edge)} [{reply.left} left]", Tone.QUESTION)
+
+
+def _asking_if_fixed(names: tuple[str, ...], reasons: tuple[str, ...]) -> Iterator[Line]:
+    if reasons:
+        yield Line("What was set, or fixed from the start? Nothing in the study can cause that.")
+        for name, reason in zip(names[:_MOST_TICKED], reasons, strict=False):
+            yield Line(f"  [x] {name} ({reason})")
+        yield Line('To name others, say "we set X".', Tone.DETAIL)
+    yield Line(
+        f"{'Were' if names[1:] else 'Was'} {listing(names)} set, or fixed from the start? "
+        "(yes, no, don't know)",
+        Tone.QUESTION,
+    )
 
 
 def _placing(name: str, suggestion: SchemaClass) -> str:
@@ -48,10 +71,8 @@ def _placing(name: str, suggestion: SchemaClass) -> str:
 
 
 def _judging(edge: Edge) -> str:
-    return (
-        f"{edge.cause} → {edge.effect}? {_WHY_THIS_WAY[edge.basis]} "
-        "(keep, reverse, remove, don't know)"
-    )
+    reason = _NOT_ESTABLISHED.get(edge.basis) or f"It points this way: {what_fixed(edge)}."
+    return f"Does {edge.cause} cause {edge.effect}? {reason} (keep, reverse, remove, don't know)"
 
 
 @phrase.register
@@ -60,8 +81,27 @@ def _overwrite(reply: Overwrite) -> Iterator[Line]:
 
 
 @phrase.register
+def _undecided_join(reply: UndecidedJoin) -> Iterator[Line]:
+    yield Line(
+        f"I cannot tell which column of {reply.table} names the cases of {reply.other}, so they "
+        "are not joined yet.",
+        Tone.WARNING,
+    )
+
+
+@phrase.register
+def _class_wanted(reply: ClassWanted) -> Iterator[Line]:
+    yield Line(reply.trouble or "This endpoint is too large to survey as a whole.", Tone.WARNING)
+    for number, (iri, count) in enumerate(reply.classes, 1):
+        yield Line(f"{number}. {iri}" + (f" ({counted(count, 'member')})" if count else ""))
+    how = "Give its number, or its IRI" if reply.classes else "Type its IRI"
+    yield Line(f"Which class are your cases? {how}.", Tone.QUESTION)
+
+
+@phrase.register
 def _enriching(reply: Enriching) -> Iterator[Line]:
-    yield Line(f"I found {counted(reply.count, 'other attribute')} that could play a part.")
+    if reply.count:
+        yield Line(f"I found {counted(reply.count, 'other attribute')} that could play a part.")
     if reply.steps[1:]:
         yield Line(f"The steps are {listing(reply.steps)}.", Tone.DETAIL)
 

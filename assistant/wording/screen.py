@@ -4,6 +4,7 @@ from rich.cells import cell_len
 
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge
+from assistant.model.questions import Asking, Question
 from assistant.model.schema import Role, Schema
 from assistant.model.study import Hypothesis
 from assistant.model.survey import Attribute, Survey
@@ -28,6 +29,7 @@ FIRM, ASSUMED, OPEN = "firm", "assumed", "open"
 ASKED, SELECTED, UNDRAWN = "asked", "selected", "links not drawn"
 
 INCLUDE, AS_SUGGESTED, DROP, LATER = "use", "suggested", "drop", "later"
+FIXED, NOT_FIXED = "fixed", "not fixed"
 SET_ASIDE = "set aside"
 
 HELP, GRAPH, LIST, UNDO, COMMANDS, QUIT = "Help", "Graph", "List", "Undo", "Commands", "Quit"
@@ -53,7 +55,7 @@ def hint(view: View) -> str:
     if view.question:
         return 'Answer, ask "why?", or skip to the verdict: "use the defaults"'
     if view.stage is Stage.VERDICT:
-        return 'Try "why?", another question, or "export to report.html"'
+        return 'Try "is it robust?", another question, or "export to report.html"'
     return "Ask a question, such as: Does X cause Y?   Tab completes names."
 
 
@@ -95,10 +97,14 @@ def link_caption(edge: Edge, place: int, total: int) -> str:
     return caption
 
 
-def list_title(stage: Stage, pending: int, listed: int) -> str:
-    if not pending:
+def list_title(question: Question | None, pending: int, listed: int) -> str:
+    if not pending or question is None:
         return counted(listed, "attribute")
-    return f"{'Place' if stage is Stage.ENRICH else 'Confirm'} {counted(pending, 'attribute')}"
+    if question.kind is Asking.FIXED:
+        return "What was set, or fixed from the start?"
+    return (
+        f"{'Place' if question.kind is Asking.PLACE else 'Confirm'} {counted(pending, 'attribute')}"
+    )
 
 
 def suggested(role: Role) -> str:

@@ -2,6 +2,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -30,7 +31,7 @@ def test_json_chat_writes_an_object_for_each_line_and_agrees_with_ask(
 
 
 def test_a_pipe_gets_the_plain_chat_with_the_verdict_so_far(command, orchard, typing):
-    typing(QUESTION, *"yyyyyk", "use the defaults", "quit", "help")
+    typing(QUESTION, *"ydyyyyk", "use the defaults", "quit", "help")
     status, output, errors = command("chat", orchard)
     assert status == 0
     assert "Verdict so far: supported" in output
@@ -60,6 +61,8 @@ def test_escape_sequences_reach_neither_the_screen_nor_the_transcript(command, t
         (["ask", "{}", "--say", "exclude moonlight"], "moonlight"),
         (["ask", "{}", "--say", "export to report.xyz"], ".xyz"),
         (["ask", "{}", "--export", "{}"], "never overwritten"),
+        (["ask", "{}", "--say", "only rows where rain is above 99", "--say", QUESTION], "rain"),
+        (["ask", "{}", "--say", "we set rain", "--say", "crop must cause rain"], "contradicts"),
         (["resume"], "no chat to resume"),
         (["replay", "missing.chat"], "missing.chat"),
     ],
@@ -90,3 +93,20 @@ def test_an_example_written_to_a_file_gives_the_same_study(command, ask):
 def test_help_imports_nothing_heavy():
     script = "import sys, assistant.cli; print({'numpy', 'rich', 'textual'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_on_standard_output_is_named(orchard):
+    with Path("/dev/full").open("w") as full:
+        arguments = [sys.executable, "-m", "assistant", "ask", orchard, "--json"]
+        done = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2
+    assert done.stderr == "ontocause: cannot write the output: No space left on device\n"
+
+
+def test_ask_prints_the_answer_first_and_names_the_findings_that_count(command, orchard):
+    command("ask", orchard, "--say", "crop comes before rain", "--export", "earlier.ttl")
+    status, output, _ = command("ask", orchard, "earlier.ttl", "--say", QUESTION)
+    assert status == 0
+    assert output.startswith("Verdict: ")
+    assert "earlier.ttl" in output

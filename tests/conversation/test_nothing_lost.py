@@ -151,3 +151,17 @@ def test_a_chat_asks_before_overwriting_and_never_overwrites_a_source(chat, orch
     assert "growth" in target.read_text()
     (tmp_path / "link.ttl").symlink_to(orchard)
     assert "never overwritten" in expert.say("export to link.ttl").refusal
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["export to lab.csv, yes"],
+        ["export to lab.csv", "show rain", "yes"],
+        ["read lab.csv", "yes"],
+    ],
+)
+def test_only_a_yes_to_the_question_itself_overwrites_a_file(chat, tmp_path, lines):
+    (tmp_path / "lab.csv").write_text("mine")
+    chat().say(QUESTION, *lines)
+    assert (tmp_path / "lab.csv").read_text() == "mine"

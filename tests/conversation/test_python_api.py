@@ -9,7 +9,7 @@ import assistant
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-def test_the_documented_examples_run():
+def test_the_documented_examples_run(own_state_folder):
     for results in (
         doctest.testfile(str(DOCS / "python.md"), False, optionflags=doctest.ELLIPSIS),
         doctest.testmod(assistant),

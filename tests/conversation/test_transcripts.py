@@ -1,16 +1,17 @@
 import io
 import shutil
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.conversation import Conversation, transcript
+from assistant.conversation import Conversation, archive, locations, transcript
 from assistant.conversation.replay import replay
 from assistant.conversation.transcript import Record, Transcript
-from assistant.model.acts import Act, Verb
+from assistant.model.acts import Act, Comparison, Lag, TimeUnit, Verb
 from assistant.model.errors import InputError
+from assistant.model.formula import Operation, Operator
 from assistant.model.schema import Role
 from assistant.model.source import Fingerprint
 
@@ -47,6 +48,14 @@ def test_the_frozen_transcript_of_format_1_opens_whole(join, tmp_path):
     assert "damp" in expert.classes
     assert expert.edges["baker", "yeast dose"] == "expert"
     assert (study.verdict, expert.question) == ("supported", None)
+
+    typed = [
+        record.typed
+        for record in transcript.read(Path(__file__).with_name("format_1.chat")).records
+    ]
+    expert.say("we set flour type").conversation.close()
+    assert Path(copy).read_text(encoding="utf-8").startswith("ontocause transcript 2\n")
+    assert [record.typed for record in transcript.read(Path(copy)).records][:-1] == typed
 
 
 def test_an_act_with_details_that_do_not_belong_to_it_does_no_harm(join, written):
@@ -92,12 +101,54 @@ def test_replay_and_resume_write_no_export(chat, command, tmp_path, monkeypatch)
     assert not (tmp_path / "graph.dot").exists()
 
 
-def test_a_strangers_transcript_does_not_reach_its_endpoint(command, written, monkeypatch):
-    monkeypatch.setattr("assistant.conversation.workshop.load", pytest.fail)
-    path = written("ontocause transcript 1\nsource: https://sparql.invalid/query\n> help\n")
-    status, _, errors = command("replay", path)
-    assert status == 2
-    assert "--source https://sparql.invalid/query" in errors
+@pytest.mark.parametrize("url", ["https://sparql.invalid/query", "http://127.0.0.1:9/query"])
+def test_a_transcript_reaches_no_endpoint_that_the_user_has_not_named(
+    command, written, monkeypatch, url
+):
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    path = written(HEADER + "> help\n")
+    assert command("resume", path, "--json")[0] == 0
+    archive.note_endpoints([f"{url}2"])
+
+    monkeypatch.setattr("assistant.conversation.open_sources.load", pytest.fail)
+    written(f"ontocause transcript 1\nsource: {url}\n> help\n")
+    for arguments in (["replay", path], ["resume", path], ["resume"], ["export", path, "a.md"]):
+        status, _, errors = command(*arguments)
+        assert status == 2
+        assert f"--source {url}" in errors
+    archive.note_endpoints([url])
+    assert archive.may_contact(url, path)
+
+
+def test_a_transcript_cannot_read_an_endpoint_in_mid_chat(join, written):
+    read = '> read\n= read {"text": "http://127.0.0.1:9/query"}\n| Noted.\n'
+    with pytest.raises(InputError, match="takes a file"):
+        join(Conversation.resuming(written(HEADER + read)))
+
+
+@pytest.mark.parametrize(
+    "torn", ["> drop é", '> drop it\n= exclude {"names": ["feed"]}\n| Noted →']
+)
+def test_a_transcript_cut_inside_a_character_keeps_its_whole_turns(chat, join, torn):
+    expert = chat().say("Does rain cause crop?", "yes")
+    path = expert.conversation.transcript
+    expert.conversation.close()
+    path.write_bytes(path.read_bytes() + f"\n{torn}".encode()[:-1])
+    resumed = join(Conversation.resuming(path))
+    assert resumed.question == expert.question
+    resumed.say("yes").conversation.close()
+    assert replay(path).differences() == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "path", "recorded"),
+    [
+        (r"C:\Users\a\chats", r"D:\lab\x.csv", r"D:\lab\x.csv"),
+        (r"C:\Users\a\chats", r"C:\Users\a\lab\x.csv", "../lab/x.csv"),
+    ],
+)
+def test_a_source_on_another_drive_is_recorded_whole(folder, path, recorded):
+    assert locations._seen_from(PureWindowsPath(folder), PureWindowsPath(path)) == recorded
 
 
 @pytest.mark.parametrize(
@@ -105,7 +156,7 @@ def test_a_strangers_transcript_does_not_reach_its_endpoint(command, written, mo
     [
         ("", "names no source"),
         ("hello\n", "line 1: not a transcript"),
-        ("ontocause transcript 2\nsource: a.ttl\n", "format 2 is newer"),
+        ("ontocause transcript 3\nsource: a.ttl\n", "format 3 is newer"),
         (HEADER + "> yes\n= frobnicate\n", "line 4"),
         (HEADER + '> yes\n= yes {"names": 3}\n', "line 4"),
         (HEADER + "Does rain cause crop?\n", "line 3"),
@@ -130,9 +181,14 @@ TEXTS = st.lists(st.text(), max_size=2).map(tuple)
 ACTS = st.builds(
     Act,
     st.sampled_from([verb for verb in Verb if verb is not Verb.HYPOTHESIS]),
-    *(TEXTS, TEXTS, TEXTS, st.none() | st.sampled_from(Role), st.text()),
+    *(TEXTS, TEXTS, TEXTS, st.none() | st.sampled_from(Role)),
     st.lists(st.floats(allow_nan=False), max_size=2).map(tuple),
     TEXTS,
+    file=st.text(),
+    adjustment=st.booleans(),
+    comparison=st.none() | st.sampled_from(Comparison),
+    lag=st.none() | st.builds(Lag, st.floats(1, 9), st.sampled_from(TimeUnit)),
+    formula=st.none() | st.just(Operation(Operator.DIVIDE, ("a", Operation(Operator.LOG, (2.0,))))),
 )
 
 

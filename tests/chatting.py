@@ -1,3 +1,5 @@
+"""Fixtures for tests that hold a whole chat."""
+
 import json
 
 import numpy as np
@@ -40,7 +42,7 @@ def orchard(tmp_path_factory):
     return path
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def own_state_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.chdir(tmp_path)
@@ -90,7 +92,7 @@ class Expert:
 
 
 @pytest.fixture
-def join():
+def join(own_state_folder):
     """Starts a conversation, and closes it after the test."""
     started = []
 
@@ -113,7 +115,7 @@ def chat(join, orchard):
 
 
 @pytest.fixture
-def command(capsys):
+def command(capsys, own_state_folder):
     """Runs the command line; gives its status, standard output and standard error."""
 
     def run(*arguments):

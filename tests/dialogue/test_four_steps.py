@@ -33,13 +33,13 @@ def test_the_questions_come_in_the_papers_order(chat):
     while expert.question:
         kinds.append(expert.question[0])
         expert.say("I don't know")
-    assert kinds == ["confirm"] + ["place"] * 4 + ["judge"] * 4
+    assert kinds == ["confirm", "fixed"] + ["place"] * 4 + ["judge"] * 4
     assert expert.study["verdict"] == "supported"
     assert all(f"({number})" in expert.text for number in (1, 2, 3))
 
 
 def test_a_hypothesis_stated_backwards_is_reversed(chat):
-    expert = chat().say("Does crop cause rain?", "use the defaults")
+    expert = chat().say("Does crop cause feed?", "use the defaults")
     assert expert.study["verdict"] == "reversed"
     assert all(expert.classes[cause] <= expert.classes[effect] for cause, effect in expert.edges)
 
