@@ -19,9 +19,9 @@ from assistant.knowledge.store.rdf_terms import (
     local_name,
     namespace_of,
     tidy,
-    words,
 )
 from assistant.model.remarks import Aggregate
+from assistant.text.identifiers import words
 
 _VAGUE = Hint.UPPER | Hint.CONTAINER | Hint.VALUE | Hint.PERIOD | Hint.ORDER
 _QUALIFIED_CONTAINER = re.compile(

@@ -25,7 +25,7 @@ _LINKS_AHEAD = 4
 _MOST_UNTYPED = 8
 _MOST_MARKERS = 6
 _VAGUE = Hint.UPPER | Hint.STEP | Hint.OBSERVATION
-_GENERAL = Hint.ORDER | Hint.FLOW | Hint.NO_UNIT | Hint.WHEN | Hint.NAME | Hint.IDENTIFIER
+_GENERAL = Hint.ORDER | Hint.FLOW | Hint.DATA_SET | Hint.WHEN | Hint.NAME | Hint.IDENTIFIER
 
 
 @dataclass(frozen=True, eq=False)

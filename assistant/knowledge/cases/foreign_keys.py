@@ -8,8 +8,9 @@ from assistant.knowledge.cases.census import Profile
 from assistant.knowledge.rdf.merged_graph import Reference, Renaming
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.vocabulary_hints import Hint
-from assistant.knowledge.store.rdf_terms import Term, local_name, text_of, words
+from assistant.knowledge.store.rdf_terms import Term, local_name, text_of
 from assistant.knowledge.walk.populations import members
+from assistant.text.identifiers import words
 
 _MOST_MEMBERS = 200_000
 

@@ -14,7 +14,15 @@ from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.store.sampling import sample
 from assistant.knowledge.walk.variable_keys import numbers_by_key, sets_the_scale
 
-_BESIDE = Hint.MEASURE | Hint.METHOD | Hint.NOTE | Hint.IDENTIFIER | Hint.WHEN | Hint.PERIOD
+_BESIDE = (
+    Hint.MEASURE
+    | Hint.MULTIPLIER
+    | Hint.METHOD
+    | Hint.NOTE
+    | Hint.IDENTIFIER
+    | Hint.WHEN
+    | Hint.PERIOD
+)
 _MOST_RECORDS = 2_000_000
 _OTHER_SCALE = 3
 """No treatment makes values so many times larger with no overlap, so these are other variables."""

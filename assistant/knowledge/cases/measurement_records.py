@@ -18,13 +18,13 @@ from assistant.knowledge.walk.variable_keys import sets_the_scale
 _MOST_KEYS = 3
 _MOST_DIMENSIONS = 8
 _MOST_RECORDS = 50_000
-_NO_DIMENSION = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.ORDER
+_NO_DIMENSION = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.MULTIPLIER | Hint.ORDER
 
 
 def joined(ontology: Ontology, profile: Profile) -> list[tuple[Cases, int]]:
     """Samples of the rows that the records can make, each with about how many there are."""
     is_cube = any(ontology.has(kind, Hint.OBSERVATION) for kind in profile.population.classes)
-    is_cube = is_cube or any(ontology.has(each, Hint.NO_UNIT) for each in profile.shares)
+    is_cube = is_cube or any(ontology.has(each, Hint.DATA_SET) for each in profile.shares)
     partial = sum(share < 0.6 for share in profile.shares.values())
     if profile.inward >= 0.9 and not any(ontology.has(p, Hint.SUBJECT) for p in profile.shares):
         return []  # they are parts of something, which is the better unit
@@ -109,7 +109,7 @@ def _variables(
             if 1 < _count(column) <= size / 2:
                 return column
     # Each cube has its own measures. Its name is a better guide, since records may have gaps.
-    cubes = [each for each in dimensions if ontology.has(each, Hint.NO_UNIT)]
+    cubes = [each for each in dimensions if ontology.has(each, Hint.DATA_SET)]
     if cubes and _count(dimensions[cubes[0]]) > 1:
         return dimensions[cubes[0]]
     signature: Index = np.zeros(size, dtype=np.int64)

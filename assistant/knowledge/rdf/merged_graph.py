@@ -1,17 +1,21 @@
 """A store seen as a graph, in which two names for one thing are one node."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from assistant.knowledge.rdf.list_members import Collections
 from assistant.knowledge.rdf.vocabulary_hints import Hint, expand, hints_of_term
 from assistant.knowledge.store.integer_sets import Index, distinct, groups, join, locate, union
 from assistant.knowledge.store.interface import Codes, Store, Triples
 from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name
 
 SAME_AS = expand("owl:sameAs")
+FIRST, REST, NIL = map(expand, ("rdf:first", "rdf:rest", "rdf:nil"))
+_SLOT = re.compile(re.escape(expand("rdf:_")[:-1]) + r"(\d{1,9})>")
 MOST_SCHEMA_TRIPLES = 1_000_000
 """Of one predicate. A larger hierarchy, or more owl:sameAs links, are not fetched."""
 
@@ -93,6 +97,11 @@ class Graph:
         self.predicates = dict(sorted(zip(self.terms(counts), counts.values(), strict=True)))
         """How many triples each has."""
         self._same = self._read_same_as()
+        self.slots = [each for each in self.predicates if _SLOT.fullmatch(each)]
+        """The properties rdf:_1, rdf:_2 and so on."""
+        self.listing: list[Term] = []
+        """The properties whose objects are lists or containers."""
+        self._collections = self._read_collections()
 
     @property
     def merges_nodes(self) -> bool:
@@ -163,7 +172,15 @@ class Graph:
         counts = self.store.incoming_counts(self._spellings(nodes)) if len(nodes) else {}
         return dict(sorted(zip(self.terms(counts), counts.values(), strict=True)))
 
+    def successions(self, predicates: Sequence[Term]) -> tuple[Codes, Codes]:
+        """The members that follow one another in the lists that these properties have."""
+        if not self._collections:
+            return _NONE, _NONE
+        return self._collections.successions(self._having(predicates).objects)
+
     def _spellings(self, nodes: Codes) -> Codes:
+        if self._collections:
+            nodes = self._collections.widen(nodes)
         for reference in self.references.values():
             nodes = reference.renaming.widen(nodes)
         return self._same.widen(nodes)
@@ -173,6 +190,13 @@ class Graph:
         return self.store.having(self.codes(held).tolist()) if held else Triples(*[_NONE] * 3)
 
     def _merged(self, triples: Triples) -> Triples:
+        triples = self._renamed(triples)
+        if not self._collections:
+            return triples
+        opened = self._collections.opened(triples)
+        return opened.pick(opened.objects != self.store.code(NIL[1:-1]))
+
+    def _renamed(self, triples: Triples) -> Triples:
         subjects, predicates, objects = triples
         for predicate, reference in self.references.items():
             named = predicates == self._codes[predicate]
@@ -183,6 +207,22 @@ class Graph:
         columns = columns[:, np.lexsort(columns)]
         first = np.diff(columns, axis=1, prepend=-1).any(axis=0)
         return Triples(*columns[:, first])
+
+    def _read_collections(self) -> Collections | None:
+        firsts, slots = self._having([FIRST]), self._having(self.slots)
+        if not len(firsts.subjects) + len(slots.subjects):
+            return None
+        places = [int(local_name(each)[1:]) for each in self.terms(slots.predicates)]
+        found = Collections.of(firsts, self._having([REST]), slots, np.array(places, np.int64))
+        heads = distinct(found.heads)
+        hidden = {*self.hinted(Hint.SCHEMA | Hint.TYPE), *self.slots}
+        users = self.terms(self.store.incoming_counts(heads))
+        self.listing = sorted(each for each in users if each not in hidden)
+        if not self.listing:
+            return None  # only the ontology has lists
+        # A container with properties of its own, such as a unit of measure, stays a node.
+        others = self.codes(each for each in self.predicates if each not in hidden).tolist()
+        return found.without(self.store.outgoing(heads, others).subjects)
 
     def _read_same_as(self) -> Renaming:
         subjects, _, objects = self._having([SAME_AS])

@@ -49,11 +49,12 @@ class Ontology:
         self.labels.fetch([*graph.predicates, *wider, *self.inverse])
 
     def hints(self, term: Term) -> Hint:
-        """A numbered term is hinted by its label, and a sub-property orders as its parent does."""
+        """By IRI and name. A sub-property also orders, or is a key, as its parent is."""
         if term not in self._hints:
             found = hints_of_term(term)
-            if term.startswith("<") and _is_numbered(local_name(term)):
+            if term in self.graph.predicates or (term[0] == "<" and _is_numbered(local_name(term))):
                 found |= hints_of_name(self.labels.name(term))
+                found |= hints_of_name(self.labels.local(term))
             for parent in self.properties.above(term):
                 found |= hints_of_term(parent) & _INHERITED
             self._hints[term] = found
@@ -61,6 +62,9 @@ class Ontology:
 
     def learn(self, term: Term, hint: Hint) -> None:
         self._hints[term] = self.hints(term) | hint
+
+    def unlearn(self, term: Term, hint: Hint) -> None:
+        self._hints[term] = self.hints(term) & ~hint
 
     def has(self, term: Term, hint: Hint) -> bool:
         # Flag's own operator is many times slower, and this is asked very often.

@@ -1,7 +1,7 @@
 """What terms are called: by their labels in any language, their synonyms, or their local names."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -26,16 +26,18 @@ from assistant.knowledge.store.rdf_terms import (
     text_of,
     tidy,
     without_verb,
-    words,
 )
+from assistant.text.identifiers import run_together_words, words
 
 _RANKS = (Hint.LABEL, Hint.NAME, Hint.SYNONYM)
 _LANGUAGES = {"en": 0, "": 1}
 _MOST_LABELS = 24
 _LONG_NAME = 36
-_SHORT_WORDS = frozenset({"at", "of", "in", "to", "by", "on"})
-# A page's name or a class's, or a numbering, before the name proper: "page.htm5-1_", "Patient.".
-_PREAMBLE = re.compile(r"^(\w+\.html?|([A-Z]\w+\.)+(?=[a-z]))?(\d+(-\d+)?_(?=[^\W\d]))?")
+_NUMBERING = re.compile(r"(.*?\d)[_-](?=[^\W\d])")
+_CSVW = f"<{PREFIXES['csvw']}"
+_LEAST_NUMBERED = 5
+_WIKIDATA_PROPERTY = re.compile(rf"<{re.escape(PREFIXES['wikiprop'])}(?:[\w-]+/)*(P\d+)>")
+_CLAIMS = ("directClaim", "claim", "statementProperty", "statementValue", "qualifier")
 
 
 def language_rank(literal: Term) -> tuple[int, str]:
@@ -50,13 +52,19 @@ class Labels:
         self._stated: dict[Term, list[str]] = {}
         self._names: dict[Term, tuple[str, ...]] = {}
         # Wikidata labels an entity that stands for the property, not the property.
-        claims = graph.statements(expand("wikibase:directClaim"))
+        claims = graph.statements(*(expand(f"wikibase:{each}") for each in _CLAIMS))
         self._described_by = {claim: entity for entity, claim in claims}
         for predicate in graph.predicates.keys() - self._described_by.keys():
-            number = text_of(predicate).removeprefix(PREFIXES["wdt"])
-            code = graph.store.code(PREFIXES["wd"] + number) if number.isalnum() else None
+            found = _WIKIDATA_PROPERTY.fullmatch(predicate)
+            code = graph.store.code(PREFIXES["wd"] + found[1]) if found else None
             if code is not None:
                 self._described_by[predicate] = graph.term(code)
+        self._described_by |= _csvw_columns(graph)
+        self._bare = _without_preambles(graph)
+
+    def local(self, term: Term) -> str:
+        """The local name, without what only says where a property belongs."""
+        return self._bare.get(term) or local_name(term)
 
     def fetch(self, terms: Iterable[Term]) -> None:
         """Gets the labels of many terms in one call to the store."""
@@ -65,13 +73,15 @@ class Labels:
         new = [term for term in described if term not in self._stated and term[0] != '"']
         nodes = distinct(graph.codes(new))
         owners = graph.terms(nodes)
-        found: dict[Term, list[tuple[int, tuple[int, str], str]]] = defaultdict(list)
+        found: dict[Term, list[tuple[tuple[int, ...], tuple[int, str], str]]] = defaultdict(list)
         for predicate, edges in graph.outgoing(nodes, self._predicates).at(nodes).items():
             rank = next(i for i, hint in enumerate(_RANKS) if hints_of_term(predicate) & hint)
             labels = graph.store.spell(edges.targets).to_pylist()
             for source, label in zip(edges.sources.tolist(), labels, strict=True):
                 if label[0] == '"' and (text := tidy(text_of(label))):
-                    found[owners[source]].append((rank, language_rank(label), text))
+                    # A CSVW column's name is its title with the spaces and brackets taken out.
+                    order = (rank, predicate.startswith(_CSVW) and text.isalnum())
+                    found[owners[source]].append((order, language_rank(label), text))
         for term in new:
             self._stated[term] = [text for *_, text in sorted(found[term])[:_MOST_LABELS]]
 
@@ -104,7 +114,7 @@ class Labels:
             yield text_of(term).replace("_", " ")
             yield text_of(term)
             return
-        stated, local = self.stated(term), local_name(term)
+        stated, local = self.stated(term), self.local(term)
         spelt = self._spelt_out(local)
         everyday = EVERYDAY_NAMES.get(phrase_of(local), ())
         # A label that only repeats the local name is no better than it.
@@ -113,20 +123,30 @@ class Labels:
         is_long = labels and len(labels[0]) > max(_LONG_NAME, len(spelt)) and " " in spelt
         if is_long or (stated and stated[0] in self._overused and not is_opaque(local)):
             yield spelt
-        yield from (self._spelt_out(each) if _is_code(each) else each for each in labels)
+        yield from (self._readable(each) for each in labels)
         yield from NAMES.get(term, ())
         yield spelt
         yield from stated
-        yield from (each.replace("_", "") for each in stated if len(each) <= 8)  # R_p_0.2
+        yield from (
+            each.replace("_", "") for each in stated if len(each) <= 8
+        )  # a symbol, as T_max
         yield " ".join(words(local)) if "_" not in local else local
-        yield local
+        yield from (local, local_name(term))
+
+    def _readable(self, label: str) -> str:
+        """A label that is an identifier, like dryingTime [min], is split into its words."""
+        name, _, rest = label.partition(" ")
+        is_code = re.search("_|[a-z][A-Z][a-z]", name) and re.fullmatch(r"\d*|[(\[].*", rest)
+        return f"{self._spelt_out(name)} {rest}".strip() if is_code else label
 
     def _spelt_out(self, name: str) -> str:
         if is_opaque(name):
             return name
-        parts = words(_PREAMBLE.sub("", name).removeprefix("quality_"))
+        parts = words(name)
         if self._runs_words_together and name.islower():
             parts = tuple(piece for part in parts for piece in _split(part))
+        if parts[:1] == ("num",) and parts[1:2] not in ((), ("of",)):
+            parts = ("number", "of", *parts[1:])
         return without_verb(" ".join(ABBREVIATIONS.get(part, part) for part in parts))
 
     @cached_property
@@ -140,18 +160,54 @@ class Labels:
 
     @cached_property
     def _runs_words_together(self) -> bool:
-        names = map(local_name, self._graph.predicates)
+        names = map(self.local, self._graph.predicates)
         return sum(name.islower() and bool(re.search("[a-z]{14}", name)) for name in names) >= 2
 
 
-def _is_code(label: str) -> bool:
-    return " " not in label and bool(re.search("_|[a-z][A-Z][a-z]", label))
+def _split(word: str) -> tuple[str, ...]:
+    return (word,) if word in ABBREVIATIONS else run_together_words(word)
 
 
-def _split(word: str) -> list[str]:
-    import wordninja
+def _csvw_columns(graph: Graph) -> dict[Term, Term]:
+    """For each property of a lifted table, the column that has its name, and so its titles."""
+    naming = expand("csvw:name")
+    if naming not in graph.predicates:
+        return {}
+    nodes = graph.subjects(naming, None, None)
+    sources, targets = graph.outgoing(nodes, [naming]).at(nodes)[naming]
+    names = map(text_of, graph.terms(targets))
+    columns = dict(sorted(zip(names, graph.terms(nodes[sources]), strict=True)))
+    own = set(columns.values())
+    named = (each for each in graph.predicates if local_name(each) in columns and each not in own)
+    return {each: columns[local_name(each)] for each in named}
 
-    if word in ABBREVIATIONS or not (word.isascii() and word.isalpha()):
-        return [word]
-    pieces: list[str] = wordninja.split(word)
-    return pieces if all(len(each) > 2 or each in _SHORT_WORDS for each in pieces) else [word]
+
+def _leads_to_nodes(graph: Graph, predicate: Term) -> bool:
+    nodes = graph.subjects(predicate, None, 5)
+    edges = graph.outgoing(nodes, [predicate]).at(nodes)
+    return any(not graph.store.is_literal(each.targets).any() for each in edges.values())
+
+
+def _without_preambles(graph: Graph) -> dict[Term, str]:
+    """Local names without their owner (Patient.age, item.text) or a numbering (q12_age)."""
+    names = {each: local_name(each) for each in graph.predicates}
+    dotted = {part for name in names.values() for part in name.split(".")[:-1]}
+    links = (t for t, name in names.items() if name.rpartition(".")[2] in dotted)
+    owners = {names[each].rpartition(".")[2] for each in links if _leads_to_nodes(graph, each)}
+    if dotted:
+        kinds = (graph.terms(graph.object_counts(each)) for each in graph.hinted(Hint.TYPE))
+        owners |= {local_name(kind) for each in kinds for kind in each}
+    bare = {}
+    for term, name in names.items():
+        *path, last = name.split(".")
+        # In R's style, as in age.group beside age, the dots only stand for spaces.
+        if path and last[:1].islower() and (path[-1] in owners or PREFIXES["fhir"] in term):
+            bare[term] = last
+    numbered = {t: found for t, name in names.items() if (found := _NUMBERING.match(name))}
+    shapes = {t: re.sub(r"\d[\d-]*", "#", found[1]) for t, found in numbered.items()}
+    for shape, count in Counter(shapes.values()).items():
+        rests = {t: names[t][numbered[t].end() :] for t in shapes if shapes[t] == shape}
+        # Where the rest recurs, as in p1_size and p2_size, the number tells things apart.
+        if count >= _LEAST_NUMBERED and len(set(rests.values())) == count:
+            bare |= rests
+    return bare

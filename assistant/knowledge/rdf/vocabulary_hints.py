@@ -2,9 +2,11 @@
 
 import re
 from enum import Flag, auto
+from fnmatch import translate
 from functools import lru_cache
 
-from assistant.knowledge.store.rdf_terms import Term, local_name, text_of, without_verb, words
+from assistant.knowledge.store.rdf_terms import Term, local_name, without_verb
+from assistant.text.identifiers import words
 
 PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -28,6 +30,16 @@ PREFIXES = {
     "wd": "http://www.wikidata.org/entity/",
     "wdt": "http://www.wikidata.org/prop/direct/",
     "wikibase": "http://wikiba.se/ontology#",
+    "wikiprop": "http://www.wikidata.org/prop/",
+    "dbo": "http://dbpedia.org/ontology/",
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "dcat": "http://www.w3.org/ns/dcat#",
+    "dct": "http://purl.org/dc/terms/",
+    "qudt": "http://qudt.org/schema/qudt/",
+    "om": "http://www.ontology-of-units-of-measure.org/resource/om-2/",
+    "qb4o": "http://purl.org/qb4olap/cubes#",
+    "cube": "https://cube.link/",
+    "fhir": "http://hl7.org/fhir/",
 }
 
 
@@ -46,13 +58,17 @@ class Hint(Flag):
     SCHEMA = auto()  # describes the vocabulary or the publication, not the data
     UPPER = auto()  # a class too wide to say what its members are
     NO_UNIT = auto()  # a class whose members are never the cases of a study
+    DATA_SET = auto()  # links a record to the table or the cube that it is in
+    HIERARCHY = auto()  # places an entry in a list of codes
     RAW = auto()  # an uncleaned twin of another property
     VALUE = auto()  # carries a value without saying of what
+    SHARED_VALUE = auto()  # and all who have that value link to the same node
     CONTAINER = auto()  # links to a part without saying which
     PART_OF = auto()
     KEY = auto()  # says which variable a value belongs to
     MAYBE_KEY = auto()
     MEASURE = auto()  # gives the unit of measure
+    MULTIPLIER = auto()  # gives the power of ten by which a value is to be multiplied
     SUBJECT = auto()  # what a record is about
     HOSTS = auto()  # from a station to its sensors
     HOSTED_BY = auto()
@@ -79,56 +95,73 @@ class Hint(Flag):
 FLOW_TO_STEP = {False: Hint.INPUT_OF | Hint.OUTPUT_OF, True: Hint.INPUT | Hint.OUTPUT}
 """The links that lead from a material to a step, by whether they are followed backwards."""
 
-# Each row: a hint, the terms that have it (a trailing * takes a whole namespace), and a pattern for
-# the words of any other term's label or local name, without a leading "has" or "is".
+# Each row: a hint, the terms that have it (* stands for any text, and ! excepts), and a pattern for
+# the words of any term's label or local name, without a leading "has" or "is". SCHEMA and NO_UNIT
+# hide a term, so they have no pattern: anybody's data may have a "page" or a "unit".
 _TABLE = (
     (Hint.TYPE, "rdf:type wdt:P31", ""),
     (Hint.SUBCLASS, "rdfs:subClassOf wdt:P279", ""),
     (Hint.LABEL, "rdfs:label skos:prefLabel", ""),
-    (Hint.NAME, "", r"(\w+ )?name|title|display|nom|nombre"),
+    (Hint.NAME, "", r"(\w+ )?name|titles?|display|nom|nombre"),
     (Hint.SYNONYM, "skos:altLabel skos:hiddenLabel oio:hasExactSynonym obo:IAO_0000118",
      "symbol|alternate name|ucum code"),
     (Hint.SCHEMA,
-     "rdfs:* owl:* sh:* swrl:* void:* wikibase:* oio:* rdf:Property rdf:List rdf:first rdf:rest "
-     "rdf:Statement skos:prefLabel skos:altLabel skos:hiddenLabel skos:definition skos:example "
-     "skos:inScheme skos:scopeNote skos:exactMatch skos:closeMatch qb:structure qb:component "
-     "qb:dimension qb:measure qb:attribute qb:order qb:DataStructureDefinition qb:MeasureProperty "
-     "qb:DimensionProperty qb:AttributeProperty qb:ComponentSpecification csvw:rownum csvw:url "
-     "sdmx:attribute#decimals obo:IAO_000011* wdt:P279",
-     "wiki page .*|wordnet type|thumbnail|depiction|(home)?page|image( size)?|primary topic of"),
+     "rdfs:* owl:* !owl:annotated* sh:* swrl:* void:* oio:* rdf:Property rdf:List rdf:Seq rdf:Bag "
+     "rdf:Alt rdf:first rdf:rest skos:*Label skos:definition skos:example skos:inScheme skos:*Note "
+     "skos:*Match qb:structure qb:component* qb:dimension qb:measure qb:attribute qb:order "
+     "qb:DataStructureDefinition qb:*Property qb:ComponentSpecification csvw:rownum csvw:url "
+     "sdmx:attribute#decimals obo:IAO_000011* fhir:index fhir:nodeRole wdt:P279 wikibase:* "
+     "!wikibase:quantityAmount !wikibase:quantityUnit wikiprop:*normalized/* wikiprop:reference/* "
+     "wikiprop:qualifier/value/* wikiprop:novalue/* dbo:wikiPage* dbp:wikiPage* dbp:wordnet_type "
+     "dbo:thumbnail dbp:image dbp:imageSize foaf:depiction foaf:thumbnail foaf:page foaf:homepage "
+     "foaf:primaryTopic foaf:isPrimaryTopicOf", ""),
     (Hint.UPPER,
-     "obo:BFO_* obo:IAO_0000109 obo:IAO_0000030 obo:OBI_0001931 obo:OBI_0001933 prov:Entity "
-     "prov:Activity prov:Agent skos:Concept",
-     "thing|entity|resource|object|node|(quantity|property|quantitative) value|quantity"),
-    (Hint.NO_UNIT, "time:* csvw:* skos:* obo:IAO_0000003",
-     r"(.* )?units?( of measure)?|unit (division|multiple|exponent).*|data ?set|slice|catalog"),
+     "obo:BFO_* obo:IAO_0000109 obo:IAO_0000030 obo:IAO_0000032 obo:IAO_0000027 obo:OBI_0001931 "
+     "obo:OBI_0001933 prov:Entity prov:Activity prov:Agent skos:Concept rdf:Statement "
+     "time:*Duration* wikibase:BestRank",
+     r"thing|entity|resource|object|node|(quantity|property|quantitative|scalar|data) value|"
+     r"(scalar |physical )?quantity|(value )?spec(ification)?"),
+    (Hint.NO_UNIT,
+     "time:* csvw:* skos:* obo:IAO_0000003 obo:UO_* qudt:*Unit om:*Unit om:Unit* qb:Data[Ss]et "
+     "qb:Slice* qb4o:* cube:Cube cube:ObservationSet dcat:*", ""),
+    (Hint.DATA_SET, "qb:observation csvw:describes cube:observation", "data ?set|slice|catalog"),
+    (Hint.HIERARCHY, "skos:* qb4o:*", "broader|narrower|member of|(in|hierarchy) level|notation"),
     (Hint.RAW, "dbp:*", ""),
     (Hint.VALUE, "obo:OBI_0001937 obo:OBI_0001938 obo:OBI_0002135 obo:IAO_0000004 "
-     "sio:SIO_000300 pmd:PMD_0000006 rdf:object",
+     "obo:STATO_0000129 sio:SIO_000300 pmd:PMD_0000006 rdf:object rdf:_* owl:annotatedTarget "
+     "time:numericDuration wikibase:quantityAmount wikiprop:statement/*",
      r"((simple|numeric|numerical|obs|observed|measured|measurement|quantity|data|specified|"
      r"result|observation|specified numeric|literal|string|text|number|decimal|float|double|"
-     r"num|str|int|bool|integer|boolean|categorical|nominal|raw|property|attribute|parameter) )?"
-     r"(value|result)|val|valeur|valor|valore|(mess)?wert|waarde|reading|readout|v|"
-     r"value (quantity|specification|decimal|integer|string|boolean|codeable concept|as \w+)"),
-    (Hint.CONTAINER, "obo:RO_0000057 obo:RO_0000086 obo:BFO_0000051 sio:SIO_000008 csvw:describes",
+     r"num|str|int|bool|integer|boolean|categorical|nominal|raw|property|attribute|parameter|"
+     r"scalar|trait) )?(value|result|literal)|val|valeur|valor|valore|(mess)?wert|waarde|"
+     r"reading|readout|answer|v|"
+     r"value (quantity|specification|decimal|integer|string|boolean|coding|codeable concept|"
+     r"date( time)?|as \w+)"),
+    (Hint.SHARED_VALUE, "wikibase:quantityAmount", ""),
+    (Hint.CONTAINER, "obo:RO_0000057 obo:RO_0000086 obo:RO_0000052 obo:RO_0000053 obo:RO_0000080 "
+     "obo:BFO_0000051 obo:IAO_0000136 obo:IAO_0000221 obo:IAO_0000219 obo:OBI_0000417 "
+     "sio:SIO_000008 sio:SIO_000216 csvw:describes rdf:subject owl:annotatedSource",
      r"(\w+ )?(attribute|property|parameter|measurement|observation|result|participant|"
      r"characteristic|component|datum|output|input)s?|step|part|quality|member|entry|item|data|"
-     r"feature|measure|mixture|composed of|used|generated( by)?|about|subject of|"
-     r"denote[sd]( by)?"),
+     r"feature|measure|mixture|(composed|consists) of|contains|use[sd]|generated( by)?|about|"
+     r"subject of|denote[sd]( by)?|measurement or fact"),
     (Hint.PART_OF, "obo:BFO_0000050 obo:BFO_0000132", "(occurrent )?(part|step|stage) of"),
-    (Hint.KEY, "qb:measureType rdf:predicate",
+    (Hint.KEY, "qb:measureType rdf:predicate owl:annotatedProperty",
      r"(observed|measured|of) (property|characteristic|variable|parameter)|property (id|name)|"
      r"(measurement|observation|measure) type|variable( name| measured)?|indic(ator)?( code)?|key|"
      r"parameter( name)?|trait( name)?|(attr(ibute)?|test) name|quantity kind|metric|analyte|"
      r"relates to property|pollutant|determinand"),
     (Hint.MAYBE_KEY, "rdfs:label skos:prefLabel",
      "name|label|type|kind|code|observation code|property|attribute|characteristic|test|measure|"
-     "assay|series|(to )?question"),
-    (Hint.MEASURE, "obo:IAO_0000039 sio:SIO_000221",
+     "assay|series|(to )?question|text|link id"),
+    (Hint.MEASURE, "obo:IAO_0000039 sio:SIO_000221 time:unitType",
+     r"(?!(.* )?(obs|observation(al)?|experimental|sampling|study|housing|care) unit)"
      r"(\w+ )*(units?|currency)( (of measure(ment)?|measure|code|text|label))?|uom|unidad|unit[eé]|"
-     r"measurement scale|einheit|uses standard"),
-    (Hint.SUBJECT, "", "feature of interest|ref area|(observation )?subject|of entity|patient|"
-     "(made by )?sensor|station|site|location|country|sample|specimen"),
+     r"measurement scale|einheit|uses standard|(measured|expressed) in"),
+    (Hint.MULTIPLIER, "", "unit mult(iplier)?"),
+    (Hint.SUBJECT, "", "feature of interest|ref area|(observation |observed )?subject|of entity|"
+     "(observation|experimental) unit|patient|participant|(made by )?sensor|station|site|location|"
+     "country|sample|specimen"),
     (Hint.HOSTS, "", "hosts|sensor|attached system|sub system"),
     (Hint.HOSTED_BY, "", "hosted by|on platform|(located|installed|deployed) (at|in|on)|station"),
     (Hint.OBSERVATION, "obo:OBI_0000299 obo:IAO_0000109",
@@ -136,11 +169,12 @@ _TABLE = (
     (Hint.GROUP, "",
      r"(?!num|count|total|n )(\w+ )?(batch|lot|site|project|campaign|cohort|cluster|block|"
      r"plot|centre|center|hospital|school|farm|lab|laboratory|station|sensor|herd|household|patient|"
-     r"subject|participant|study|trial|experiment|plate|operator)"
-     r"( (id|number|no|code|name))?"),
-    (Hint.IDENTIFIER, "", r"(.* )?(id|identifier|uuid|serial number|accession)"),
+     r"subject|participant|study|trial|experiment|plate|operator|family|litter|village|"
+     r"replicate|rep|plant|animal|tree|cage|pen|tank|pair|clinic|classroom|session)"
+     r"( (id|number|no|code|name))?|run( (id|number|no))?"),
+    (Hint.IDENTIFIER, "", r"(.* )?(id|identifier|[ug]uid|serial number|accession|checksum|md5)"),
     (Hint.CODE, "", r"(?!.* of )(.* )?(code|zip|postcode)"),
-    (Hint.METHOD, "",
+    (Hint.METHOD, "dct:issued dct:created dct:modified dct:publisher dct:contributor dct:creator",
      r"(\w+ )*(method|procedure|protocol|instrument|device|sensor|status|flag|source|accuracy|"
      r"precision|uncertainty|error|(determined|measured|recorded|observed) by)|observer"),
     (Hint.STEP, "", r"(\w+ )*(step|stage|phase|operation|activity|event)s?"),
@@ -168,7 +202,7 @@ _TABLE = (
      r"((result|phenomenon|date|.* at|start|end|observation|sampling) )?time|(ref|time) period|"
      r"(start|end|begin|beginning|started|ended|finished|performed|recorded|measured)( at| on)?|"
      r"(begun|began|completed|observed|sampled|collected|occurred|taken) (at|on)|time ?stamp|ts|"
-     r"day|hour|fecha)"),
+     r"day|hour|fecha|observed in interval|effective (date time|instant))"),
 )  # fmt: skip
 
 NAMES: dict[Term, tuple[str, ...]] = {
@@ -180,6 +214,12 @@ NAMES: dict[Term, tuple[str, ...]] = {
     expand("wd:Q16521"): ("taxon",),
     expand("wd:Q4830453"): ("business",),
     expand("wdt:P31"): ("type",),
+    expand("obo:IAO_0000136"): ("about",),
+    expand("obo:OBI_0000070"): ("assay",),
+    expand("obo:OBI_0000293"): ("input",),
+    expand("obo:OBI_0000299"): ("output",),
+    expand("obo:RO_0001000"): ("derives from",),
+    expand("obo:RO_0001025"): ("located in",),
 }
 """Names for terms that extracts often leave without a label."""
 
@@ -199,11 +239,18 @@ EVERYDAY_NAMES: dict[str, tuple[str, ...]] = {
 """What people call the properties whose standard names they would not think of."""
 
 ABBREVIATIONS = {
-    "len": "length", "grp": "group", "avg": "average", "num": "number of",
-    "percapita": "per capita", "indiv": "individual",
+    "len": "length", "grp": "group", "avg": "average", "indiv": "individual",
+    "qty": "quantity", "amt": "amount", "percapita": "per capita",
 }  # fmt: skip
 
-_TERMS = [(hint, [expand(name) for name in names.split()]) for hint, names, _ in _TABLE]
+
+def _matcher(names: list[str]) -> re.Pattern[str]:
+    exceptions = "".join(f"(?!{translate(expand(each[1:]))})" for each in names if each[0] == "!")
+    terms = "|".join(translate(expand(each)) for each in names if each[0] != "!")
+    return re.compile(f"{exceptions}(?:{terms})")
+
+
+_TERMS = [(hint, _matcher(names.split())) for hint, names, _ in _TABLE if names]
 _PATTERNS = [(hint, re.compile(pattern)) for hint, _, pattern in _TABLE if pattern]
 
 
@@ -213,7 +260,7 @@ def phrase_of(name: str) -> str:
 
 @lru_cache(maxsize=20_000)
 def hints_of_name(name: str) -> Hint:
-    phrase = phrase_of(name[:80])
+    phrase = phrase_of(re.sub(r" *[(\[].*[)\]]$", "", name[:80]))  # without a unit in brackets
     found = Hint.NONE
     for hint, pattern in _PATTERNS:
         if pattern.fullmatch(phrase):
@@ -225,10 +272,8 @@ def hints_of_name(name: str) -> Hint:
 def hints_of_term(term: Term) -> Hint:
     if not term.startswith("<"):
         return Hint.NONE
-    # FHIR spells a property after its class, as in Observation.code.
-    found = hints_of_name(re.sub(r"^([A-Z]\w+\.)+", "", local_name(term)))
-    iri = text_of(term)
+    found = hints_of_name(local_name(term))
     for hint, terms in _TERMS:
-        if any(iri.startswith(each[1:-2]) if each[-2] == "*" else each == term for each in terms):
+        if terms.match(term):
             found |= hint
     return found

@@ -1,21 +1,17 @@
 """RDF terms as N-Triples spells them, and the words inside their names."""
 
 import re
-from functools import lru_cache
 from itertools import takewhile
 from unicodedata import normalize
 from urllib.parse import unquote_plus
+
+from assistant.text.identifiers import words as words
 
 Term = str
 """<iri>, _:label, "text", "text"@en or "1"^^<iri>. Unlike a code, it is the same in any store."""
 
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
-_CAMEL_JOINT = re.compile(
-    r"(?<=[a-zà-ÿ]{2})(?=[A-ZÀ-Þ])|(?<=[a-zà-ÿ\d])(?=[A-ZÀ-Þ][a-zà-ÿ])"
-    r"|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z][a-z]{3})(?=\d)"
-)
-_WORD = re.compile(r"[^\W_]+")
 _OPAQUE = re.compile(r"[A-Za-z]{0,8}_\d{3,}|[PQ]\d+|[\d_.-]*|[0-9a-f-]{24,}")
 _LEADING_VERB = re.compile(r"^(has for|has|is|was|had|a pour|tiene) (?=\w\w)", re.IGNORECASE)
 
@@ -51,13 +47,6 @@ def local_name(term: Term) -> str:
 def is_opaque(name: str) -> bool:
     """Whether a name is only a catalogue number, like Q5 or OBI_0000299."""
     return _OPAQUE.fullmatch(name) is not None
-
-
-@lru_cache(maxsize=20_000)
-def words(name: str) -> tuple[str, ...]:
-    """The words of a name in camelCase or snake_case. Acronyms keep their capitals."""
-    found = _WORD.findall(_CAMEL_JOINT.sub(" ", name))
-    return tuple(word.lower() if word.istitle() and len(word) > 1 else word for word in found)
 
 
 def common_start(names: list[tuple[str, ...]]) -> int:

@@ -122,7 +122,7 @@ def _key_ranks(graph: Graph, values: Codes) -> Index:
     """Dates rank by time, however they are spelt, and a date that is none has the rank -1."""
     terms = distinct(values)
     at = locate(values, terms)
-    seconds = read_times(read_literals(graph.store.spell(terms)).texts)[at]
+    seconds = read_times(read_literals(graph.store.spell(terms)).texts, universal=True)[at]
     dated = ~np.isnan(seconds)
     if dated.sum() <= 0.7 * len(values):
         return _ranks(graph, terms)[at]

@@ -23,8 +23,9 @@ from assistant.knowledge.store.integer_sets import (
     locate,
     union,
 )
-from assistant.knowledge.store.rdf_terms import Term, common_start, folded, text_of, words
+from assistant.knowledge.store.rdf_terms import Term, common_start, folded, text_of
 from assistant.knowledge.walk.variable_keys import MOST_KEYS, Key, KeyFinder
+from assistant.text.identifiers import words
 
 _MOST_QUALIFIERS = 3
 _MOST_PLACES = 12

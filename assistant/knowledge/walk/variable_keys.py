@@ -25,7 +25,7 @@ from assistant.model.table import Floats
 
 MOST_KEYS = 1_000
 _LONGEST_CHAIN = 4
-_NO_KEY = Hint.VALUE | Hint.MEASURE | Hint.WHEN | Hint.PERIOD | Hint.ORDER
+_NO_KEY = Hint.VALUE | Hint.MEASURE | Hint.MULTIPLIER | Hint.WHEN | Hint.PERIOD | Hint.ORDER
 _KEYLIKE = Hint.KEY | Hint.MAYBE_KEY
 
 
