@@ -84,3 +84,8 @@ def _size(size: EffectSize) -> JsonObject:
 def _figure(value: float | None) -> float | None:
     """Twelve digits: the last ones of a sum depend on the order of its terms. JSON has no NaN."""
     return float(f"{value:.12g}") if value is not None and math.isfinite(value) else None
+
+
+def estimates_object(replies: Iterable[Reply]) -> JsonObject | None:
+    """As `answer_object`, but for contrasts too."""
+    return answer_object(replies)
