@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # uv installs in a fraction of pip's time; compiled bytecode keeps the first start quick.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -c constraints.txt
 
-.PHONY: run test check pins
+.PHONY: run test check environment pins
 
 run: $(VENV)/.run
 	@$(BIN)/ontocause $(ARGS)
@@ -17,6 +17,8 @@ check: $(VENV)/.check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+environment: $(VENV)/.test $(VENV)/.check
 
 pins: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --upgrade \

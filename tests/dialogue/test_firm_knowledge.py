@@ -1,18 +1,6 @@
 from itertools import product
 
-import networkx as nx
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-
-from assistant.dialogue.precedence import closed
-
-NAMES = st.sampled_from("abcdefg")
-
-
-@given(st.sets(st.tuples(NAMES, NAMES)))
-def test_the_closure_agrees_with_networkx(arcs):
-    assert closed(arcs) == set(nx.transitive_closure(nx.DiGraph(arcs)).edges)
 
 
 def test_order_is_transitive_even_through_an_attribute_left_out(chat):

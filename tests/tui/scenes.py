@@ -71,6 +71,7 @@ PLACING = replace(
     ASKED,
     stage=Stage.ENRICH,
     question=Question(Asking.PLACE, ("flour type",)),
+    listed=Question(Asking.PLACE, ("flour type",)),
     questions_left=9,
     pending=tuple(name for name in NAMES if name not in ASKED.pairs[0]),
 )

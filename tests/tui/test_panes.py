@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from assistant.language import Lexicon, understand
 from assistant.model.acts import Act, Verb
+from assistant.model.questions import Asking, Question
 from assistant.model.schema import Role
 from tests.tui import scenes
 from tests.tui.scenes import Scripted, calm, chatting, screen_text, type_fast, until
@@ -24,6 +25,16 @@ async def test_the_list_places_many_attributes_at_once():
         Act(Verb.PLACE, names=("salt [g]",), role=Role.CONSEQUENCE),
         Act(Verb.INCLUDE, names=("flour type", "dough rise")),
     ]
+
+
+async def test_the_list_ticks_what_looks_fixed_and_sends_the_changes():
+    asked = Question(Asking.FIXED, ("flour type", "baker"))
+    chat = Scripted(replace(scenes.PLACING, question=asked, listed=asked))
+    async with chatting(chat) as pilot:
+        type_fast(pilot, "", "ctrl+l", "down", "space", "down", "space", "enter")
+        await calm(pilot)
+    third = scenes.PLACING.pending[2]
+    assert acts_heard(chat) == [Act(Verb.SET, names=("flour type", third)), Act(Verb.NO)]
 
 
 async def test_typing_works_while_the_list_is_open_and_its_choices_are_kept():
