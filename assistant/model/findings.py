@@ -20,7 +20,7 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Subgroup:
+class Stratum:
     """The cases with one level of an attribute, or with values above or below a bound."""
 
     name: str
@@ -48,7 +48,7 @@ class EffectSize:
     slope: tuple[float, float, float] | None = None
     """Where the relation is straight: its slope on the scales of the analysis, likewise."""
     log_cause: bool = False
-    within: Subgroup | None = None
+    within: Stratum | None = None
     """The cases that it is for, where the effect cancels out over all of them."""
 
     @property

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from assistant.model.table import Floats
+from assistant.model.table import Floats, Integers
 
 
 def f_tail(statistic: float, top: float, bottom: float) -> float:
@@ -42,3 +42,10 @@ def normal_below(scores: Floats) -> Floats:
     from scipy.special import ndtr
 
     return np.asarray(ndtr(scores), dtype=np.float64)
+
+
+def chi_square_tails(statistics: Floats, freedoms: Integers) -> Floats:
+    """The probability that a chi-square variable exceeds each statistic."""
+    from scipy.special import chdtrc
+
+    return np.asarray(chdtrc(freedoms, np.maximum(statistics, 0)), dtype=np.float64)
