@@ -108,6 +108,7 @@ class KnowledgeBase:
             if act.verb is Verb.UNIT:
                 names = _first_names(act.names, recipe.edits[:index])
                 found = units.asked_for([self._terms(current, name) for name in names], current)
+                found = found or units.called(" and ".join(names))
                 if found and self._reading(found).cases.count > 1 and self._reading(found).drafts:
                     current = asked = found
                 else:

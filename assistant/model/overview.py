@@ -6,6 +6,23 @@ from enum import StrEnum, auto
 from assistant.model.replies import Reply
 
 
+class Omission(StrEnum):
+    BETWEEN_CASES = auto()
+    DOCUMENTATION = auto()
+    INDIRECT = auto()
+    NOT_REACHED = auto()
+
+
+@dataclass(frozen=True)
+class PropertiesOmitted(Reply):
+    """Properties in the graph that gave no attribute of these cases."""
+
+    reason: Omission
+    names: tuple[str, ...]
+    """The most used first."""
+    triples: int
+
+
 @dataclass(frozen=True)
 class Overview(Reply):
     triples: int

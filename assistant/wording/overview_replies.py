@@ -2,7 +2,15 @@
 
 from collections.abc import Iterable
 
-from assistant.model.overview import ChosenBy, Overview, Trait, UnitScore, WhyTheseRows
+from assistant.model.overview import (
+    ChosenBy,
+    Omission,
+    Overview,
+    PropertiesOmitted,
+    Trait,
+    UnitScore,
+    WhyTheseRows,
+)
 from assistant.model.replies import Line, Tone
 from assistant.wording.phrases import counted, listing
 from assistant.wording.speech import phrase
@@ -11,6 +19,12 @@ _CHOSEN_BY = {
     ChosenBy.SCORE: "since that gives the most to learn from",
     ChosenBy.EXPERT: "as you asked",
     ChosenBy.QUESTION: "since those have the attributes in your question",
+}
+_OMISSIONS = {
+    Omission.BETWEEN_CASES: "links that only name another case or thing",
+    Omission.DOCUMENTATION: "notes and references rather than data",
+    Omission.INDIRECT: "too rare, or too far from these cases",
+    Omission.NOT_REACHED: "not reached from these cases",
 }
 _TRAITS = {
     Trait.STANDS_ALONE: "is part of nothing else",
@@ -63,6 +77,12 @@ def _overview(reply: Overview) -> Iterable[Line]:
     if reply.questions:
         yield Line("You could ask:")
         yield from (Line(f"  Does {cause} cause {effect}?") for cause, effect in reply.questions)
+
+
+@phrase.register
+def _properties_omitted(reply: PropertiesOmitted) -> Iterable[Line]:
+    names = listing(reply.names, most=12)
+    yield Line(f"Set aside as {_OMISSIONS[reply.reason]}: {names}.", Tone.DETAIL)
 
 
 @phrase.register

@@ -10,6 +10,7 @@ from assistant.knowledge.attributes.drafts import Draft, draft_all
 from assistant.knowledge.attributes.entities import Glossary
 from assistant.knowledge.attributes.naming import Namer
 from assistant.knowledge.attributes.step_order import find_steps
+from assistant.knowledge.attributes.unread_properties import omissions
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.store.integer_sets import Index
 from assistant.knowledge.store.rdf_terms import Term
@@ -46,6 +47,7 @@ class Reading:
         self.drafts = list(map(self._unless_a_stamp, self.drafts))
         self.glossary = Glossary(ontology, self.namer, self.drafts, self.steps, foreign)
         self.labels = self.cases.labels(ontology.graph)
+        self._omissions = tuple(omissions(ontology, walked, self.drafts))
         self._cut_short = walked.cut_short or len(drafts) > MOST_ATTRIBUTES
 
     def _unless_a_stamp(self, draft: Draft) -> Draft:
@@ -69,4 +71,4 @@ class Reading:
             disputed and OrderDisputed(disputed),
             self._cut_short and CutShort(MOST_ATTRIBUTES, LONGEST_PATH),
         ]
-        return [each for each in found if isinstance(each, Reply)]
+        return [each for each in (*found, *self._omissions) if isinstance(each, Reply)]

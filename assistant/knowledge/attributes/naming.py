@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from assistant.knowledge.attributes.drafts import TRUTHS, Draft
+from assistant.knowledge.attributes.measures_in_names import split_measure
 from assistant.knowledge.rdf.merged_graph import Shortcut
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Reach, Trail, Way
-from assistant.knowledge.rdf.vocabulary_hints import FLOW_TO_STEP, Hint, hints_of_name
-from assistant.knowledge.store.interface import Codes
+from assistant.knowledge.rdf.vocabulary_hints import FLOW_TO_STEP, Hint, expand
 from assistant.knowledge.store.rdf_terms import (
     Term,
     common_start,
@@ -20,6 +20,7 @@ from assistant.knowledge.store.rdf_terms import (
     namespace_of,
     tidy,
 )
+from assistant.knowledge.walk.iri_words import name_in_iris
 from assistant.model.remarks import Aggregate
 from assistant.text.identifiers import words
 
@@ -28,14 +29,7 @@ _QUALIFIED_CONTAINER = re.compile(
     r"(?!specified|additional|observed|measure|makes|data|simple)\w+ (?!of|by)\w+", re.IGNORECASE
 )
 _LONG_PART = 30
-_UNITS = "kg|mg|mm|cm|km|km2|m2|ml|min|sec|pct|usd|eur|mmhg|kpa|mpa|°c|%"
-_SPANS = "days|years|hours"
-_MEASURE_IN_NAME = re.compile(
-    rf"(?P<name>.+) (?:[(\[](?P<set>{_UNITS}|{_SPANS}|[gmsdhl])[)\]]|(?P<bare>{_UNITS}))"
-    r"|(?P<long>.*\b(?:mass|weight|length|height|age|interval|time|birth|duration))(?: in)? "
-    rf"(?P<letter>[gmsdh]|{_SPANS})",
-    re.IGNORECASE,
-)
+_STATEMENTS = ((expand("rdf:predicate"),), (expand("owl:annotatedProperty"),))
 
 
 @dataclass(frozen=True)
@@ -46,6 +40,8 @@ class Part:
     term: Term | None = None
     vague: bool = False
     """Like "value" or "has part": used only where there is nothing better."""
+    trailing: bool = False
+    """Like a year: always at the end of the name, and never the whole of it."""
 
 
 @dataclass
@@ -62,7 +58,8 @@ class _Name:
             part = self.parts[index].text
             if f" {folded(part)} " not in f" {folded(text)} ":
                 text = f"{part} {text}".strip()
-        return " ".join(filter(None, (self.tag, text, self.tail)))
+        trailing = (p.text for i, p in enumerate(self.parts) if p.trailing and i not in self.used)
+        return " ".join(filter(None, (self.tag, text, *trailing, self.tail)))
 
 
 class Namer:
@@ -72,10 +69,14 @@ class Namer:
         for reach in (each for each in reaches if each.bears_values):
             self._carried[reach.hop.way].update(reach.classes[:1])
         self._ontology = ontology
+        self._short_keys = _without_common_start(ontology, reaches)
         self._labels = ontology.labels
         self._parts: dict[Reach, list[Part]] = {}
+        self._quantities: set[Reach] = set()
 
     def name_all(self, drafts: list[Draft], has_one_key: bool) -> list[Draft]:
+        values = (each for each in drafts if self._ontology.has(each.trail.predicate, Hint.VALUE))
+        self._quantities = {each.trail.reach for each in values if each.levels is None}
         names = [self._first_choice(draft, has_one_key) for draft in drafts]
         for _ in range(8):
             clashes = [each for each in _by_text(names).values() if len(each) > 1]
@@ -131,6 +132,8 @@ class Namer:
     def _is_the_value(self, draft: Draft) -> bool:
         """Whether a node of the unit's own has nothing but a class or a label, its value."""
         reach = draft.trail.reach
+        if draft.trail.predicate == reach.value:
+            return True
         is_type = (
             self._ontology.has(draft.trail.predicate, Hint.TYPE | Hint.LABEL) and not draft.kind
         )
@@ -164,8 +167,19 @@ class Namer:
         return self._parts[reach]
 
     def _find_parts(self, reach: Reach) -> Iterator[Part]:
-        way = reach.hop.way
         qualified = [self._qualifier_part(each) for each in reach.hop.qualifiers]
+        for index, each in enumerate(reach.hop.qualifiers):
+            is_number = (
+                each.via and qualified[index].text[-1:].isdigit() and each.term in each.values
+            )
+            is_period = each.via and each.term and self._ontology.has(each.via[0], Hint.WHEN)
+            if is_period or (is_number and not all(part.vague for part in qualified[:index])):
+                qualified[index] = replace(qualified[index], vague=True, trailing=True)
+        yield from self._link_parts(reach, [each for each in qualified if not each.trailing])
+        yield from (each for each in qualified if each.trailing)
+
+    def _link_parts(self, reach: Reach, qualified: list[Part]) -> Iterator[Part]:
+        way = reach.hop.way
         link = self._part(way.predicate) if way else None
         if link is None or way is None or not all(part.vague for part in qualified):
             yield from [replace(link, vague=True)] if link else []
@@ -205,32 +219,26 @@ class Namer:
         part = self._part(qualifier.term)
         if not qualifier.via:
             return part
+        part = replace(part, text=self._short_keys.get(qualifier.term, part.text))
+        if self._ontology.has(qualifier.via[0], Hint.WHEN):
+            return replace(part, text=self._labels.level(qualifier.term))
         if part.text.replace(".", "").isdigit():
             return replace(part, text=f"{self._labels.name(qualifier.via[0])} {part.text}")
         is_class = self._ontology.has(qualifier.via[-1], Hint.TYPE)
         return replace(part, vague=is_class and part.vague)
 
     def _part_in_iris(self, reach: Reach) -> list[Part]:
-        """The words that the IRIs of all the nodes have, and those of their parents lack."""
-        if not (reach.bears_values and reach.parent) or reach.parent.bears_values:
-            return []
-        inherited = self._common_words(reach.parent.members)
-        own = [each for each in self._common_words(reach.members) if each not in inherited]
-        telling = [w for w in own if len(w) > 2 and not hints_of_name(w) & _VAGUE and w != "spec"]
-        return [Part(" ".join(telling))] if telling else []
-
-    def _common_words(self, nodes: Codes) -> list[str]:
-        iris = sorted(self._ontology.graph.store.spell(nodes).to_pylist())
-        spread = [words(local_name(each)) for each in iris[:: max(1, len(iris) // 20)]]
-        return [word for word in spread[0] if word.isalpha() and all(word in w for w in spread)]
+        is_variable = reach.bears_values and reach.parent and not reach.parent.bears_values
+        name = name_in_iris(self._ontology.graph, reach) if is_variable else ""
+        return [Part(name)] if name else []
 
     def _first_choice(self, draft: Draft, has_one_key: bool) -> _Name:
         parts = self.parts(draft)
         telling = _most_telling(parts)
-        is_bare = draft.cells.levels is None and not draft.cells.measure
-        if is_bare and (found := _MEASURE_IN_NAME.fullmatch(parts[telling].text)):
-            parts[telling] = replace(parts[telling], text=found["name"] or found["long"])
-            draft = replace(draft, measure=found["set"] or found["bare"] or found["letter"])
+        text, measure = split_measure(parts[telling].text)
+        if measure and draft.cells.levels is None:
+            parts[telling] = replace(parts[telling], text=text)
+            draft = replace(draft, measure=draft.cells.measure or measure)
         used = {telling}
         if telling and self._needs_owner(draft, parts, telling, has_one_key):
             used.add(_most_telling(parts[:telling]))
@@ -251,8 +259,12 @@ class Namer:
         is_last = telling == len(parts) - 1
         general = Hint.LABEL | Hint.TYPE | Hint.MEASURE | Hint.IDENTIFIER | Hint.WHEN | Hint.NAME
         short = len(words(parts[telling].text)) <= 2
+        # Beside a statement's object stand measurements. Beside a quantity, details of it.
+        is_statement = any(each.via[:1] in _STATEMENTS for each in reach.hop.qualifiers)
+        is_own = is_statement and reach not in self._quantities
         if is_last and (
-            reach.bears_values or (short and self._ontology.has(draft.trail.predicate, general))
+            (reach.bears_values and not is_own)
+            or (short and self._ontology.has(draft.trail.predicate, general))
         ):
             return not (one_key and reach.parent and reach.parent.parent is None)
         return reach.is_outside
@@ -261,11 +273,14 @@ class Namer:
         """Lengthens names that are alike by the first part in which their paths differ."""
         shared = set.intersection(*({part.text for part in each.parts} for each in clash))
         stuck = []
-        for name in clash:
+        # A quantity keeps the short name, and what else its node says takes the longer ones.
+        values = [n for n in clash if self._ontology.has(n.draft.trail.predicate, Hint.VALUE)]
+        is_one_node = len({name.draft.trail.reach for name in clash}) == 1
+        for name in (n for n in clash if not (is_one_node and values == [n])):
             unused = [
                 index
                 for index, part in enumerate(name.parts)
-                if index not in name.used and part.text not in shared
+                if index not in name.used and part.text not in shared and not part.trailing
             ]
             if unused:
                 name.used.add(min(unused, key=lambda index: name.parts[index].vague))
@@ -277,6 +292,24 @@ class Namer:
                 name.tail = name.draft.measure
             elif place and not name.tag and not is_opaque(place[-1]):
                 name.tag = place[-1]
+
+
+def _without_common_start(ontology: Ontology, reaches: list[Reach]) -> dict[Term, str]:
+    """Keys without labels often all start with the code of their study, which tells nothing."""
+    families: dict[tuple[Term, ...], set[Term]] = defaultdict(set)
+    for each in (qualifier for reach in reaches for qualifier in reach.hop.qualifiers):
+        if each.term and each.term[0] == "<" and not ontology.labels.stated(each.term):
+            families[each.via].add(each.term)
+    short = {}
+    for terms in (each for each in families.values() if len(each) > 1):
+        names = {term: tuple(ontology.labels.name(term).split()) for term in terms}
+        start = next(iter(names.values()))[: common_start(list(names.values()))]
+        codes = [index for index, word in enumerate(start, 1) if not word.islower()]
+        if codes and all(
+            len(name) > codes[-1] and name[-1][0].isalpha() for name in names.values()
+        ):
+            short |= {term: " ".join(name[codes[-1] :]) for term, name in names.items()}
+    return short
 
 
 def _shorten(names: list[_Name]) -> None:

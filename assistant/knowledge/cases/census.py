@@ -9,9 +9,9 @@ import numpy as np
 
 from assistant.knowledge.rdf.merged_graph import Links
 from assistant.knowledge.rdf.ontology import Ontology
-from assistant.knowledge.rdf.vocabulary_hints import PREFIXES, Hint
+from assistant.knowledge.rdf.vocabulary_hints import PREFIXES, Hint, expand
 from assistant.knowledge.sources.source_errors import SourceError
-from assistant.knowledge.store.integer_sets import changes, groups, union
+from assistant.knowledge.store.integer_sets import changes, distinct, groups, union
 from assistant.knowledge.store.interface import Codes
 from assistant.knowledge.store.rdf_terms import Term, folded, local_name, text_of
 from assistant.knowledge.store.sampling import sample
@@ -24,6 +24,9 @@ _LARGE = 1_000
 _LINKS_AHEAD = 4
 _MOST_UNTYPED = 8
 _MOST_MARKERS = 6
+_LISTED_EACH = 10
+"""What links to so many of a sample is a file or a data set, and no whole that they are part of."""
+_ANYTHING = tuple(map(expand, ("owl:NamedIndividual", "owl:Thing", "rdfs:Resource")))
 _VAGUE = Hint.UPPER | Hint.STEP | Hint.OBSERVATION
 _GENERAL = Hint.ORDER | Hint.FLOW | Hint.DATA_SET | Hint.WHEN | Hint.NAME | Hint.IDENTIFIER
 
@@ -40,6 +43,13 @@ class Profile:
     outward: float
     """The links that leave the average member."""
     inward: float
+    """Those that lead to it, but for the ones from a data set that lists all the members."""
+    varied: frozenset[Term]
+    """The properties that have several values among the members."""
+
+    @property
+    def is_described(self) -> bool:
+        return self.outward + self.inward > 0 or any(share < 1 for share in self.classes.values())
 
 
 class Census:
@@ -59,7 +69,8 @@ class Census:
             [*kinds, *(a for kind in kinds for a in ontology.classes.above(kind))]
         )
         typed = self._typed()
-        self.profiles = [*typed, *self._wider(typed), *self._alike(typed), *self._untyped(typed)]
+        self.profiles = [*typed, *self._wider(typed), *self._alike(typed)]
+        self.profiles += [*self._overlapping(typed), *self._untyped(typed)]
         self.profiles += [kind for each in self.profiles for kind in self._sorts(each)]
 
     def population_of(self, kind: Term) -> Population | None:
@@ -154,16 +165,28 @@ class Census:
             for typing in ontology.typing
             if typing in edges
             for kind in self._graph.terms(edges[typing].targets)
+            if kind not in _ANYTHING
         )
-        inward = self._graph.incoming_counts(nodes)
+        shares = {p: changes(each.sources).sum() / len(nodes) for p, each in data.items()}
+        inward = {
+            p: count
+            for p, count in self._graph.incoming_counts(nodes).items()
+            if ontology.is_data(p) and not ontology.has(p, Hint.DATA_SET)
+        }
+        if ontology.bear_values(shares) and len(nodes) >= SAMPLE and inward:
+            once = [p for p, count in inward.items() if count <= len(nodes)]
+            for predicate, owners in self._graph.incoming(nodes, once).at(nodes).items():
+                if len(distinct(owners.targets)) <= len(owners.targets) / _LISTED_EACH:
+                    del inward[predicate]
         return Profile(
             population,
             size,
             nodes,
-            {p: changes(each.sources).sum() / len(nodes) for p, each in data.items()},
+            shares,
             {kind: count / len(nodes) for kind, count in types.items()},
             sum(len(each.sources) for each in data.values()) / len(nodes),
-            sum(count for p, count in inward.items() if ontology.is_data(p)) / len(nodes),
+            sum(inward.values()) / len(nodes),
+            frozenset(p for p, each in data.items() if len(distinct(each.targets)) > 1),
         )
 
     def _wider(self, typed: list[Profile]) -> Iterator[Profile]:
@@ -175,7 +198,23 @@ class Census:
         for kind, profiles in sorted(below.items()):
             fit = self._ontology.is_kind(kind) and not self._ontology.has(kind, Hint.UPPER)
             if len(profiles) > 1 and fit and (population := self.population_of(kind)):
-                yield self._pooled(population, profiles)
+                pooled = self._pooled(population, profiles)
+                if not any(self._is_the_thing(each, pooled) for each in typed):
+                    yield pooled
+
+    def _is_the_thing(self, stated: Profile, wider: Profile) -> bool:
+        """Where every Plant is in one subclass of Soil, the things are plants and no soils."""
+        kind = stated.population.classes[0]
+        is_other = kind not in wider.population.classes and not self._ontology.has(kind, _VAGUE)
+        return is_other and wider.classes.get(kind, 0) > 0.99 and stated.size <= 1.1 * wider.size
+
+    def _overlapping(self, typed: list[Profile]) -> Iterator[Profile]:
+        """Things that have nothing but classes, and no one class in common."""
+        bare = [each for each in typed if not each.shares and len(each.classes) > 1]
+        if len(bare) > 1:
+            pooled = self._pooled(_united([each.population for each in bare], None), bare)
+            if max(pooled.classes.values()) < 1 - 1e-9:
+                yield pooled
 
     def _alike(self, typed: list[Profile]) -> Iterator[Profile]:
         """Classes with the same properties and no members in common are kinds of one thing."""
@@ -213,6 +252,7 @@ class Census:
             mixed([each.classes for each in profiles]),
             float(weights @ [each.outward for each in profiles]),
             float(weights @ [each.inward for each in profiles]),
+            frozenset(p for each in profiles for p in each.varied),
         )
 
     def _untyped(self, typed: list[Profile]) -> Iterator[Profile]:
@@ -223,7 +263,11 @@ class Census:
             for predicate, share in profile.shares.items():
                 explained[predicate] += share * profile.size
         left = sorted(
-            (p for p in graph.predicates if ontology.is_data(p) and not explained[p]),
+            (
+                p
+                for p in graph.predicates
+                if ontology.is_data(p) and not explained[p] and p not in graph.slots
+            ),
             key=lambda p: (ontology.has(p, Hint.NAME | Hint.IDENTIFIER), -graph.predicates[p]),
         )
         known: set[Term] = set()

@@ -1,5 +1,6 @@
 """Chooses the unit of analysis, among the kinds of thing that a graph holds."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,12 +10,12 @@ from math import log1p
 from assistant.knowledge.cases.census import Census, Profile
 from assistant.knowledge.cases.foreign_keys import find_references
 from assistant.knowledge.cases.indirect_keys import find_shortcuts
-from assistant.knowledge.cases.long_tables import find_long_tables
+from assistant.knowledge.cases.long_tables import find_false_measures, find_long_tables
 from assistant.knowledge.cases.measurement_records import joined
 from assistant.knowledge.cases.unit_scores import FACTORS, Candidate, odds, score_unit, wholes_first
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import FEW_UNITS
-from assistant.knowledge.rdf.vocabulary_hints import Hint
+from assistant.knowledge.rdf.vocabulary_hints import Hint, expand
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.integer_sets import distinct, union
 from assistant.knowledge.store.rdf_terms import Term, folded, is_opaque, namespace_of
@@ -38,7 +39,9 @@ class Units:
     def __init__(self, ontology: Ontology, monitor: Monitor) -> None:
         self.ontology = ontology
         self.census = Census(ontology, monitor)
-        self._profiles = [p for p in self.census.profiles if p.outward + p.inward > 0]
+        self._profiles = [p for p in self.census.profiles if p.is_described]
+        for term in find_false_measures(ontology, self._profiles):
+            ontology.unlearn(term, Hint.MEASURE)
         for term, hint in find_long_tables(ontology, self._profiles):
             ontology.learn(term, hint)
         ontology.graph.references.update(find_references(ontology, self._profiles))
@@ -60,7 +63,16 @@ class Units:
     def name(self, population: Population) -> str:
         if population.keys:
             return " and ".join(self._key_name(population, each) for each in population.keys)
-        return self.ontology.labels.name(population.kind) if population.kind else _NAMELESS
+        kind = population.kind or self._domain(population)
+        return self.ontology.labels.name(kind) if kind else _NAMELESS
+
+    def _domain(self, population: Population) -> Term | None:
+        """The class that things without one are in by the domain of their properties."""
+        if population.classes:
+            return None
+        stated = self.ontology.graph.statements(expand("rdfs:domain"))
+        kinds = {kind for each, kind in stated if each in population.predicates}
+        return next(filter(self.ontology.is_kind, kinds), None) if len(kinds) == 1 else None
 
     def _key_name(self, population: Population, key: Term) -> str:
         """That of the class of its values, which says more than "feature of interest"."""
@@ -68,7 +80,13 @@ class Units:
         profile = next((each for each in self._profiles if each.population == records), None)
         kinds = self._ranges(profile).get(key, ()) if profile else ()
         names = (self.ontology.labels.name(k) for k in kinds if not self.ontology.has(k, _NO_NAME))
-        return next(filterfalse(is_opaque, names), None) or self.ontology.labels.name(key)
+        own = re.sub(r"(?i)(^| )(id|identifier)$", "", self.ontology.labels.name(key))
+        return next(filterfalse(is_opaque, names), None) or own or "subject"
+
+    def called(self, name: str) -> Population | None:
+        """The candidate that goes by a name in the replies."""
+        found = (each.population for each in self.candidates)
+        return next((each for each in found if folded(self.name(each)) == folded(name)), None)
 
     @property
     def terms(self) -> set[Term]:
@@ -79,6 +97,7 @@ class Units:
         return {each for each in (*terms, *ontology.graph.predicates) if ontology.is_data(each)}
 
     def scores(self) -> tuple[UnitScore, ...]:
+        best = {self.name(each.population): each for each in reversed(self.candidates)}
         return tuple(
             UnitScore(
                 self.name(each.population),
@@ -88,7 +107,7 @@ class Units:
                 each.score,
             )
             for each in self.candidates
-            if each.score
+            if each.score and each in best.values()
         )
 
     def runner_up(self, population: Population, count: int) -> Unit | None:
@@ -172,7 +191,7 @@ class Units:
         """A sample of each likely unit, with the number of all and its traits."""
 
         def links(profile: Profile) -> float:
-            return profile.outward + min(profile.inward, 10)
+            return profile.outward + min(profile.inward, 10) or 1
 
         def promise(profile: Profile) -> float:
             return links(profile) * log1p(profile.size) * self._preference(profile.population)
@@ -204,9 +223,11 @@ class Units:
             kind and has(kind, Hint.OBSERVATION)
         )
         keys = Hint.KEY | Hint.MAYBE_KEY if is_lean else Hint.KEY
-        is_keyed = any(has(each, keys) for each in profile.shares)
+        is_keyed = any(has(each, keys) for each in profile.varied)
         if self.ontology.bear_values(profile.shares) and (is_keyed or profile.inward >= 0.9):
             return (Trait.ONE_VALUE,)
+        if _is_code_list(self.ontology, profile):
+            return (Trait.CODE_LIST,)
         if any(share >= 0.3 and has(p, Hint.ORDER) for p, share in profile.shares.items()):
             return (Trait.STEP,)
         if not profile.classes and 0.9 <= profile.inward <= 1.1:
@@ -238,6 +259,17 @@ class Units:
         return odds(self._naming(population)) * self._tie_break(population)
 
 
+def _is_code_list(ontology: Ontology, profile: Profile) -> bool:
+    """Whether the things are codes with their hierarchy, or units of measure."""
+    kinds = [each for kind in profile.classes for each in (kind, *ontology.classes.above(kind))]
+    if any(
+        ontology.has(each, Hint.CODE_LIST) and not ontology.has(each, Hint.UPPER) for each in kinds
+    ):
+        return True
+    listing = sum(share for p, share in profile.shares.items() if ontology.has(p, Hint.CODE_LIST))
+    return listing > 0 and 2 * listing >= sum(profile.shares.values())
+
+
 def _is_subset(ontology: Ontology, profile: Profile, by_kind: dict[Term | None, Profile]) -> bool:
     """Whether a much larger class holds the same sort of things, as films hold horror films."""
     usual = [p for p, share in profile.shares.items() if share >= 0.5]
@@ -249,7 +281,7 @@ def _is_subset(ontology: Ontology, profile: Profile, by_kind: dict[Term | None, 
         wider = by_kind.get(kind)
         if wider and share >= 0.9 and wider.size > 1.3 * profile.size:
             alike = sum(wider.shares.get(p, 0) >= 0.6 * profile.shares[p] for p in usual)
-            if alike > 0.7 * len(usual):
+            if alike > 0.7 * len(usual) or not profile.shares:
                 return True
     return False
 

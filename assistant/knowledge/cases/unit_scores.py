@@ -7,7 +7,7 @@ from math import log1p, prod
 
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import FEW_UNITS, Reach, Trail, is_list
-from assistant.knowledge.rdf.vocabulary_hints import Hint
+from assistant.knowledge.rdf.vocabulary_hints import Hint, expand
 from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.walk.populations import Cases, Population
 from assistant.knowledge.walk.walker import walk
@@ -31,7 +31,10 @@ FACTORS = {
 }
 """What each trait multiplies a score by."""
 
+_OF_A_LIST = 0.3
+"""The worth of several values that have to be averaged or counted, beside that of one."""
 _MOST_LINKS = 100_000
+_STATEMENT = expand("rdf:Statement")
 _PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
 
 
@@ -65,11 +68,17 @@ def score_unit(
     walked = walk(ontology, cases, monitor, _MOST_LINKS)
     trails = walked.trails
     worths = {trail: _worth(ontology, trail, cases.count, size) for trail in trails}
+    # One variable in several years is worth no more than the list of its values.
+    years = Counter(filter(None, (_without_period(ontology, each) for each in trails)))
+    for trail in trails:
+        if variable := _without_period(ontology, trail):
+            worths[trail] *= _OF_A_LIST / years[variable]
     sizes = Counter(trail.reach for trail in trails if worths[trail])
     wide = {reach for reach, size in sizes.items() if _are_cases(ontology, reach, size)}
     # Three plots with two values each are still two attributes.
     worth = sum(each / (len(wide) if trail.reach in wide else 1) for trail, each in worths.items())
-    if _is_one_reading(ontology, [trail for trail in trails if worths[trail]]):
+    is_cube = any(ontology.has(each, Hint.DATA_SET) for each in walked.of_cases)
+    if not is_cube and _is_one_reading(ontology, [trail for trail in trails if worths[trail]]):
         traits = tuple(dict.fromkeys((*traits, Trait.ONE_VALUE)))
     terms = {
         term
@@ -91,13 +100,25 @@ def score_unit(
     )
 
 
+def _without_period(ontology: Ontology, trail: Trail) -> str:
+    """The path's key without the year that it is narrowed to. Empty if there is none."""
+    periods = (
+        q
+        for hop in trail.hops
+        for q in hop.qualifiers
+        if q.via and ontology.has(q.via[0], Hint.WHEN)
+    )
+    return next((trail.key.replace(str(each), "") for each in periods), "")
+
+
 def _is_one_reading(ontology: Ontology, trails: list[Trail]) -> bool:
     """Whether each case has one value of its own, and the rest is of a thing that it shares."""
     store, has = ontology.graph.store, ontology.has
     shared = [each for each in trails if each.reach.is_outside]
+    shared_data = [each for each in shared if not has(each.predicate, Hint.CODE_LIST)]
     own = [t for t in trails if t not in shared and not has(t.predicate, Hint.WHEN)]
     values = [each for each in own if store.is_literal(each.values).any()]
-    return len(values) == 1 and len(own) == 2 and len(shared) >= 2
+    return len(values) == 1 and len(own) == 2 and len(shared_data) >= 2
 
 
 def _is_stage(ontology: Ontology, reach: Reach) -> bool:
@@ -138,7 +159,7 @@ def _worth(ontology: Ontology, trail: Trail, rows: int, size: int) -> float:
     elif any(way.backward for way in ways):
         worth *= 0.85
     is_type = ontology.has(trail.predicate, Hint.TYPE) and not trail.reach.is_list
-    return worth * (0.3 if is_list(trail.rows) and not is_type else 1)
+    return worth * (_OF_A_LIST if is_list(trail.rows) and not is_type else 1)
 
 
 def wholes_first(candidates: list[Candidate]) -> Iterator[Candidate]:
@@ -153,7 +174,8 @@ def _is_part(part: Candidate, whole: Candidate) -> bool:
         return False
     if _is_among(part, whole.stages) and not _is_among(whole, part.stages):
         return True
-    return _is_among(part, whole.records) and 0.4 * whole.size <= part.size < whole.size
+    is_lesser = part.size < whole.size + (part.population.kind == _STATEMENT)
+    return _is_among(part, whole.records) and is_lesser and part.size >= 0.4 * whole.size
 
 
 def _is_among(candidate: Candidate, marks: frozenset[Term]) -> bool:

@@ -53,8 +53,8 @@ class Ontology:
         if term not in self._hints:
             found = hints_of_term(term)
             if term in self.graph.predicates or (term[0] == "<" and _is_numbered(local_name(term))):
-                found |= hints_of_name(self.labels.name(term))
-                found |= hints_of_name(self.labels.local(term))
+                for name in (*self.labels.stated(term)[:1], self.labels.local(term)):
+                    found |= hints_of_name(name)
             for parent in self.properties.above(term):
                 found |= hints_of_term(parent) & _INHERITED
             self._hints[term] = found

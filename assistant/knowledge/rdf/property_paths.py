@@ -31,7 +31,7 @@ class Qualifier:
     """Keeps the nodes from which a chain of properties leads to one of some values."""
 
     via: tuple[Term, ...]
-    """Empty where the one value is a pattern for the node's own IRI."""
+    """Empty where the values are patterns that the node's IRI must match, or after a ! must not."""
     values: tuple[Term, ...]
     term: Term | None
     """What the nodes are called. None keeps the other nodes, those with none of the values."""
@@ -69,6 +69,8 @@ class Reach:
     """The label that all the nodes have."""
     bears_values: bool = False
     """The nodes only carry a value, as an observation or a quantity does."""
+    value: Term | None = None
+    """The property whose number each node stands for, if all with that number link to one node."""
     is_bare: bool = False
     """Nothing is said of the nodes but their classes and labels."""
     also_from: list["Reach"] = field(default_factory=list)
@@ -89,7 +91,14 @@ class Reach:
 
     @property
     def is_shared(self) -> bool:
+        if self.value and self.parent:
+            return self.parent.is_shared
         return self.pooled or len(self.members) < 0.9 * len(self.nodes)
+
+    @property
+    def owner(self) -> "Reach":
+        """The nodes that its values belong to. Sharing a node for 5 kg is sharing nothing."""
+        return self.parent if self.value and self.parent else self
 
     @cached_property
     def is_list(self) -> bool:

@@ -118,9 +118,10 @@ class Labels:
         spelt = self._spelt_out(local)
         everyday = EVERYDAY_NAMES.get(phrase_of(local), ())
         # A label that only repeats the local name is no better than it.
-        labels = [without_verb(label) for label in stated if label != local or label.isalpha()]
+        labels = [without_verb(label) for label in stated if label != local or _is_plain(label)]
         yield from everyday
         is_long = labels and len(labels[0]) > max(_LONG_NAME, len(spelt)) and " " in spelt
+        is_long = is_long and labels[0] != local
         if is_long or (stated and stated[0] in self._overused and not is_opaque(local)):
             yield spelt
         yield from (self._readable(each) for each in labels)
@@ -136,7 +137,9 @@ class Labels:
     def _readable(self, label: str) -> str:
         """A label that is an identifier, like dryingTime [min], is split into its words."""
         name, _, rest = label.partition(" ")
-        is_code = re.search("_|[a-z][A-Z][a-z]", name) and re.fullmatch(r"\d*|[(\[].*", rest)
+        is_code = re.search(r"_|[a-z][A-Z][a-z]|[a-z]{2}\.[A-Za-z]{2}", name) and re.fullmatch(
+            r"\d*|[(\[].*", rest
+        )
         return f"{self._spelt_out(name)} {rest}".strip() if is_code else label
 
     def _spelt_out(self, name: str) -> str:
@@ -162,6 +165,10 @@ class Labels:
     def _runs_words_together(self) -> bool:
         names = map(self.local, self._graph.predicates)
         return sum(name.islower() and bool(re.search("[a-z]{14}", name)) for name in names) >= 2
+
+
+def _is_plain(label: str) -> bool:
+    return label.isalpha() or " " in label
 
 
 def _split(word: str) -> tuple[str, ...]:

@@ -40,6 +40,7 @@ PREFIXES = {
     "qb4o": "http://purl.org/qb4olap/cubes#",
     "cube": "https://cube.link/",
     "fhir": "http://hl7.org/fhir/",
+    "source": "urn:ontocause:source:",
 }
 
 
@@ -59,7 +60,7 @@ class Hint(Flag):
     UPPER = auto()  # a class too wide to say what its members are
     NO_UNIT = auto()  # a class whose members are never the cases of a study
     DATA_SET = auto()  # links a record to the table or the cube that it is in
-    HIERARCHY = auto()  # places an entry in a list of codes
+    CODE_LIST = auto()  # a class of codes or units of measure, or what places a code in its list
     RAW = auto()  # an uncleaned twin of another property
     VALUE = auto()  # carries a value without saying of what
     SHARED_VALUE = auto()  # and all who have that value link to the same node
@@ -88,6 +89,7 @@ class Hint(Flag):
     OUTPUT_OF = auto()
     PERIOD = auto()  # the interval or instant at which something happens, or the link to it
     WHEN = auto()  # the date of an event
+    REFERENCE_PERIOD = auto()  # the time that a value is of, whenever it was recorded
     ORDER = BEFORE | AFTER
     FLOW = INPUT | OUTPUT | INPUT_OF | OUTPUT_OF
 
@@ -114,7 +116,7 @@ _TABLE = (
      "!wikibase:quantityAmount !wikibase:quantityUnit wikiprop:*normalized/* wikiprop:reference/* "
      "wikiprop:qualifier/value/* wikiprop:novalue/* dbo:wikiPage* dbp:wikiPage* dbp:wordnet_type "
      "dbo:thumbnail dbp:image dbp:imageSize foaf:depiction foaf:thumbnail foaf:page foaf:homepage "
-     "foaf:primaryTopic foaf:isPrimaryTopicOf", ""),
+     "foaf:primaryTopic foaf:isPrimaryTopicOf source:file", ""),
     (Hint.UPPER,
      "obo:BFO_* obo:IAO_0000109 obo:IAO_0000030 obo:IAO_0000032 obo:IAO_0000027 obo:OBI_0001931 "
      "obo:OBI_0001933 prov:Entity prov:Activity prov:Agent skos:Concept rdf:Statement "
@@ -125,7 +127,9 @@ _TABLE = (
      "time:* csvw:* skos:* obo:IAO_0000003 obo:UO_* qudt:*Unit om:*Unit om:Unit* qb:Data[Ss]et "
      "qb:Slice* qb4o:* cube:Cube cube:ObservationSet dcat:*", ""),
     (Hint.DATA_SET, "qb:observation csvw:describes cube:observation", "data ?set|slice|catalog"),
-    (Hint.HIERARCHY, "skos:* qb4o:*", "broader|narrower|member of|(in|hierarchy) level|notation"),
+    (Hint.CODE_LIST, "skos:* qb4o:*",
+     "broader|narrower|member of|(in|hierarchy) level|notation|symbol|code list|"
+     "units? of measure(ment)?|measurement unit"),
     (Hint.RAW, "dbp:*", ""),
     (Hint.VALUE, "obo:OBI_0001937 obo:OBI_0001938 obo:OBI_0002135 obo:IAO_0000004 "
      "obo:STATO_0000129 sio:SIO_000300 pmd:PMD_0000006 rdf:object rdf:_* owl:annotatedTarget "
@@ -197,12 +201,13 @@ _TABLE = (
      "time:hasBeginning time:hasEnd obo:BFO_0000108",
      r"exists at|(time |temporal )?(interval|period|extent|entity of time)|(phenomenon )?time|"
      r"during|when"),
-    (Hint.WHEN, "wdt:P580 wdt:P582 wdt:P585",
+    (Hint.REFERENCE_PERIOD, "", "(ref(erence)?|time) (period|year)|year"),
+    (Hint.WHEN, "wikiprop:*/P58[025]",
      r"(?!.*(birth|death|found))((.* )?(date|timestamp|year)|(date|year|time) .*|in xsd .*|"
      r"((result|phenomenon|date|.* at|start|end|observation|sampling) )?time|(ref|time) period|"
      r"(start|end|begin|beginning|started|ended|finished|performed|recorded|measured)( at| on)?|"
      r"(begun|began|completed|observed|sampled|collected|occurred|taken) (at|on)|time ?stamp|ts|"
-     r"day|hour|fecha|observed in interval|effective (date time|instant))"),
+     r"day|hour|fecha|effective (date time|instant))"),
 )  # fmt: skip
 
 NAMES: dict[Term, tuple[str, ...]] = {
@@ -215,6 +220,7 @@ NAMES: dict[Term, tuple[str, ...]] = {
     expand("wd:Q4830453"): ("business",),
     expand("wdt:P31"): ("type",),
     expand("obo:IAO_0000136"): ("about",),
+    expand("obo:STATO_0000129"): ("value",),
     expand("obo:OBI_0000070"): ("assay",),
     expand("obo:OBI_0000293"): ("input",),
     expand("obo:OBI_0000299"): ("output",),

@@ -11,13 +11,15 @@ from assistant.knowledge.rdf.property_paths import FEW_UNITS
 from assistant.knowledge.screening.copies import ranks
 from assistant.knowledge.screening.determination import spaced
 from assistant.knowledge.store.rdf_terms import is_opaque
-from assistant.model.overview import Overview
+from assistant.model.overview import Omission, Overview, PropertiesOmitted
 from assistant.model.remarks import AbsenceCounts, Groups, Identifier
+from assistant.model.replies import Reply
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Survey, Unit
 from assistant.model.table import Column, Integers, Kind
 
 _QUESTIONS = 3
+_MUCH = 0.2
 _MOST_ATTRIBUTES = 24
 _BINS = 4
 _ROWS = 2_000
@@ -48,12 +50,19 @@ def overview_of(
         tuple(each for each in survey.steps if each in ordered and each not in occasions),
         tuple((each.name, each.count) for each in survey.other_units),
         _questions(survey) or in_turn,
-        survey.remarks,
+        tuple(each for each in survey.remarks if _is_worth_opening_with(each, triples)),
         recorded,
         tuple(each for each in survey.steps if each not in ordered),
         (runner_up.name, runner_up.count) if runner_up else None,
         tuple(each for each in survey.steps if each in occasions),
     )
+
+
+def _is_worth_opening_with(remark: Reply, triples: int) -> bool:
+    """Omitted properties are listed with what was set aside, unless they are much of the data."""
+    if not isinstance(remark, PropertiesOmitted):
+        return True
+    return remark.reason is not Omission.DOCUMENTATION and remark.triples >= _MUCH * triples
 
 
 def _recorded(survey: Survey) -> tuple[str, ...]:

@@ -9,9 +9,10 @@ from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Trail
 from assistant.knowledge.store.integer_sets import groups
 from assistant.knowledge.store.interface import Codes
-from assistant.knowledge.store.rdf_terms import Term
+from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name
 
-_MOST_CLASSES = 40
+MOST_CLASSES = 200
+_MOST_TAGS = 40
 _COVERED = 0.9
 
 
@@ -19,15 +20,22 @@ _COVERED = 0.9
 class Partition:
     classes: Codes
     wider: Term | None
-    """The class right above them, unless every node has it."""
+    """The class right above them, unless every node has it, or a literal to call them by."""
     variant: str
 
 
+def are_traits(types: Trail) -> bool:
+    """Whether the cases' own classes describe them, unlike an encyclopedia's many rare tags."""
+    sizes = np.unique(types.values, return_counts=True)[1]
+    is_own = types.reach.parent is None
+    return is_own and len(sizes) <= MOST_CLASSES and np.median(sizes) >= 0.05 * types.reach.count
+
+
 def partitions(ontology: Ontology, types: Trail) -> list[Partition]:
-    """Siblings in the hierarchy are tried first, then any classes that never meet."""
+    """Tries siblings in the hierarchy, then names that start alike, then any that never meet."""
     graph = ontology.graph
     found = dict(groups(types.values))
-    if len(found) > _MOST_CLASSES:
+    if len(found) > _MOST_TAGS and not are_traits(types):
         return []
     rows = {
         term: frozenset(types.rows[at].tolist())
@@ -37,12 +45,18 @@ def partitions(ontology: Ontology, types: Trail) -> list[Partition]:
     for term in rows:
         for parent in ontology.classes.above(term)[:1]:
             siblings[parent].append(term)
+    for term in rows:
+        stem, joint, _ = local_name(term).rpartition("_")
+        if joint and not is_opaque(local_name(term)):
+            siblings[f'"{stem.split("_")[0]}"'].append(term)
     result: list[Partition] = []
     for wider, family in (*siblings.items(), (None, list(rows))):
         while chosen := _covering([rows[each] for each in family if each in rows], types):
             terms = [each for each in family if rows.get(each) in chosen]
             named = wider if wider not in types.reach.classes and terms == family else None
             variant = f"among {named or terms[0]}" if result or named else ""
+            if result and not named:
+                named = f'"{" or ".join(ontology.labels.name(each) for each in terms[:2])}"'
             result.append(Partition(np.sort(graph.codes(terms)), named, variant))
             rows = {term: each for term, each in rows.items() if term not in terms}
     return result

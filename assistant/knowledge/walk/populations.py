@@ -1,11 +1,15 @@
 """The things that can be the rows of a table: members of a class, or records joined on keys."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow.compute as pc
 
 from assistant.knowledge.rdf.merged_graph import Graph
+from assistant.knowledge.rdf.ontology import Ontology
+from assistant.knowledge.rdf.property_paths import Hop, Reach, Trail, Way, is_list
+from assistant.knowledge.rdf.vocabulary_hints import Hint
 from assistant.knowledge.store.arrow_columns import to_numpy
 from assistant.knowledge.store.integer_sets import Index, changes, distinct, locate, union
 from assistant.knowledge.store.interface import Codes
@@ -13,8 +17,10 @@ from assistant.knowledge.store.literals import read_literals
 from assistant.knowledge.store.rdf_terms import Term, text_of
 from assistant.knowledge.store.sampling import sample
 from assistant.knowledge.values.written_dates import read_times
+from assistant.model.source import FILE_PROPERTY
 
 BLANK = "[]"
+_OF_A_VALUE = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.MULTIPLIER
 
 
 @dataclass(frozen=True)
@@ -116,6 +122,28 @@ def join_on_keys(graph: Graph, population: Population, records: Codes, is_sample
     )
     keyless = len(records) - len(whole)
     return Cases(population, rows, records[order], keys, is_sample, keyless, unreadable)
+
+
+def row_properties(ontology: Ontology, cases: Cases) -> Iterator[Trail]:
+    """What all the records of a row repeat, like a subject's sex in a long table, is the row's."""
+    records = Reach(Hop(None), None, cases.rows, cases.records)
+    if not is_list(cases.rows):
+        return
+    for predicate, edges in ontology.graph.outgoing(records.members).at(records.members).items():
+        is_data = ontology.is_data(predicate) or predicate == FILE_PROPERTY
+        if (
+            not is_data
+            or predicate in cases.population.keys
+            or ontology.has(predicate, _OF_A_VALUE)
+        ):
+            continue
+        pairs, values = records.follow(edges)
+        rows = cases.rows[pairs]
+        first = changes(rows)
+        is_repeated = len(pairs) >= 0.9 * np.isin(cases.rows, rows).sum() and is_list(rows)
+        if is_repeated and not (changes(values) & ~first).any():
+            row = Reach(Hop(None), None, rows[first], cases.records[pairs[first]])
+            yield Trail(row, Hop(Way(predicate)), row.rows, row.nodes, values[first])
 
 
 def _key_ranks(graph: Graph, values: Codes) -> Index:

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-import pyarrow.compute as pc
 
 from assistant.knowledge.rdf.merged_graph import Edges, Links
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import FEW_UNITS, Qualifier, Reach
 from assistant.knowledge.rdf.term_labels import language_rank
-from assistant.knowledge.rdf.vocabulary_hints import Hint
-from assistant.knowledge.store.arrow_columns import to_numpy
+from assistant.knowledge.rdf.vocabulary_hints import Hint, expand
 from assistant.knowledge.store.integer_sets import (
     Index,
     Mask,
@@ -23,12 +21,15 @@ from assistant.knowledge.store.integer_sets import (
     locate,
     union,
 )
-from assistant.knowledge.store.rdf_terms import Term, common_start, folded, text_of
+from assistant.knowledge.store.rdf_terms import Term, folded, text_of
+from assistant.knowledge.walk.iri_words import parts_by_spelling, spell_their_values
 from assistant.knowledge.walk.variable_keys import MOST_KEYS, Key, KeyFinder
-from assistant.text.identifiers import words
 
 _MOST_QUALIFIERS = 3
 _MOST_PLACES = 12
+_PERIOD = re.compile(r"(1[89]|20)\d\d([ /-]?(Q[1-4]|M?\d\d|\d{4}))?")
+_BEST_RANK = expand("wikibase:BestRank")
+_NAMING = Hint.IDENTIFIER | Hint.CODE | Hint.NAME | Hint.POSITION | Hint.GROUP | Hint.WHEN
 
 Parts = dict[Qualifier, Index]
 """For each qualifier, the positions of the pairs that it keeps."""
@@ -58,10 +59,35 @@ class Splitter:
         reach.classes = self._ontology.common_classes(edges, size)
         shares = {p: min(1, len(each.sources) / size) for p, each in edges.items()}
         reach.bears_values = not self._is_unit(reach) and self._ontology.bear_values(shares)
+        if value := self._shared_value(reach, edges):
+            reach.value, reach.bears_values, reach.pooled = value, True, False
         reach.is_bare = not any(map(self._ontology.is_data, edges))
         for labels in (each for p, each in edges.items() if has(p, Hint.LABEL)):
             if len(labels.targets) == size > 1 and (labels.targets == labels.targets[0]).all():
                 reach.label = self._graph.term(int(labels.targets[0]))
+
+    def _shared_value(self, reach: Reach, edges: dict[Term, Edges]) -> Term | None:
+        """The property of nodes that only stand for a number, one node for each number."""
+        has, way = self._ontology.has, reach.hop.way
+        own = [p for p in edges if self._ontology.is_data(p) and not has(p, Hint.MEASURE)]
+        if len(own) != 1 or way is None or way.backward or way.predicate in self._unit_keys:
+            return None
+        if has(own[0], Hint.SHARED_VALUE):
+            return own[0]
+        values, members = edges[own[0]], reach.members
+        if any(has(each, _NAMING) for each in (own[0], way.predicate, *reach.classes)):
+            return None
+        # Equal numbers in other units of measure have other nodes.
+        is_one_to_one = len(distinct(values.targets)) >= 0.8 * len(members) > 1
+        if not (is_one_to_one and self._graph.store.is_literal(values.targets).all()):
+            return None
+        if reach.pooled and reach.bears_values and reach.parent and not reach.parent.is_shared:
+            # A batch's reading serves all its samples. Equal values meet by chance, and many don't.
+            uses = np.bincount(locate(reach.nodes, members))
+            if (uses == 1).mean() >= 0.25:
+                return own[0]
+        is_doubtful = reach.pooled or not reach.bears_values
+        return own[0] if is_doubtful and spell_their_values(self._graph, members, values) else None
 
     def _parts(self, reach: Reach, edges: dict[Term, Edges]) -> Parts:
         several = len(reach.rows) > 1.02 * reach.count
@@ -71,6 +97,8 @@ class Splitter:
             return {}
         if reach.pooled and not data and not self._tiny:
             return {}
+        if reach.bears_values and (best := self._best_statements(reach, edges)):
+            return best
         used = {*self._unit_keys, *(p for each in reach.hop.qualifiers for p in each.via[:1])}
         edges_left = {p: each for p, each in edges.items() if p not in used}
         certain = {p: each for p, each in edges_left.items() if self._is_key(reach, p, each)}
@@ -81,11 +109,14 @@ class Splitter:
             return {}
         if parts := self._by_class(reach, edges_left):
             return parts
+        is_variable = not nameless and (reach.bears_values or reach.parent is None)
+        if is_variable and (parts := self._by_period(reach, edges_left)):
+            return parts
         if (key := finder.best(edges_left, nameless)) and set(data) - {key.via[0]}:
             return self._by_key(reach, key)
-        if not (several and data) or reach.pooled:
+        if not (several and data) or reach.pooled or reach.value:
             return {}
-        return self._by_spelling(reach) or self._by_place(reach, edges)
+        return parts_by_spelling(self._graph, reach) or self._by_place(reach, edges)
 
     def _is_key(self, reach: Reach, predicate: Term, edges: Edges) -> bool:
         """It says so, or it is the one name that stands beside every value."""
@@ -193,23 +224,33 @@ class Splitter:
         self._ontology.labels.fetch(each.term for each in parts if each.term)
         return parts | self._rest(reach, Qualifier(key.via, (), None), pairs) if parts else {}
 
-    def _by_spelling(self, reach: Reach) -> Parts:
-        """The last resort: IRIs that differ in more than their numbers, as s1_mass and s1_size."""
-        spelt = self._graph.store.spell(reach.nodes)
-        shapes = pc.replace_substring_regex(spelt, r"^_.*|^<.*[/#]|\d+|>$", " ").dictionary_encode()
-        found = {shapes.dictionary[i].as_py(): at for i, at in groups(to_numpy(shapes.indices))}
-        if not 2 <= len(found) <= 1.5 * len(reach.rows) / reach.count:
+    def _by_period(self, reach: Reach, edges: dict[Term, Edges]) -> Parts:
+        """One variable in a few years or quarters becomes an attribute for each."""
+        for predicate, each in edges.items():
+            periods = distinct(each.targets)
+            if self._ontology.has(predicate, Hint.WHEN) and 1 < len(periods) <= _MOST_PLACES:
+                key = KeyFinder(self._ontology, reach, self._least(reach)).measure(
+                    (predicate,), each
+                )
+                names = map(self._ontology.labels.level, self._graph.terms(periods))
+                if (
+                    key.fan_out <= 1.02
+                    and key.density >= 0.5
+                    and all(map(_PERIOD.fullmatch, names))
+                ):
+                    return self._by_key(reach, key)
+        return {}
+
+    def _best_statements(self, reach: Reach, edges: dict[Term, Edges]) -> Parts:
+        """Wikibase keeps superseded and wrong values, and marks those that are neither."""
+        typing, code = expand("rdf:type"), self._graph.store.code(_BEST_RANK[1:-1])
+        if typing not in edges or code is None:
             return {}
-        head = common_start([words(shape) for shape in found])
-        tail = common_start([words(shape)[::-1] for shape in found])
-        parts = {}
-        for shape, pairs in sorted(found.items()):
-            name = " ".join(words(shape)[head : -tail or None])
-            if not name or not re.fullmatch(r"[\w -]+", shape) or 2 * len(pairs) < reach.count:
-                return {}
-            pattern = "[/#]" + shape[1:-1].replace(" ", "[0-9]+") + "$"
-            parts[Qualifier((), (f'"{pattern}"',), f'"{name}"')] = pairs
-        return parts if len({each.term for each in parts}) == len(parts) else {}
+        pairs, kinds = reach.follow(edges[typing])
+        best = pairs[kinds == code]
+        if not 0 < len(best) < len(reach.rows):
+            return {}
+        return {Qualifier((typing,), (self._graph.term(code),), _BEST_RANK): best}
 
     def _by_place(self, reach: Reach, edges: dict[Term, Edges]) -> Parts:
         """Steps that differ in nothing but their order, where the cases have equally many."""

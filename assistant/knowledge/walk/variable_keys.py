@@ -56,7 +56,7 @@ class KeyFinder:
         """Values that mean nothing without a key are `forced` to take the best that there is."""
         has = self._ontology.has
         keys = [
-            self._measure(via, chain)
+            self.measure(via, chain)
             for predicate, first in edges.items()
             for via, chain in self._chains((predicate,), first)
         ]
@@ -68,7 +68,9 @@ class KeyFinder:
                 key.support < 0.5,
                 round(key.fan_out, 1),
                 not any(has(each, Hint.LABEL | Hint.NAME) for each in key.via[1:]),
-                has(key.via[0], Hint.POSITION),
+                has(key.via[0], Hint.POSITION | Hint.METHOD),
+                self._is_numeric(key),
+                has(key.via[0], Hint.IDENTIFIER | Hint.CODE),
                 -round(key.support, 1),
                 key.levels,
                 len(key.via),
@@ -91,14 +93,20 @@ class KeyFinder:
             return
         literal = self._graph.store.is_literal(targets).any()
         recur = len(targets) <= min(MOST_KEYS, len(edges.targets) / (1 if literal else 2))
-        if recur:
+        # A blank node has no name to call a variable by, but its label or its class has.
+        are_blank = recur and not literal and self._graph.term(int(targets[0])).startswith("_")
+        if recur and not are_blank:
             yield via, edges
         # Each case may have a property node of its own, whose class is the key.
-        are_own = not recur or len(targets) >= max(FEW_UNITS, reach.count)
-        longest = _LONGEST_CHAIN if reach.bears_values else 1 if recur or reach.pooled else 2
+        are_own = are_blank or not recur or len(targets) >= max(FEW_UNITS, reach.count)
+        longest = (
+            _LONGEST_CHAIN if reach.bears_values or are_blank else 1 if recur or reach.pooled else 2
+        )
         if are_own and not literal and len(via) < longest:
             at = locate(edges.targets, targets)
-            wanted = None if reach.bears_values else self._ontology.typing
+            boxes = self._graph.hinted(Hint.VALUE) if self._ontology.has(via[0], _KEYLIKE) else []
+            is_open = reach.bears_values or are_blank
+            wanted = None if is_open else [*self._ontology.typing, *boxes]
             for predicate, onward in self._graph.outgoing(targets, wanted).at(targets).items():
                 first, second = join(at, onward.sources)
                 chain = Edges(*distinct_pairs(edges.sources[first], onward.targets[second]))
@@ -121,7 +129,7 @@ class KeyFinder:
             return types
         return Edges(types.sources[keep], types.targets[keep])
 
-    def _measure(self, via: tuple[Term, ...], edges: Edges) -> Key:
+    def measure(self, via: tuple[Term, ...], edges: Edges) -> Key:
         reach = self._reach
         pairs, values = reach.follow(edges)
         cells, _ = distinct_pairs(values, reach.rows[pairs])
@@ -140,7 +148,8 @@ class KeyFinder:
         has, reach = self._ontology.has, self._reach
         if has(key.via[0], Hint.KEY) and len(key.via) == 1:
             return True
-        names_each_node = reach.pooled and key.levels > len(reach.members) / 2
+        is_many = reach.pooled or len(reach.members) > 3 * FEW_UNITS
+        names_each_node = is_many and key.levels > len(reach.members) / (2 if reach.pooled else 1.1)
         if key.support < 0.5 or names_each_node or has(key.via[0], Hint.IDENTIFIER):
             return False
         hinted = has(key.via[0], _KEYLIKE) or has(key.via[-1], Hint.TYPE)

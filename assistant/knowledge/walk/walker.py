@@ -29,9 +29,11 @@ from assistant.knowledge.store.integer_sets import (
 from assistant.knowledge.store.interface import Codes
 from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.walk.outgoing_links import are_categories, merged, synonyms, telling_types
-from assistant.knowledge.walk.populations import Cases
+from assistant.knowledge.walk.populations import Cases, row_properties
 from assistant.knowledge.walk.qualifiers import Splitter
+from assistant.knowledge.walk.statement_twins import without_twins
 from assistant.model.progress import Monitor, unwatched
+from assistant.model.source import FILE_PROPERTY
 
 LONGEST_PATH = 24
 MOST_ATTRIBUTES = 2_000
@@ -46,6 +48,12 @@ class Walk:
     reaches: list[Reach] = field(default_factory=list)
     trails: list[Trail] = field(default_factory=list)
     cut_short: bool = False
+    of_cases: set[Term] = field(default_factory=set)
+    """The properties that the cases themselves have."""
+    met: set[Term] = field(default_factory=set)
+    """Those that any node on the way has."""
+    links_back: set[Term] = field(default_factory=set)
+    """Those that led to other cases, or to nodes that were already known."""
 
 
 def walk(
@@ -67,7 +75,7 @@ class _Walker:
         self._first_reach = np.full(0, -1, dtype=np.int32)
         self._arrivals: dict[Reach, Trail] = {}
         self._followed: set[Term] = set(cases.population.keys)
-        self._of_units: set[Term] = set()
+        self._of_rows: set[Term] = set(cases.population.keys)
 
     def run(self, monitor: Monitor) -> Walk:
         layer = self._starts()
@@ -83,13 +91,16 @@ class _Walker:
             layer = []
             for reach, edges in reaches:
                 if reach.parent is None:
-                    self._of_units.update(edges)
+                    self._walk.of_cases.update(edges)
+                self._walk.met.update(edges)
                 monitor("Looking for attributes")
-                layer += self._leave(reach, edges, incoming[reach.is_shared].at(reach.members))
+                inward = {} if reach.value else incoming[reach.is_shared].at(reach.members)
+                layer += self._leave(reach, edges, inward)
             # A step's product belongs to that step, though the next step links to it too.
             layer.sort(key=lambda each: not self._is_product(each))
             self._walk.trails = [each for each in self._walk.trails if not self._is_stray(each)]
         self._walk.cut_short = bool(layer) or len(self._walk.trails) > MOST_ATTRIBUTES
+        self._walk.trails = without_twins(self._walk.trails)
         del self._walk.trails[MOST_ATTRIBUTES:]
         return self._walk
 
@@ -140,13 +151,21 @@ class _Walker:
         for predicate, values in zip(cases.population.keys, cases.keys, strict=True):
             trail = Trail(row, Hop(Way(predicate)), row.rows, row.nodes, values)
             layer += self._arrive(trail, pooled=len(cases.keys) > 1)
+        for trail in row_properties(self._ontology, cases):
+            self._of_rows.add(trail.predicate)
+            layer += self._arrive(trail, pooled=len(distinct(trail.values)) < 0.9 * trail.count)
         return layer
 
     def _enter(self, arrival: Reach, outgoing: Links) -> list[tuple[Reach, dict[Term, Edges]]]:
         """The parts of an arrival that are new and worth going on from."""
         parts = list(self._splitter.split(arrival, outgoing))
         trail = self._arrivals.pop(arrival, None)
+        if arrival.value:
+            self._walk.reaches += [each for each, _ in parts]
+            return parts
         new = [(r, edges) for r, edges in parts if not self._are_units(r, edges) and self._admit(r)]
+        if trail and not new:
+            self._walk.links_back.add(trail.predicate)
         if trail and parts[0][0] is arrival and (new or arrival.pooled):
             if not trail.are_parts or trail.predicate in self._keys or self._tells(arrival):
                 self._walk.trails.append(replace(trail, classes=arrival.classes))
@@ -239,6 +258,7 @@ class _Walker:
         links = {}
         for shared in (False, True):
             chosen = [r for r in reaches if r.is_shared == shared and not self._is_remote(r)]
+            chosen = [each for each in chosen if not each.value]
             chosen = [] if shared and self._tiny else chosen
             nodes = union(each.members for each in chosen)
             arrived: Counter[Term] = Counter()
@@ -293,6 +313,7 @@ class _Walker:
             return True
         if earlier and self._are_own(earlier):
             self._note_link(earlier, reach)
+            self._walk.links_back.add(way.predicate)
             return True
         return self._is_remote(reach)
 
@@ -321,14 +342,16 @@ class _Walker:
             spent.clear()
         elif reach.parent and not reach.parent.parent and came and not came[0].backward:
             # Whatever else links here as the units do is of their kind, not part of this one.
-            makers = {each for each in self._of_units if ontology.has(each, Hint.OUTPUT)}
-            spent |= {Way(each, True) for each in self._of_units - makers}
-        spent |= {Way(key) for key in self._keys if reach.parent is None}
+            own = self._walk.of_cases
+            spent |= {Way(each, True) for each in own if not ontology.has(each, Hint.OUTPUT)}
+        spent |= {Way(key) for key in self._of_rows if reach.parent is None}
         for via in (each.via for each in reach.hop.qualifiers if each.via):
             # A side node may have more to tell than its class.
             if len(via) == 1 or ontology.has(via[0], Hint.KEY) or via[-1] not in ontology.typing:
                 spent.add(Way(via[0]))
         ways = {Way(p): each for p, each in outgoing.items() if ontology.is_data(p)}
+        if FILE_PROPERTY in outgoing and reach.parent is None and not self._keys:
+            ways[Way(FILE_PROPERTY)] = outgoing[FILE_PROPERTY]
         labels = {p: each for p, each in outgoing.items() if ontology.has(p, Hint.LABEL)}
         ways |= {Way(p): each for p, each in labels.items() if are_categories(reach, each)}
         ways |= {Way(p, True): each for p, each in incoming.items()}
