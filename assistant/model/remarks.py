@@ -38,6 +38,13 @@ class FreeText(Reply):
 
 
 @dataclass(frozen=True)
+class Unreadable(Reply):
+    """Most cases have their own value, which looks like an amount or a date but is neither."""
+
+    example: str
+
+
+@dataclass(frozen=True)
 class TooFew(Reply):
     count: int
     units: int
@@ -107,7 +114,72 @@ class Converted(Reply):
 
 
 @dataclass(frozen=True)
-class OtherMeasures(Reply):
+class Multiplied(Reply):
+    count: int
+
+
+@dataclass(frozen=True)
+class Respelt(Reply):
+    """An example of two spellings that are read as one level."""
+
+    written: str
+    level: str
+
+
+@dataclass(frozen=True)
+class InOrder(Reply):
+    levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AmbiguousNotation(Reply):
+    value: str
+    in_force: str
+    """The value of a `Treatment`."""
+
+
+@dataclass(frozen=True)
+class OnLogScale(Reply):
+    without: int
+    """The values of 0 or less, which become gaps."""
+
+
+@dataclass(frozen=True)
+class ValuesChanged(Reply):
+    """A remark that bears on any result about its attribute."""
+
+
+@dataclass(frozen=True)
+class GapCodes(ValuesChanged):
+    count: int
+    example: str
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class ZerosAsGaps(ValuesChanged):
+    name: str
+    count: int
+    together: bool
+    """Every other measurement of those cases is 0 too."""
+
+
+@dataclass(frozen=True)
+class BeyondLimit(ValuesChanged):
+    count: int
+    example: str
+    below: bool
+
+
+@dataclass(frozen=True)
+class OutsideDomain(ValuesChanged):
+    """Cases that have all of a formula's inputs, but for which it gives no number."""
+
+    count: int
+
+
+@dataclass(frozen=True)
+class OtherMeasures(ValuesChanged):
     count: int
     kept: str
     others: tuple[str, ...]
@@ -171,23 +243,27 @@ class CutShort(Reply):
     hops: int
 
 
+# What an edit did, where an attribute's profile does not show it.
+
+
 @dataclass(frozen=True)
-class Overview(Reply):
-    triples: int
-    unit: str
+class Grouped(Reply):
+    name: str
     count: int
-    useful: tuple[str, ...]
-    set_aside: int
-    steps: tuple[str, ...]
-    """Those whose place in time is known, the earliest first."""
-    other_units: tuple[tuple[str, int], ...]
-    questions: tuple[tuple[str, str], ...]
-    """Each a cause and an effect."""
-    remarks: tuple[Reply, ...]
-    recorded: tuple[str, ...] = ()
-    """Where the cases are too few for any attribute to vary, some of those that they have."""
-    unordered: tuple[str, ...] = ()
-    """The other steps."""
+
+
+@dataclass(frozen=True)
+class Tied(Reply):
+    """A filter by rank took more cases than were asked for, since they have the same value."""
+
+    name: str
+    asked: int
+    taken: int
+
+
+@dataclass(frozen=True)
+class ManyChanged(Reply):
+    names: tuple[str, ...]
 
 
 class Obstacle(StrEnum):
@@ -203,6 +279,19 @@ class Obstacle(StrEnum):
     TOO_MANY_LEVELS = auto()
     NAME_TAKEN = auto()
     BAD_NAME = auto()
+    NOT_DATES = auto()
+    NOT_A_CATEGORY = auto()
+    UNORDERED = auto()
+    LEVEL_LEFT_OUT = auto()
+    NO_GAPS = auto()
+    NO_GROUPS = auto()
+    NO_VALUES = auto()
+    NO_LOGARITHM = auto()
+    DEFINED_ALREADY = auto()
+    WORKED_OUT = auto()
+    NO_MEASURE = auto()
+    UNKNOWN_MEASURE = auto()
+    OTHER_MEASURE = auto()
 
 
 @dataclass(frozen=True)

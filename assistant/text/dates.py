@@ -8,6 +8,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 HOUR, DAY = 3_600, 86_400
+YEAR = 31_557_600
+"""The Julian year of 365.25 days."""
+MONTH = YEAR // 12
 Precision = Literal["year", "quarter", "month", "day", "second"]
 
 _TIME = r"(\d\d?):([0-5]\d)(?::((?:[0-5]\d|60)(?:[.,]\d+)?))? ?(?i:([ap])\.?m\.?)?"
@@ -34,9 +37,11 @@ _MONTH_NAMES = (  # in English, French, German, Spanish, Italian, Portuguese and
     "dec december déc décembre dez dezember dic diciembre dicembre dezembro",
 )
 _MONTHS = frozenset(" ".join(_MONTH_NAMES).split())
+MONTH_START = "|".join(sorted({each[:3] for each in _MONTHS}))
+"""A pattern for the first letters of a month's name."""
 _LONGEST = 60
-_FIRST_SHORT_YEAR = 1969
-"""Years of two digits run from this one, as in POSIX, so that they do not depend on today."""
+_FIRST_SHORT_YEAR = 1940
+"""Years of two digits run from this one. It is fixed, so that no result depends on today."""
 
 
 class Moment(NamedTuple):

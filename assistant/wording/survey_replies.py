@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from assistant.model import remarks as said
+from assistant.model.acts import Treatment
 from assistant.model.remarks import Aggregate, Obstacle, Relation, Reserve
 from assistant.model.replies import Line, Tone
 from assistant.wording.phrases import counted, listing, number
@@ -45,6 +46,28 @@ _OBSTACLES = {
     Obstacle.TOO_MANY_LEVELS: "{name} has too many different values to be a category.",
     Obstacle.NAME_TAKEN: "The name {value} is taken.",
     Obstacle.BAD_NAME: "A name needs a letter, and at most 60 characters on one line.",
+    Obstacle.NOT_DATES: "The values of {name} are not dates when they are read that way.",
+    Obstacle.NOT_A_CATEGORY: "Only a category can have a level for gaps, and {name} is a number.",
+    Obstacle.UNORDERED: "I don't know the order of {name}. Give it from the lowest, "
+    "as in “treat {name} as ordered: {value}”.",
+    Obstacle.LEVEL_LEFT_OUT: "The order of {name} needs each level once: {choices}.",
+    Obstacle.NO_GAPS: "{name} has no gaps.",
+    Obstacle.NO_GROUPS: "{name} makes no groups: the cases all differ in it, or all agree.",
+    Obstacle.NO_VALUES: "That formula gives a number for fewer than two cases.",
+    Obstacle.NO_LOGARITHM: "Only values above 0 have a logarithm, and {name} has too few of them.",
+    Obstacle.DEFINED_ALREADY: "That is the formula of {name}.",
+    Obstacle.WORKED_OUT: "{name} is worked out by a formula. Say that of its inputs instead.",
+    Obstacle.NO_MEASURE: "Nothing says what unit {name} is in, so I can't put it in {value}. "
+    "A formula can: “define NAME as {name} * FACTOR”.",
+    Obstacle.UNKNOWN_MEASURE: "I have no sure factor for the unit “{value}”. "
+    "A formula can convert it: “define NAME as {name} * FACTOR”.",
+    Obstacle.OTHER_MEASURE: "{name} is in {choices}, which I can't convert to {value}.",
+}
+_DOUBTS = {
+    Treatment.DECIMAL_POINT: "could have decimals or thousands; I read it with a decimal point",
+    Treatment.DECIMAL_COMMA: "could have decimals or thousands; I read it with a decimal comma",
+    Treatment.DAY_FIRST: "could have the day or the month first; I take the day",
+    Treatment.MONTH_FIRST: "could have the day or the month first; I take the month",
 }
 
 
@@ -70,6 +93,11 @@ def _identifier(reply: said.Identifier) -> Iterable[Line]:
 @phrase.register
 def _free_text(reply: said.FreeText) -> Iterable[Line]:
     return _detail("free text")
+
+
+@phrase.register
+def _unreadable(reply: said.Unreadable) -> Iterable[Line]:
+    return _detail(f"I can't read values such as “{reply.example}” as numbers or dates")
 
 
 @phrase.register
@@ -107,6 +135,73 @@ def _gaps(reply: said.Gaps) -> Iterable[Line]:
 @phrase.register
 def _converted(reply: said.Converted) -> Iterable[Line]:
     return _detail(f"{counted(reply.count, 'value')} converted to {reply.measure}")
+
+
+@phrase.register
+def _multiplied(reply: said.Multiplied) -> Iterable[Line]:
+    return _detail(f"{counted(reply.count, 'value')} multiplied by the stated power of ten")
+
+
+@phrase.register
+def _respelt(reply: said.Respelt) -> Iterable[Line]:
+    return _detail(f"spellings such as “{reply.written}” and “{reply.level}” read as one level")
+
+
+@phrase.register
+def _in_order(reply: said.InOrder) -> Iterable[Line]:
+    return _detail(f"ordered: {' < '.join(reply.levels)}")
+
+
+@phrase.register
+def _ambiguous_notation(reply: said.AmbiguousNotation) -> Iterable[Line]:
+    return _warning(f"“{reply.value}” {_DOUBTS[Treatment(reply.in_force)]}")
+
+
+@phrase.register
+def _on_log_scale(reply: said.OnLogScale) -> Iterable[Line]:
+    if not reply.without:
+        return _detail("analysed on a log scale")
+    lost = counted(reply.without, "value of 0 or less has", "values of 0 or less have")
+    return _warning(f"analysed on a log scale; {lost} no logarithm, so I read that as missing")
+
+
+@phrase.register
+def _gap_codes(reply: said.GapCodes) -> Iterable[Line]:
+    return _warning(
+        f"{reply.example} lies far from all other values, so I read it as missing "
+        f"({counted(reply.count, 'value')}); "
+        f"if not, say “{reply.example} is a real value for {reply.name}”"
+    )
+
+
+@phrase.register
+def _zeros_as_gaps(reply: said.ZerosAsGaps) -> Iterable[Line]:
+    why = (
+        "all else measured for those cases is 0 too"
+        if reply.together
+        else "0 is far from all other values"
+    )
+    return _warning(
+        f"{counted(reply.count, 'zero')} read as missing, since {why}; "
+        f"if not, say “0 is a real value for {reply.name}”"
+    )
+
+
+@phrase.register
+def _beyond_limit(reply: said.BeyondLimit) -> Iterable[Line]:
+    side, value = ("below", "half the limit") if reply.below else ("above", "the limit")
+    values = counted(reply.count, "value")
+    return _warning(
+        f"{values} {side} a detection limit, such as “{reply.example}”, read as {value}"
+    )
+
+
+@phrase.register
+def _outside_domain(reply: said.OutsideDomain) -> Iterable[Line]:
+    return _warning(
+        f"missing for {counted(reply.count, 'case')} where the formula gives no number "
+        "(a division by 0, or the log or root of a value that has none)"
+    )
 
 
 @phrase.register
@@ -175,38 +270,30 @@ def _cut_short(reply: said.CutShort) -> Iterable[Line]:
 
 
 @phrase.register
-def _overview(reply: said.Overview) -> Iterable[Line]:
-    yield Line(
-        f"The graph holds {counted(reply.triples, 'fact')}. "
-        f"I read it as {counted(reply.count, 'case')}, one row per {reply.unit}."
+def _grouped(reply: said.Grouped) -> Iterable[Line]:
+    return _detail(
+        f"{reply.name} sorts the cases into {reply.count:,} groups. I'll allow for them."
     )
-    useful = counted(len(reply.useful), "useful attribute")
-    names = f": {listing(reply.useful, most=10)}" if reply.useful else ""
-    aside = f" {reply.set_aside:,} set aside." if reply.set_aside else ""
-    yield Line(f"{useful}{names}.{aside}")
-    if reply.recorded:
-        yield Line(
-            f"So few cases can't show what varies. They record {listing(reply.recorded, most=8)}."
-        )
-    if reply.steps:
-        yield Line(f"Steps, in order: {listing(reply.steps, most=24)}.")
-    if reply.unordered:
-        yield Line(
-            f"{counted(len(reply.unordered), 'step has', 'steps have')} no known place in time."
-        )
-    for remark in reply.remarks:
-        yield from phrase(remark)
-    if reply.other_units:
-        others = (f"{name} ({count:,})" for name, count in reply.other_units)
-        yield Line(f"A row could also be one {listing(others, 'or')}.", Tone.DETAIL)
-    if reply.questions:
-        yield Line("You could ask:")
-        yield from (Line(f"  Does {cause} cause {effect}?") for cause, effect in reply.questions)
+
+
+@phrase.register
+def _tied(reply: said.Tied) -> Iterable[Line]:
+    return _detail(
+        f"That is {counted(reply.taken, 'case')}, not {reply.asked:,}: "
+        f"some have the same {reply.name}."
+    )
+
+
+@phrase.register
+def _many_changed(reply: said.ManyChanged) -> Iterable[Line]:
+    return _detail(f"That changes {listing(reply.names, most=8)}.")
 
 
 @phrase.register
 def _edit_refused(reply: said.EditRefused) -> Iterable[Line]:
-    choices = listing(reply.choices, "or", most=8)
+    choices = listing(
+        reply.choices, "and" if reply.why is Obstacle.LEVEL_LEFT_OUT else "or", most=8
+    )
     template = _OBSTACLES[reply.why]
     text = template.format(name=reply.name or "An attribute", value=reply.value, choices=choices)
     if reply.why is Obstacle.NO_SUCH_VALUE and not reply.name:

@@ -18,7 +18,7 @@ def seconds(*parts):
 def test_what_python_formats_is_read_back(form):
     chance = random.Random(2)
     for _ in range(40):
-        day = datetime(1970, 1, 1, tzinfo=UTC) + timedelta(days=chance.randrange(30_000))
+        day = datetime(1940, 1, 1, tzinfo=UTC) + timedelta(days=chance.randrange(36_000))
         assert read_date(day.strftime(form)).seconds == day.timestamp()
 
 

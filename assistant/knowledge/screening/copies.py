@@ -7,10 +7,11 @@ from itertools import combinations
 import numpy as np
 
 from assistant.knowledge.attributes.drafts import Draft
-from assistant.knowledge.screening.determination import Screen, agreement, determines, spaced
-from assistant.knowledge.store.rdf_terms import local_name, words
+from assistant.knowledge.screening.determination import Screen, determines, disagreement, spaced
+from assistant.knowledge.store.rdf_terms import local_name
 from assistant.model.remarks import Relation
 from assistant.model.table import Column, Floats, Kind
+from assistant.text.identifiers import words
 
 LEAST_OVERLAP = 8
 _SCREENING_ROWS = 1_000
@@ -20,7 +21,9 @@ _BOUND = frozenset({"bound", "limit", "ci", "confidence", "interval", "estimate"
 
 
 @dataclass(frozen=True, eq=False)
-class Item:
+class Tabulated:
+    """An attribute with its column of the table."""
+
     draft: Draft
     column: Column
 
@@ -29,7 +32,7 @@ class Item:
         return self.column.name
 
 
-def find_repeats(items: Sequence[Item]) -> Iterator[tuple[Item, Item, Relation]]:
+def find_repeats(items: Sequence[Tabulated]) -> Iterator[tuple[Tabulated, Tabulated, Relation]]:
     """Pairs that say the same. Of a bound and its measure, the bound comes first."""
     numbers = [each for each in items if each.column.kind is Kind.NUMBER]
     for first, second in _close_pairs(numbers):
@@ -65,7 +68,7 @@ def ranks(values: Floats) -> Floats:
     return np.where(np.isnan(values), np.nan, middle / 2)
 
 
-def _close_pairs(items: Sequence[Item]) -> Iterator[tuple[Item, Item]]:
+def _close_pairs(items: Sequence[Tabulated]) -> Iterator[tuple[Tabulated, Tabulated]]:
     if len(items) > 1:
         rows = spaced(len(items[0].column.values), _SCREENING_ROWS)
         close = np.abs(correlations(np.array([ranks(each.column.values[rows]) for each in items])))
@@ -73,14 +76,14 @@ def _close_pairs(items: Sequence[Item]) -> Iterator[tuple[Item, Item]]:
             yield items[first], items[second]
 
 
-def _overlap(first: Item, second: Item) -> tuple[Floats, Floats]:
+def _overlap(first: Tabulated, second: Tabulated) -> tuple[Floats, Floats]:
     a, b = first.column.values, second.column.values
     both = np.flatnonzero(~np.isnan(a + b))
     both = both[spaced(len(both), _SCREENING_ROWS)]
     return a[both], b[both]
 
 
-def _same_quantity(first: Item, second: Item) -> bool:
+def _same_quantity(first: Tabulated, second: Tabulated) -> bool:
     a, b = _overlap(first, second)
     sizes = np.unique(a, return_counts=True)[1]
     if len(a) - sizes.max() < LEAST_OVERLAP - 1:
@@ -88,11 +91,27 @@ def _same_quantity(first: Item, second: Item) -> bool:
     linear, monotone = np.abs(
         [correlations(np.array([a, b]))[0, 1], correlations(np.array([ranks(a), ranks(b)]))[0, 1]]
     )
-    if (linear > 0.9995 and monotone > 0.995) or (monotone > 0.99999 and len(sizes) >= 30):
+    is_linear = linear > 0.9995 and monotone > 0.995 and _differ_by_rounding(a, b)
+    if is_linear or (monotone > 0.99999 and len(sizes) >= 30):
         return True
     if len(sizes) < 10 or sizes.max() > 0.5 * len(a):
         return False
     return _is_multiple(a, b) or _is_multiple(b, a)
+
+
+def _differ_by_rounding(a: Floats, b: Floats) -> bool:
+    """A sensor that follows a setting closely still has noise, beyond its last digit."""
+    slope, intercept = np.polyfit(b - b.mean(), a, 1)
+    rounding = _last_digit(a) + abs(slope) * _last_digit(b)
+    return bool(np.quantile(np.abs(a - intercept - slope * (b - b.mean())), 0.9) <= rounding)
+
+
+def _last_digit(values: Floats) -> float:
+    """What 1 in the last place is worth, counting six digits at most."""
+    top = int(np.log10(np.abs(values).max()) // 1)
+    places = (10.0**power for power in range(top, top - 5, -1))
+    whole = (p for p in places if np.allclose(values / p, np.round(values / p), rtol=0, atol=1e-6))
+    return next(whole, 10.0 ** (top - 5))
 
 
 def _is_multiple(a: Floats, b: Floats) -> bool:
@@ -105,7 +124,7 @@ def _is_multiple(a: Floats, b: Floats) -> bool:
     return bool((np.abs(a - np.median(a[large] / b[large]) * b) <= tolerance).mean() >= 0.85)
 
 
-def _is_bound(bound: Item, measure: Item) -> bool:
+def _is_bound(bound: Tabulated, measure: Tabulated) -> bool:
     own, other = ({word.lower() for word in words(each.name)} for each in (bound, measure))
     rest = own - _LOWER - _UPPER - _BOUND
     if other & (_LOWER | _UPPER) - rest or not (rest == other or (own & _BOUND and rest <= other)):
@@ -115,7 +134,7 @@ def _is_bound(bound: Item, measure: Item) -> bool:
     return any(sides)
 
 
-def _same_categories(first: Item, second: Item) -> bool:
+def _same_categories(first: Tabulated, second: Tabulated) -> bool:
     """Two short lists of values can match in nature, so those need a common source as well."""
     a, b = first.draft.trail, second.draft.trail
     related = (
@@ -127,9 +146,9 @@ def _same_categories(first: Item, second: Item) -> bool:
     return (related or many) and determines(second.column.values, first.column.values)
 
 
-def _twins(items: Sequence[Item]) -> Iterator[tuple[Item, Item, Relation]]:
+def _twins(items: Sequence[Tabulated]) -> Iterator[tuple[Tabulated, Tabulated, Relation]]:
     """Properties of one name in two vocabularies need only agree on the whole."""
-    families: dict[tuple[object, ...], list[Item]] = {}
+    families: dict[tuple[object, ...], list[Tabulated]] = {}
     for item in items:
         trail = item.draft.trail
         family = (trail.reach, local_name(trail.predicate).lower(), item.draft.variant)
@@ -142,6 +161,6 @@ def _twins(items: Sequence[Item]) -> Iterator[tuple[Item, Item, Relation]]:
             if first.column.kind is Kind.NUMBER:
                 alike = correlations(np.array([ranks(a), ranks(b)]))[0, 1] > 0.7
             else:
-                alike = min(agreement(a, b)[0], agreement(b, a)[0]) < 0.2
+                alike = min(disagreement(a, b), disagreement(b, a)) < 0.2
             if alike:
                 yield first, second, Relation.COPY

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from assistant.model.table import Column, Floats, Kind
+from assistant.stats.row_partitions import dense, is_constant_in
 
 _SCREENING_ROWS = 2_000
 _SCREENING_PAIRS = 100
@@ -19,25 +20,27 @@ def spaced(rows: int, most: int) -> slice:
     return slice(None, None, max(1, rows // most))
 
 
-def agreement(cause: Floats, effect: Floats) -> tuple[float, float]:
-    """Of the rows that repeat a cause, the share that differ in effect from its usual one,
-    and how many would by chance."""
+def disagreement(cause: Floats, effect: Floats) -> float:
+    """Of the rows that repeat a cause, the share that differ in effect from its usual one."""
     both = ~np.isnan(cause + effect)
     if not both.any():
-        return 1.0, 0.0
+        return 1.0
     causes = np.unique(cause[both], return_inverse=True)[1]
     _, effects, sizes = np.unique(effect[both], return_inverse=True, return_counts=True)
     cells, counts = np.unique(causes * len(sizes) + effects, return_counts=True)
     usual = np.zeros(causes.max() + 1)
     np.maximum.at(usual, cells // len(sizes), counts)
     repeats = len(causes) - len(usual)
-    chance = repeats * (1 - sizes.max() / len(causes))
-    return (len(causes) - usual.sum()) / max(1, repeats), chance
+    return float(len(causes) - usual.sum()) / max(1, repeats)
 
 
 def determines(cause: Floats, effect: Floats) -> bool:
-    exceptions, chance = agreement(cause, effect)
-    return exceptions == 0 and chance >= _LEAST_SURPRISE
+    both = ~np.isnan(cause + effect)
+    if not both.any() or not is_constant_in(effect[both], groups := dense(cause[both])):
+        return False
+    repeats = both.sum() - groups.max() - 1
+    commonest = np.bincount(dense(effect[both])).max() / both.sum()
+    return bool(repeats * (1 - commonest) >= _LEAST_SURPRISE)
 
 
 class Screen:

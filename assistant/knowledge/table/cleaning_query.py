@@ -1,19 +1,30 @@
 """SPARQL that cleans values as we do: a formula, and a table of the texts that it would misread."""
 
 import json
+import math
 import re
 
 import numpy as np
 
 from assistant.knowledge.attributes.drafts import Draft
 from assistant.knowledge.rdf.merged_graph import Graph
+from assistant.knowledge.rdf.property_paths import Trail
 from assistant.knowledge.store.arrow_columns import strings
 from assistant.knowledge.store.rdf_terms import Term, text_of
 from assistant.knowledge.values.units_of_measure import Conversion
-from assistant.knowledge.values.written_dates import DAY, Calendar, read_times
-from assistant.knowledge.values.written_numbers import PLAIN
+from assistant.knowledge.values.written_dates import Calendar, read_times
+from assistant.text.dates import DAY
+from assistant.text.numbers import PLAIN, Mark
 
 _DATE = r"^\d{4}(-\d\d(-\d\d(T([01]\d|2[0-3]):\d\d:\d\d.*)?)?)?$"
+_NOTATIONS: dict[Mark | None, tuple[str, dict[int, str]]] = {
+    None: ("xsd:double(?text)", {}),
+    Mark.POINT: ('xsd:double(REPLACE(?text, ",", ""))', {ord(","): ""}),
+    Mark.COMMA: (
+        'xsd:double(REPLACE(REPLACE(?text, "[.]", ""), ",", "."))',
+        {ord("."): "", ord(","): "."},
+    ),
+}
 
 
 def quoted(text: str) -> str:
@@ -74,7 +85,8 @@ def _date(calendar: Calendar, texts: list[str]) -> tuple[str, list[str | float |
         formula = f"(({days}) * {DAY} + {clock} - ({calendar.origin})) / {calendar.tick}"
     else:
         formula = f"{year} + ({month} - 1 + ({day} - 1 + {clock} / {DAY}) / 31) / 12"
-    values = calendar.scale(read_times(strings([t.encode() for t in texts]), years=True)).tolist()
+    seconds = read_times(strings([each.encode() for each in texts]), years=True)
+    values = calendar.scale(np.floor(seconds)).tolist()
     pattern = _DATE.replace(r"\d{4}", r"(19|20)\d\d") if calendar.tick else _DATE
     regular = [
         re.match(pattern, text) and not np.isnan(v) for text, v in zip(texts, values, strict=True)
@@ -91,16 +103,17 @@ def _number(
     wanted: list[str | float | None],
 ) -> list[str]:
     cells = draft.cells
-    if beside := cells.stated_by:
-        units = map(text_of, graph.store.spell(beside.values).to_pylist())
-        by_holder = dict(zip(beside.holders.tolist(), units, strict=True))
-        stated = [by_holder.get(holder, "") for holder in draft.trail.holders.tolist()]
-        tag = "STR(?stated)"
+    if beside := cells.beside.unit:
+        stated, tag = _beside(graph, draft, beside), "STR(?stated)"
     else:
         datatypes = (re.search(r'"\^\^<(?!http://www.w3.org/)(.*)>$', term) for term in terms)
         stated = [found[1] if found else "" for found in datatypes]
         tag = 'REPLACE(STR(DATATYPE(?term)), "^http://www.w3.org/.*", "")'
-    formula = 'xsd:double(REPLACE(?text, ",", "."))' if cells.decimal_comma else "xsd:double(?text)"
+    if cells.beside.multiplier:
+        powers = _beside(graph, draft, cells.beside.multiplier)
+        stated = [f"{unit} {power}" for unit, power in zip(stated, powers, strict=True)]
+        tag = f'CONCAT(COALESCE({tag}, ""), " ", COALESCE(STR(?power), ""))'
+    formula, replacements = _NOTATIONS[cells.notation.mark]
     conversions = dict.fromkeys(stated, Conversion()) | {
         unit: each for unit, each in cells.conversions.items() if unit in stated
     }
@@ -111,11 +124,17 @@ def _number(
     ]
     expected: list[str | float | None] = []
     for text, unit in zip(texts, stated, strict=True):
-        digits = text.replace(",", ".") if cells.decimal_comma else text
+        digits = text.translate(replacements)
         factor, offset = conversions[unit]
         expected.append(float(digits) * factor + offset if re.fullmatch(PLAIN, digits) else np.inf)
     formula = "".join(branches) + formula + ")" * len(branches)
     return _with_exceptions(tag, formula, list(zip(texts, stated, strict=True)), expected, wanted)
+
+
+def _beside(graph: Graph, draft: Draft, stating: Trail) -> list[str]:
+    texts = map(text_of, graph.store.spell(stating.values).to_pylist())
+    by_holder = dict(zip(stating.holders.tolist(), texts, strict=True))
+    return [by_holder.get(holder, "") for holder in draft.trail.holders.tolist()]
 
 
 def _with_exceptions(
@@ -128,6 +147,10 @@ def _with_exceptions(
     """An entry is a text with a tag: its language, or for a number its unit."""
     outcomes: dict[tuple[str, str], str | float | None] = {}
     for entry, formula_gives, value in zip(entries, expected, wanted, strict=True):
+        if isinstance(value, float) and isinstance(formula_gives, float):
+            formula_gives = (
+                value if math.isclose(formula_gives, value, rel_tol=1e-14) else formula_gives
+            )
         if formula_gives != value:
             outcomes[entry] = value
     lines = ['BIND(COALESCE(STR(?term), "") AS ?text)']

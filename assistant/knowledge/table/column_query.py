@@ -2,31 +2,43 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from textwrap import indent
 
 import numpy as np
 
-from assistant.knowledge.attributes.drafts import Draft
+from assistant.knowledge.attributes.drafts import GAP_LEVEL, Derivation, Draft
 from assistant.knowledge.rdf.merged_graph import SAME_AS, Graph, Shortcut
 from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Way
 from assistant.knowledge.rdf.vocabulary_hints import PREFIXES, Hint, hints_of_term
 from assistant.knowledge.store.integer_sets import distinct
 from assistant.knowledge.store.rdf_terms import Term, text_of
 from assistant.knowledge.table.cleaning_query import double, quoted, value_of
-from assistant.knowledge.table.edits import Condition, Sheet
+from assistant.knowledge.table.edits import EditedReading
+from assistant.knowledge.table.filters import Condition
+from assistant.model.formula import Formula, Operation, Operator
 from assistant.model.remarks import Aggregate
+from assistant.model.table import Scale
+from assistant.text.numbers import LARGEST
 
 _SAME = f"({SAME_AS}|^{SAME_AS})*"
+_MATH = (
+    "# SPARQL itself has no logs or powers. These are XPath's, which not every store knows.\n"
+    "PREFIX math: <http://www.w3.org/2005/xpath-functions/math#>\n"
+)
 _UNSAFE_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 
 
-def write_query(sheet: Sheet, draft: Draft) -> str:
+def write_query(sheet: EditedReading, draft: Draft) -> str:
     writer = _Writer(sheet)
     lines = [writer.values(draft)]
-    if sheet.conditions:
-        tests = [writer.condition(each, index) for index, each in enumerate(sheet.conditions)]
+    tests = [writer.condition(each, index) for index, each in enumerate(sheet.conditions)]
+    if draft.scale is Scale.LOG:
+        tests.append("FILTER(?value > 0)")
+    if tests:
         lines = [_select(f"{writer.row} ?value", [_braced(lines[0]), *tests])]
-    return f"PREFIX xsd: <{PREFIXES['xsd']}>\n{lines[0]}\n"
+    head = f"PREFIX xsd: <{PREFIXES['xsd']}>\n" + _MATH * writer.uses_math
+    return f"{head}{lines[0]}\n"
 
 
 def _select(head: str, lines: list[str], group_by: str = "") -> str:
@@ -38,6 +50,11 @@ def _braced(text: str) -> str:
     return f"{{\n{indent(text, '  ')}\n}}"
 
 
+def _range(name: str, low: float, high: float) -> str:
+    sides = [(">=", low), ("<", high)]
+    return " && ".join(f"{name} {sign} {double(end)}" for sign, end in sides if np.isfinite(end))
+
+
 def _term(term: Term) -> str:
     """An IRI that was read leniently may hold what SPARQL cannot; it is escaped as in a URL."""
     if term[0] == '"':
@@ -46,14 +63,24 @@ def _term(term: Term) -> str:
 
 
 class _Writer:
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: EditedReading) -> None:
         self._graph: Graph = sheet.reading.ontology.graph
         self._cases = sheet.reading.cases
         self._population = self._cases.population
         self._keys = [f"?key{index}" for index, _ in enumerate(self._population.keys, 1)]
         self.row = " ".join(self._keys) or "?unit"
+        self.uses_math = False
 
     def values(self, draft: Draft, result: str = "?value") -> str:
+        if draft.gap_level:
+            known = self.values(replace(draft, gap_level=False), f"{result}_known")
+            lines = [*self._walk([]), f"OPTIONAL {_braced(known)}"]
+            head = (
+                f"DISTINCT {self.row} (COALESCE({result}_known, {quoted(GAP_LEVEL)}) AS {result})"
+            )
+            return _select(head, lines)
+        if draft.derivation:
+            return self._derived(draft.derivation, result)
         row = self.row
         *path, last = draft.trail.hops
         start = list(self._walk(path))
@@ -62,9 +89,9 @@ class _Writer:
         if hints_of_term(draft.trail.predicate) & Hint.TYPE:
             kinds = sorted(self._graph.terms(distinct(draft.trail.values)))
             cell.append(f"FILTER(?term IN ({', '.join(map(_term, kinds))}))")
-        stated_by = draft.cells.stated_by
-        if stated_by:
-            cell.append(f"OPTIONAL {{ {holder} {self._link(stated_by.hop)} ?stated }}")
+        for stating, variable in zip(draft.cells.beside, ("?stated", "?power"), strict=True):
+            if stating and draft.cells.levels is None:
+                cell.append(f"OPTIONAL {{ {holder} {self._link(stating.hop)} {variable} }}")
         cell += value_of(self._graph, draft)
         if draft.closed:
             cell = ["OPTIONAL " + _braced("\n".join(cell))]
@@ -73,6 +100,26 @@ class _Writer:
         head = " ".join(dict.fromkeys([*row.split(), holder, "?term", "?one"]))
         entries = _braced(_select(f"DISTINCT {head}", start + cell))
         return self._aggregate(draft, entries, result)
+
+    def _derived(self, derivation: Derivation, result: str) -> str:
+        names = {key: f"{result}_{index}" for index, key in enumerate(derivation.inputs, 1)}
+        lines = [_braced(self.values(derivation.inputs[key], name)) for key, name in names.items()]
+        lines.append(f"BIND({self._expression(derivation.computed, names)} AS {result})")
+        lines.append(f"FILTER(ABS({result}) < {double(LARGEST)})")
+        lines += [f"FILTER(!({_range(result, *each)}))" for each in derivation.gaps]
+        return _select(f"{self.row} {result}", lines)
+
+    def _expression(self, formula: Formula, names: dict[str, str]) -> str:
+        if not isinstance(formula, Operation):
+            return f"xsd:double({names[formula]})" if isinstance(formula, str) else double(formula)
+        operands = [self._expression(each, names) for each in formula.operands]
+        if formula.operator is Operator.POWER and formula.operands[1] == 2:
+            return f"({operands[0]} * {operands[0]})"
+        if formula.operator is not Operator.POWER and formula.operator.arity == 2:
+            return f"({f' {formula.operator} '.join(operands)})"
+        self.uses_math = True
+        function = "pow" if formula.operator is Operator.POWER else formula.operator
+        return f"math:{function}({', '.join(operands)})"
 
     def _aggregate(self, draft: Draft, entries: str, result: str) -> str:
         row, levels = self.row, draft.cells.levels
@@ -101,14 +148,16 @@ class _Writer:
         tests = []
         for low, high in condition.ranges:
             if levels:
-                tests.append(f"{name} = {quoted(levels[int(low)])}")
+                inside = (each for at, each in enumerate(levels) if low <= at < high)
+                tests.append(f"{name} IN ({', '.join(map(quoted, inside))})")
             else:
-                sides = [(">=", low), ("<", high)]
-                finite = [f"{name} {sign} {double(end)}" for sign, end in sides if np.isfinite(end)]
-                tests.append(" && ".join(finite))
+                tests.append(_range(name, low, high))
         negation = "" if condition.inside else "!"
         values = _braced(self.values(condition.draft, name))
-        return f"{values}\nFILTER({negation}({' || '.join(tests)}))"
+        test = f"{negation}({' || '.join(tests)})"
+        if condition.keeps_gaps:
+            return f"OPTIONAL {values}\nFILTER(!BOUND({name}) || {test})"
+        return f"{values}\nFILTER({test})"
 
     def _walk(self, path: list[Hop]) -> Iterator[str]:
         population = self._population

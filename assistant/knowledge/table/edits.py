@@ -1,61 +1,58 @@
-"""Carries out what the expert says about how values are to be read."""
+"""Carries out what the expert says about how the table is to be made."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from assistant.knowledge.attributes.drafts import TRUTHS, Draft
+from assistant.knowledge.attributes.drafting import read_again
+from assistant.knowledge.attributes.drafts import Draft
 from assistant.knowledge.attributes.first_reading import Reading
-from assistant.knowledge.store.integer_sets import Mask, distinct
+from assistant.knowledge.screening.false_zeros import find_false_zeros, without_zeros
+from assistant.knowledge.store.integer_sets import Mask
 from assistant.knowledge.store.rdf_terms import folded, tidy
-from assistant.knowledge.table.table_columns import find_clock
-from assistant.knowledge.values.written_numbers import number_text, read_number
-from assistant.model.acts import Act, Comparison, Treatment, Verb
-from assistant.model.remarks import Aggregate, EditRefused, Gaps, Obstacle
-from assistant.model.table import Floats
+from assistant.knowledge.table.attribute_edits import changed
+from assistant.knowledge.table.clock import date_to_filter_by
+from assistant.knowledge.table.derived_attributes import derived, with_names
+from assistant.knowledge.table.filters import Condition, condition_of
+from assistant.knowledge.table.groupings import members_of
+from assistant.knowledge.table.typed_values import EditError, span_of, typed_in, within
+from assistant.knowledge.values.cells import Notation
+from assistant.model.acts import Act, GapRule, Treatment, Verb
+from assistant.model.remarks import Obstacle, ZerosAsGaps
+from assistant.text.numbers import Mark
 
-_MOST_CATEGORIES = 1_000
-_FALSEHOODS = frozenset({"false", "no", "n", "0", "absent"})
-_FOR_ANY_VALUES = (Aggregate.COUNT, Aggregate.MODE, Aggregate.HAS)
-
-
-class RefusedError(Exception):
-    def __init__(
-        self, why: Obstacle, name: str = "", value: str = "", choices: tuple[str, ...] = ()
-    ) -> None:
-        self.reply = EditRefused(why, name, tidy(value), choices)
-
-
-@dataclass(frozen=True, eq=False)
-class Condition:
-    """Keeps the units whose value lies in one of the half-open ranges, or in none of them."""
-
-    draft: Draft
-    ranges: tuple[tuple[float, float], ...]
-    inside: bool = True
-
-    @property
-    def kept(self) -> Mask:
-        values = self.draft.values
-        kept: Mask = (_within(values, self.ranges) == self.inside) & ~np.isnan(values)
-        return kept
+_MARKS = {Treatment.DECIMAL_POINT: Mark.POINT, Treatment.DECIMAL_COMMA: Mark.COMMA}
+_ORDERS = {Treatment.DAY_FIRST: False, Treatment.MONTH_FIRST: True}
+_FALSE_ZEROS: WeakKeyDictionary[Reading, dict[str, ZerosAsGaps]] = WeakKeyDictionary()
+_UNEDITED: WeakKeyDictionary[Reading, dict[str, Draft]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
-    """A reading with the expert's edits."""
-
+class EditedReading:
     reading: Reading
     drafts: dict[str, Draft]
-    """By the key that each had before any edit."""
+    """By key."""
     conditions: tuple[Condition, ...] = ()
+    groups: tuple[str, ...] = ()
+    """The keys of the attributes by which the expert grouped the rows."""
+    touched: tuple[str, ...] = ()
+    """The keys of the attributes that the last edit was about."""
+    last: Act | None = None
+    _notations: dict[str, Notation] = field(default_factory=dict)
+    _history: tuple[tuple[str, Act], ...] = ()
+    """Each edit with the key that it applied to, so that it can be applied to new values."""
 
     @classmethod
-    def of(cls, reading: Reading) -> "Sheet":
-        return cls(reading, {draft.key: draft for draft in reading.drafts})
+    def of(cls, reading: Reading) -> "EditedReading":
+        if reading not in _UNEDITED:
+            zeros = _FALSE_ZEROS[reading] = find_false_zeros(reading.ontology, reading.drafts)
+            _UNEDITED[reading] = {d.key: without_zeros(d, zeros.get(d.key)) for d in reading.drafts}
+        return cls(reading, _UNEDITED[reading])
 
-    @property
+    @cached_property
     def kept(self) -> Mask:
         everything = np.ones(self.reading.cases.count, dtype=np.bool_)
         kept: Mask = np.logical_and.reduce([everything, *(each.kept for each in self.conditions)])
@@ -63,194 +60,177 @@ class Sheet:
 
     def own(self, name: str) -> Draft | None:
         """The one attribute that goes by a name."""
-        renamed = (each for each in self.drafts.values() if folded(each.name) == folded(name))
-        return next(renamed, None) or self.drafts.get(self.reading.glossary.own(name) or "")
+        return self._by_name.get(folded(name)) or self.drafts.get(
+            self.reading.glossary.own(name) or ""
+        )
+
+    @cached_property
+    def _by_name(self) -> dict[str, Draft]:
+        return {folded(each.name): each for each in self.drafts.values()}
 
     def named(self, name: str) -> list[Draft]:
         own = self.own(name)
         return [own] if own else [self.drafts[key] for key in self.reading.glossary.find(name)]
 
-    def edited(self, act: Act) -> "Sheet":
-        """Raises RefusedError."""
-        if act.verb is Verb.FILTER:
-            return self._filtered(act)
+    def edited(self, act: Act) -> "EditedReading":
+        """Raises EditError."""
+        start = replace(self, touched=(), last=act)
+        if act.verb is Verb.DEFINE:
+            return start._defined(act)
+        if act.verb is Verb.RENAME:
+            self._check_name(act.new_name, self._one(act.names[0] if act.names else ""))
         if act.verb is Verb.MISSING:
-            changed = self._with_gaps(act)
-        elif act.verb is Verb.RENAME:
-            changed = [self._renamed(self._one(act.names[0] if act.names else ""), act.new_name)]
-        else:
-            drafts = [self._one(name) for name in act.names or ("",)]
-            changed = [_CHANGES[act.verb](draft, act) for draft in drafts]
-        return replace(self, drafts=self.drafts | {draft.key: draft for draft in changed})
+            return start._with_gaps(act)
+        if act.verb is Verb.FILTER and not act.names:
+            dated = date_to_filter_by(self.reading.ontology, list(self.drafts.values()))
+            if dated is None:
+                raise EditError(Obstacle.NO_DATE)
+            return start._applied(dated.key, act)
+        for draft in [self._one(name) for name in act.names or ("",)]:
+            is_unread = (
+                act.treat_as is Treatment.NUMBER and draft.cells.unfit and draft.levels == ()
+            )
+            if is_unread or act.treat_as in _MARKS or act.treat_as in _ORDERS:
+                start = start._in_notation(draft, act)
+            else:
+                start = start._applied(draft.key, act)
+        return start
 
     def _one(self, name: str) -> Draft:
         found = self.named(name)
         if len(found) != 1:
             why = Obstacle.SEVERAL if found else Obstacle.NO_ATTRIBUTE
-            raise RefusedError(why, name, choices=tuple(each.name for each in found))
+            raise EditError(why, name, choices=tuple(each.name for each in found))
         return found[0]
 
-    def _filtered(self, act: Act) -> "Sheet":
-        drafts = list(self.drafts.values())
-        dated = find_clock(self.reading.ontology, drafts) or next(
-            (each for each in drafts if each.is_date), None
-        )
-        draft = self._one(act.names[0]) if act.names else dated
-        if draft is None:
-            raise RefusedError(Obstacle.NO_DATE)
-        typed = act.values or tuple(map(number_text, act.numbers))
-        condition = Condition(draft, _ranges(draft, act.comparison, typed), act.comparison != "!=")
-        sheet = replace(self, conditions=(*self.conditions, condition))
-        if sheet.kept.sum() < 2:
-            raise RefusedError(Obstacle.NOTHING_LEFT, draft.name)
-        return sheet
-
-    def _with_gaps(self, act: Act) -> list[Draft]:
-        typed = act.values or tuple(map(number_text, act.numbers))
-        drafts = [each for name in act.names for each in self.named(name) or [self._one(name)]]
-        if not act.names:
-            drafts = [each for each in self.drafts.values() if not each.as_category]
-        changed = [new for draft in drafts if (new := _without(draft, typed))]
-        if not changed:
-            name = act.names[0] if act.names else ""
-            raise RefusedError(Obstacle.NO_SUCH_VALUE, name, ", ".join(typed))
-        return changed
-
-    def _renamed(self, draft: Draft, typed: str) -> Draft:
+    def _check_name(self, typed: str, draft: Draft | None = None) -> str:
         name = " ".join(typed.split())
         if name != tidy(typed) or not any(each.isalpha() for each in name):
-            raise RefusedError(Obstacle.BAD_NAME, draft.name)
-        others = {folded(each.name) for each in self.drafts.values() if each is not draft}
-        if folded(name) in others | set(map(folded, self.reading.steps.names.values())):
-            raise RefusedError(Obstacle.NAME_TAKEN, draft.name, name)
-        return replace(draft, name=name)
+            raise EditError(Obstacle.BAD_NAME, draft.name if draft else "")
+        is_step = folded(name) in map(folded, self.reading.steps.names.values())
+        if is_step or self._by_name.get(folded(name), draft) is not draft:
+            raise EditError(Obstacle.NAME_TAKEN, draft.name if draft else "", name)
+        return name
+
+    def _defined(self, act: Act) -> "EditedReading":
+        name = self._check_name(act.new_name)
+        formula = with_names(act.formula or 0.0, lambda each: self._one(each).key)
+        key = derived(name, formula, self.drafts).key
+        if key in self.drafts:
+            raise EditError(Obstacle.DEFINED_ALREADY, self.drafts[key].name)
+        return self._applied(key, replace(act, new_name=name, formula=formula))
+
+    def _applied(self, key: str, act: Act) -> "EditedReading":
+        new = replace(self, touched=(*self.touched, key), _history=(*self._history, (key, act)))
+        if act.verb is Verb.DEFINE:
+            draft = derived(act.new_name, act.formula or 0.0, self.drafts)
+            return replace(new, drafts=self.drafts | {key: draft})
+        if key not in self.drafts:
+            raise EditError(Obstacle.NO_ATTRIBUTE)
+        draft = self.drafts[key]
+        if act.verb is Verb.FILTER:
+            new = replace(new, conditions=(*self.conditions, condition_of(draft, act, self.kept)))
+            if new.kept.sum() < 2:
+                raise EditError(Obstacle.NOTHING_LEFT, draft.name)
+            return new
+        if act.verb is Verb.GROUP:
+            if members_of(draft, np.flatnonzero(self.kept)) is None:
+                raise EditError(Obstacle.NO_GROUPS, draft.name)
+            return replace(new, groups=tuple(dict.fromkeys((*self.groups, key))))
+        return replace(new, drafts=new._recomputed(self.drafts | {key: changed(draft, act)}, {key}))
+
+    def _recomputed(self, drafts: dict[str, Draft], stale: set[str]) -> dict[str, Draft]:
+        """A defined attribute follows its inputs, as a formula in a spreadsheet does."""
+        for key, draft in drafts.items():
+            if draft.derivation and stale & draft.derivation.inputs.keys():
+                stale.add(key)
+                draft = derived(draft.name, draft.derivation.stated, drafts)
+                for edited, act in self._history:
+                    if edited == key and act.verb not in (Verb.DEFINE, Verb.FILTER, Verb.GROUP):
+                        with suppress(EditError):
+                            draft = changed(draft, act)
+                drafts[key] = draft
+        return drafts
+
+    def _with_gaps(self, act: Act) -> "EditedReading":
+        """It holds for those of the attributes that it fits, and is refused if there are none."""
+        drafts = [each for name in act.names for each in self.named(name) or [self._one(name)]]
+        if act.gaps is GapRule.REAL or (act.gaps and typed_in(act)):
+            return self._with_real_values(drafts or list(self.drafts.values()), act)
+        if not act.names:
+            drafts = [each for each in self.drafts.values() if act.gaps or not each.as_category]
+        new, why = self, Obstacle.NO_GAPS if act.gaps else Obstacle.NO_SUCH_VALUE
+        for draft in drafts:
+            try:
+                new = new._applied(draft.key, act)
+            except EditError:
+                if len(drafts) == 1:
+                    raise
+        if not new.touched:
+            raise EditError(why, "".join(act.names[:1]), ", ".join(typed_in(act)))
+        return new
+
+    def _with_real_values(self, drafts: list[Draft], act: Act) -> "EditedReading":
+        typed, notations = typed_in(act), {}
+        for draft in drafts:
+            if draft.cells.remarks and not (draft.variant or draft.is_tally or draft.derivation):
+                old = self._notations.get(draft.key, Notation())
+                notations[draft.key] = replace(old, real=old.real | set(typed))
+        keys = {each.key for each in drafts}
+
+        def without(key: str, edit: Act) -> tuple[str, Act]:
+            if key not in keys or edit.verb is not Verb.MISSING:
+                return key, edit
+            return key, replace(edit, values=tuple(set(typed_in(edit)) - set(typed)), numbers=())
+
+        new = replace(self, _history=tuple(without(*each) for each in self._history))
+        new = new._read_again(notations)
+        having = [each for each in drafts if _has_any(new.drafts[each.key], typed)]
+        if not having:
+            raise EditError(Obstacle.NO_SUCH_VALUE, "".join(act.names[:1]), ", ".join(typed))
+        differing = [d for d in having if d.cells.remarks != new.drafts[d.key].cells.remarks]
+        return replace(new, touched=tuple(each.key for each in differing))
+
+    def _in_notation(self, draft: Draft, act: Act) -> "EditedReading":
+        if draft.derivation:
+            raise EditError(Obstacle.WORKED_OUT, draft.name)
+        notation, is_order = self._notations.get(draft.key, Notation()), act.treat_as in _ORDERS
+        if act.treat_as in _ORDERS:
+            notation = replace(notation, month_first=_ORDERS[act.treat_as])
+        elif act.treat_as in _MARKS:
+            notation = replace(notation, mark=_MARKS[act.treat_as])
+        else:
+            notation = replace(notation, as_numbers=True)
+        new = self if draft.is_tally or draft.variant else self._read_again({draft.key: notation})
+        result = new.drafts[draft.key]
+        if result.levels is not None or result.is_date != is_order:
+            raise EditError(Obstacle.NOT_DATES if is_order else Obstacle.NOT_NUMBERS, draft.name)
+        return replace(new, touched=(*self.touched, draft.key))
+
+    def _read_again(self, notations: dict[str, Notation]) -> "EditedReading":
+        """A notation holds from the start, so the edits so far are applied to the new values."""
+        reading, notations = self.reading, self._notations | notations
+        drafts = dict(_UNEDITED[reading])
+        for key, notation in notations.items():
+            zeros = None if 0 in notation.real_numbers else _FALSE_ZEROS[reading].get(key)
+            drafts[key] = without_zeros(read_again(reading.ontology, drafts[key], notation), zeros)
+        new = EditedReading(reading, drafts, last=self.last, _notations=notations)
+        for key, act in self._history:
+            try:
+                new = new._applied(key, act)
+            except EditError:
+                if act.verb in (Verb.FILTER, Verb.DEFINE):
+                    raise
+        return new
 
 
-def _within(values: Floats, ranges: tuple[tuple[float, float], ...]) -> Mask:
-    found: Mask = np.logical_or.reduce([(low <= values) & (values < high) for low, high in ranges])
-    return found
+def _has_any(draft: Draft, typed: tuple[str, ...]) -> bool:
+    for each in typed:
+        with suppress(EditError):
+            if within(draft.cells.values, (span_of(draft, each),)).any():
+                return True
+    return False
 
 
-def _span(draft: Draft, typed: str) -> tuple[float, float]:
-    """The half-open range of the values that a typed one means: 1990 is a whole year."""
-    if draft.levels is not None:
-        level = _level(draft, draft.levels, typed)
-        return level, level + 1
-    calendar = draft.cells.calendar if draft.is_date else None
-    if calendar and (period := calendar.period(typed.strip())):
-        return period
-    value = read_number(typed)
-    if value is None and draft.as_category and typed.lower() in TRUTHS | _FALSEHOODS:
-        value = float(typed.lower() in TRUTHS)
-    if value is None:
-        raise RefusedError(Obstacle.UNREADABLE, draft.name, typed)
-    return value, float(np.nextafter(value, np.inf))
-
-
-def _level(draft: Draft, levels: tuple[str, ...], typed: str) -> int:
-    if typed in levels:
-        return levels.index(typed)
-    spelt = [folded(level) for level in levels]
-    alike = next((each for each in (TRUTHS, _FALSEHOODS) if folded(typed) in each), frozenset())
-    for wanted in ({folded(typed)}, alike):
-        if found := [index for index, level in enumerate(spelt) if level in wanted]:
-            return found[0]
-    raise RefusedError(Obstacle.NO_SUCH_VALUE, draft.name, typed, levels)
-
-
-def _ranges(
-    draft: Draft, comparison: Comparison | None, typed: tuple[str, ...]
-) -> tuple[tuple[float, float], ...]:
-    if not typed:
-        raise RefusedError(Obstacle.UNREADABLE, draft.name)
-    if comparison not in (None, "=", "!=") and draft.levels is not None:
-        raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)
-    spans = tuple(_span(draft, each) for each in typed)
-    start, end = min(spans)[0], max(spans)[1]
-    one_range = {
-        "<": (-np.inf, start),
-        "<=": (-np.inf, end),
-        ">": (end, np.inf),
-        ">=": (start, np.inf),
-        "between": (start, end),
-    }
-    return (one_range[comparison],) if comparison in one_range else spans
-
-
-def _without(draft: Draft, typed: tuple[str, ...]) -> Draft | None:
-    """None if the attribute has none of the values."""
-    cells = draft.cells
-    gone = np.zeros(len(cells.values), dtype=np.bool_)
-    for each in () if draft.is_tally else typed:
-        try:
-            gone |= _within(cells.values, (_span(draft, each),))
-        except RefusedError:
-            continue
-    if not gone.any():
-        return None
-    remarks = (*cells.remarks, Gaps(int(gone.sum()), tidy(typed[0])))
-    values = np.where(gone, np.nan, cells.values)
-    return replace(draft, cells=replace(cells, values=values, remarks=remarks))
-
-
-def _retyped(draft: Draft, act: Act) -> Draft:
-    if act.treat_as is Treatment.CATEGORY:
-        many = len(distinct(draft.values[~np.isnan(draft.values)])) > _MOST_CATEGORIES
-        if draft.levels is None and many:
-            raise RefusedError(Obstacle.TOO_MANY_LEVELS, draft.name)
-        return replace(draft, as_category=True, cuts=())
-    if draft.levels is None:
-        return replace(draft, as_category=False)
-    if draft.is_tally:
-        raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)
-    numbers = np.array([*map(_number_of, draft.levels), np.nan])
-    values = numbers[np.nan_to_num(draft.cells.values, nan=-1).astype(np.int64)]
-    if len(distinct(values[~np.isnan(values)])) < 2:
-        raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)
-    lost = np.isnan(values) & ~np.isnan(draft.cells.values)
-    remarks = list(draft.cells.remarks)
-    if lost.any():
-        remarks.append(Gaps(int(lost.sum()), draft.levels[int(draft.cells.values[lost].min())]))
-    cells = replace(draft.cells, values=values, levels=None, remarks=tuple(remarks))
-    return replace(draft, cells=cells, aggregate=Aggregate.MEAN, as_category=False)
-
-
-def _number_of(level: str) -> float:
-    if level.lower() in TRUTHS | _FALSEHOODS:
-        return float(level.lower() in TRUTHS)
-    value = read_number(level)
-    return np.nan if value is None else value
-
-
-def _cut(draft: Draft, act: Act) -> Draft:
-    if draft.levels is not None or draft.as_category:
-        raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)
-    for point in act.numbers:
-        if not ((draft.values < point).any() and (draft.values >= point).any()):
-            raise RefusedError(Obstacle.OUT_OF_RANGE, draft.name, number_text(point))
-    return replace(draft, cuts=tuple(sorted(set(act.numbers))))
-
-
-def _aggregated(draft: Draft, act: Act) -> Draft:
-    how = act.aggregate
-    if how is None:
-        raise RefusedError(Obstacle.UNREADABLE, draft.name)
-    unread = draft.cells.unfit and how is not Aggregate.COUNT
-    if unread or (draft.cells.levels is not None and how not in _FOR_ANY_VALUES):
-        raise RefusedError(Obstacle.NOT_NUMBERS, draft.name)
-    plain = replace(draft, aggregate=Aggregate.MODE, as_category=False, reserve=None, cuts=())
-    having = np.nan
-    if how is Aggregate.HAS:
-        typed = act.values[0] if act.values else ""
-        having = _span(plain, typed)[0]
-        if not (draft.cells.values == having).any():
-            raise RefusedError(Obstacle.NO_SUCH_VALUE, draft.name, typed)
-    closed = how in (Aggregate.COUNT, Aggregate.HAS)
-    return replace(plain, aggregate=how, having=having, closed=closed)
-
-
-_CHANGES: dict[Verb, Callable[[Draft, Act], Draft]] = {
-    Verb.RETYPE: _retyped,
-    Verb.CUT: _cut,
-    Verb.AGGREGATE: _aggregated,
-}
+Sheet = EditedReading
+RefusedError = EditError

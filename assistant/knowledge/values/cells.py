@@ -1,8 +1,7 @@
 """Reads the terms at the end of a path as numbers, dates or categories."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -12,37 +11,50 @@ import pyarrow.compute as pc
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Trail
 from assistant.knowledge.rdf.term_labels import language_rank
-from assistant.knowledge.rdf.vocabulary_hints import PREFIXES, Hint
-from assistant.knowledge.store.arrow_columns import to_numpy
-from assistant.knowledge.store.integer_sets import Index, Mask, distinct_pairs, locate
-from assistant.knowledge.store.interface import Codes
+from assistant.knowledge.rdf.vocabulary_hints import Hint
+from assistant.knowledge.store.arrow_columns import strings, to_numpy
+from assistant.knowledge.store.integer_sets import Mask
 from assistant.knowledge.store.literals import Literals, matching, pick, read_literals
-from assistant.knowledge.store.rdf_terms import Term, text_of, tidy, unescape, words
-from assistant.knowledge.values.units_of_measure import (
-    Conversion,
-    Measure,
-    conversion,
-    named_measure,
-    written_measure,
-)
-from assistant.knowledge.values.written_dates import Calendar, read_times
-from assistant.knowledge.values.written_numbers import Numbers, read_numbers
-from assistant.model.remarks import Converted, FreeText, Gaps, Identifier, OtherMeasures
+from assistant.knowledge.store.rdf_terms import Term, text_of, tidy, unescape
+from assistant.knowledge.values import levels as category
+from assistant.knowledge.values.gap_codes import PLACEHOLDERS, UNDETECTED, sentinels, within_limits
+from assistant.knowledge.values.one_measure import in_one_measure
+from assistant.knowledge.values.stated_units import Beside, stated_units
+from assistant.knowledge.values.units_of_measure import Conversion
+from assistant.knowledge.values.written_dates import Calendar, Dates, period_texts, read_dates
+from assistant.knowledge.values.written_numbers import Numbers, read_numbers, trimmed
+from assistant.model import remarks as said
+from assistant.model.acts import Treatment
 from assistant.model.replies import Reply
+from assistant.model.source import FILE_PROPERTY
 from assistant.model.table import Floats
+from assistant.text.dates import read_date
+from assistant.text.identifiers import words
+from assistant.text.numbers import Mark, read_number, read_quantity
 
 MOST_LEVELS = 50_000
-_PLACEHOLDERS = (
-    r"(?i)|[-–—?.*]+|#?n/?a|n\.[ad]\.?|nan|-?inf|null|nil|unknown|unk|missing|undefined|unspecified|"
-    r"not[ _-]?(available|applicable|known|recorded|reported|measured|specified|stated)|no data|"
-    r"tbd|inconnue?|desconocid[oa]|unbekannt"
-)
-_SENTINELS = (-99, -999, -9999, -99999, 999, 9999, 99999)
-_ANSWERS = dict.fromkeys(("yes", "y", "true", "t"), "yes") | dict.fromkeys(
-    ("no", "n", "false", "f"), "no"
-)
 _MOSTLY = 0.7
-_STANDARD = tuple(f"^^<{PREFIXES[each]}" for each in ("xsd", "rdf", "rdfs", "owl"))
+"""The share of a column that must be numbers, or dates, for the rest to be taken for slips."""
+_SHORT_SCALE = 12
+"""A column with no more different values than this may be a scale of its own, like 0, 1, 2+."""
+_PROSE_WORDS = 7
+_NUMERIC_TYPES = ("#decimal>", "#double>", "#float>")
+
+
+@dataclass(frozen=True)
+class Notation:
+    """What the expert has said of how a column is written. The rest is told from the column."""
+
+    mark: Mark | None = None
+    month_first: bool | None = None
+    real: frozenset[str] = frozenset()
+    """Values that are what they say, though they look like gaps or like other values."""
+    as_numbers: bool = False
+    """However many of the values are no numbers."""
+
+    @property
+    def real_numbers(self) -> list[float]:
+        return [each for each in map(read_number, self.real) if each is not None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,16 +67,24 @@ class Cells:
     remarks: tuple[Reply, ...] = ()
     unfit: Reply | None = None
     """Why the values were not worth reading. They can still be counted."""
-    stated_by: Trail | None = None
-    """The trail beside this one that gives the units of measure."""
+    beside: Beside = field(default_factory=Beside)
     conversions: Mapping[str, Conversion] = field(default_factory=dict)
-    """By the text of a datatype, or of a value of `stated_by`."""
-    decimal_comma: bool = False
+    """By the text of a datatype, or of what is stated `beside` a value."""
+    notation: Notation = Notation()
+    """As it was read."""
+    readings: tuple[Treatment, ...] = ()
+    """Where the notation is in doubt: the one in force, and the other."""
+    ordered: bool = False
+    limits: Mask | None = None
+    """The entries that only give a limit, like <0.5."""
 
 
 class CellReader:
-    def __init__(self, ontology: Ontology, trail: Trail, stated_by: Trail | None) -> None:
-        self._ontology, self._trail, self._stated_by = ontology, trail, stated_by
+    def __init__(
+        self, ontology: Ontology, trail: Trail, beside: Beside, notation: Notation
+    ) -> None:
+        self._ontology, self._trail, self._beside = ontology, trail, beside
+        self._notation = notation
         self._codes, self._at, self._counts = np.unique(
             trail.values, return_inverse=True, return_counts=True
         )
@@ -73,27 +93,42 @@ class CellReader:
 
     def read(self) -> Cells:
         if self._trail.are_parts:
-            return Cells(np.zeros(len(self._at)), (), unfit=Identifier())
+            return Cells(np.zeros(len(self._at)), (), unfit=said.Identifier())
         literals = read_literals(self._terms)
         if self._are_nodes.all() and (periods := self._periods()):
             return periods
-        if self._is_mostly(self._are_nodes) or any("#boolean>" in s for s in literals.suffixes):
+        are_names = self._is_mostly(self._are_nodes) or self._trail.predicate == FILE_PROPERTY
+        if are_names or any("#boolean>" in each for each in literals.suffixes):
             return self._categories(literals)
-        return self._quantities(literals) or self._categories(literals)
+        return replace(
+            self._quantities(literals) or self._categories(literals), beside=self._beside
+        )
 
     def _periods(self) -> Cells | None:
         """Cubes name their years and months by IRIs."""
         if not self._ontology.has(self._trail.predicate, Hint.WHEN):
             return None
-        ends = pc.replace_substring_regex(self._terms, r"^<.*[/#][A-Za-z_]*|>$", "")
-        seconds = read_times(ends, years=True)
-        return None if np.isnan(seconds).any() else self._dates(ends, seconds)
+        texts = period_texts(self._terms)
+        dates = read_dates(texts, years=True)
+        if np.isnan(dates.seconds).any() and len(texts) <= MOST_LEVELS:
+            texts = strings([each.encode() for each in self._level_names()])
+            dates = read_dates(texts, years=True)
+        return None if np.isnan(dates.seconds).any() else self._dates(texts, dates)
 
-    def _dates(self, texts: pa.Array, seconds: Floats) -> Cells:
+    def _dates(self, texts: pa.Array, dates: Dates) -> Cells:
+        seconds = dates.in_one_zone
         calendar = Calendar.spanning(seconds)
         values = calendar.scale(seconds)
-        gaps = self._gaps(texts, np.isnan(values))
-        return Cells(values[self._at], None, calendar.measure, calendar, gaps)
+        remarks = self._gaps(texts, np.isnan(values))
+        notation = Notation(month_first=dates.month_first)
+        cells = Cells(
+            values[self._at], None, calendar.measure, calendar, remarks, notation=notation
+        )
+        if not dates.doubtful:
+            return cells
+        orders = (Treatment.DAY_FIRST, Treatment.MONTH_FIRST)[:: -1 if dates.month_first else 1]
+        doubt = said.AmbiguousNotation(tidy(dates.doubtful, 30), orders[0].value)
+        return replace(cells, remarks=(*remarks, doubt), readings=orders)
 
     def _is_mostly(self, chosen: Mask, among: Mask | None = None) -> bool:
         total = self._counts.sum() if among is None else self._counts[among].sum()
@@ -101,128 +136,141 @@ class CellReader:
 
     def _quantities(self, literals: Literals) -> Cells | None:
         texts = literals.texts
-        numbers = read_numbers(texts)
+        is_typed = all(each.endswith((*_NUMERIC_TYPES, "#integer>")) for each in literals.suffixes)
+        is_typed = is_typed and not to_numpy(pc.count_substring(texts, ",")).any()
+        numbers = read_numbers(texts, self._notation.mark or (Mark.POINT if is_typed else None))
         read = ~np.isnan(numbers.values)
-        given = read if read.all() else ~matching(texts, _PLACEHOLDERS) | self._are_nodes
-        years = self._are_years(literals, numbers.values[read])
-        if years or not read.all():
-            seconds = read_times(texts, years=years or not self._is_mostly(read, given))
-            if self._is_mostly(~np.isnan(seconds), given):
-                return self._dates(texts, seconds)
-        # "0", "1" and "2+" are a scale of their own, and not numbers with a few slips.
-        is_scale = len(read) <= 12 and (self._counts[given & ~read] >= 3).any()
-        if not self._is_mostly(read, given) or is_scale or self._are_codes(numbers):
+        given, undetected = read, ~read
+        if not read.all():
+            texts = trimmed(texts)
+            given = ~matching(texts, PLACEHOLDERS) | self._are_nodes
+            undetected = matching(texts, UNDETECTED)
+        if dated := self._as_dates(texts, literals, numbers, given):
+            return dated
+        limits = undetected.copy()
+        limits[list(numbers.bounds)] = True
+        unread = given & ~read & ~undetected
+        is_scale = len(read) <= _SHORT_SCALE and (self._counts[unread] >= 3).any()
+        is_scale = is_scale or limits.sum() >= (read & ~limits).sum()
+        is_text = (
+            is_scale or not self._is_mostly(read | undetected, given) or self._are_codes(numbers)
+        )
+        if is_text and not (self._notation.as_numbers and read.any()):
             return None
-        values = _without_sentinels(numbers.values)
-        cells = Cells(
-            values[self._at],
-            remarks=self._gaps(texts, np.isnan(values)),
-            decimal_comma=numbers.decimal_comma,
-        )
-        return self._in_one_measure(cells, literals, numbers)
+        return self._numbers(texts, literals, numbers, undetected, limits)
 
-    def _are_years(self, literals: Literals, values: Floats) -> bool:
-        if any("#gYear>" in suffix for suffix in literals.suffixes):
-            return True
-        named = self._ontology.has(self._trail.predicate, Hint.WHEN) or "year" in words(
-            self._ontology.labels.name(self._trail.predicate)
+    def _as_dates(
+        self, texts: pa.Array, literals: Literals, numbers: Numbers, given: Mask
+    ) -> Cells | None:
+        read = ~np.isnan(numbers.values)
+        values = numbers.values[read]
+        years = any("#gYear>" in suffix for suffix in literals.suffixes)
+        if len(values) and values.min() >= 1000 and self._is_named_as_a_date():
+            years = years or bool(((values <= 2200) & (values % 1 == 0)).all())
+            compact = r"^((?:18|19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)$"
+            if self._is_mostly(matching(texts, compact), given):
+                texts, years = pc.replace_substring_regex(texts, compact, r"\1-\2-\3"), True
+        if not years and self._is_mostly(read, given):
+            return None
+        dates = read_dates(texts, years=True, month_first=self._notation.month_first)
+        return (
+            self._dates(texts, dates) if self._is_mostly(~np.isnan(dates.seconds), given) else None
         )
-        plausible = (values >= 1000) & (values <= 2200) & (values % 1 == 0)
-        return named and len(values) > 0 and bool(plausible.all())
+
+    def _is_named_as_a_date(self) -> bool:
+        predicate = self._trail.predicate
+        named = {each.lower() for each in words(self._ontology.labels.name(predicate))}
+        return self._ontology.has(predicate, Hint.WHEN) or bool(named & {"year", "date"})
 
     def _are_codes(self, numbers: Numbers) -> bool:
         """Whether "1a", "2b" or "3rd" are no amounts with units."""
         suffixes = set(numbers.measures.values())
-        spaced = to_numpy(pc.count_substring(self._terms, " ")).any()
-        many = len(numbers.measures) >= 0.3 * len(self._codes)
-        return len(suffixes) > 1 and many and len(self._codes) <= 30 and not spaced
+        if len(suffixes) < 2 or len(numbers.measures) < 0.3 * len(self._codes):
+            return False
+        is_lettered = all(len(each) == 1 and each.isalpha() for each in suffixes)
+        is_spaced = to_numpy(pc.count_substring(self._terms, " ")).any()
+        are_ordinals = suffixes <= {"st", "nd", "rd", "th"}
+        return are_ordinals or (is_lettered and not is_spaced and bool(suffixes - {*"gtmshdyLl"}))
 
-    def _gaps(self, texts: pa.Array, gaps: Mask) -> tuple[Reply, ...]:
-        if not gaps.any():
-            return ()
-        commonest = gaps & (self._counts == self._counts[gaps].max())
-        example = tidy(unescape(min(pick(texts, commonest).to_pylist())), 30)
-        return (Gaps(int(self._counts[gaps].sum()), example),)
-
-    def _in_one_measure(self, cells: Cells, literals: Literals, numbers: Numbers) -> Cells:
-        measures, texts, stated = self._stated_measures(literals, numbers)
-        present = ~np.isnan(cells.values)
-        sizes = np.bincount(stated[present], minlength=len(measures))
-        tally: dict[str, int] = defaultdict(int)
-        for measure, size in zip(measures, sizes.tolist(), strict=True):
-            tally[measure.name] += size
-        used = [measure for measure, size in zip(measures, sizes, strict=True) if size]
-        target = min(used, key=lambda each: (-tally[each.name], not each.name, each))
-        found = {measure: conversion(measure, target) for measure in set(used)}
-        table = np.array([found.get(each) or (np.nan, np.nan) for each in measures])
-        lost = sorted({each.name for each in used if found[each] is None})
-        changed = {each.name for each in used if found[each] not in (None, Conversion())}
-        remarks = list(cells.remarks)
-        if changed:
-            remarks.append(Converted(sum(map(tally.__getitem__, changed)), target.name))
-        if lost:
-            remarks.append(OtherMeasures(sum(map(tally.__getitem__, lost)), target.name, (*lost,)))
-        by_text = {t: found.get(each) for t, each in zip(texts, measures, strict=False)}
-        return replace(
-            cells,
-            values=cells.values * table[stated, 0] + table[stated, 1],
-            measure=target.name,
-            remarks=tuple(remarks),
-            stated_by=self._stated_by,
-            conversions={text: each for text, each in by_text.items() if each},
+    def _numbers(
+        self, texts: pa.Array, literals: Literals, numbers: Numbers, undetected: Mask, limits: Mask
+    ) -> Cells:
+        values = numbers.values
+        coded = sentinels(np.where(limits, np.nan, values), self._counts)
+        coded &= ~np.isin(values, self._notation.real_numbers)
+        values = np.where(coded, np.nan, values)
+        stated = stated_units(
+            self._ontology, self._trail, self._beside, literals, numbers, self._at
+        )
+        unified = in_one_measure(stated.multiplied(values[self._at]), stated.measures, stated.at)
+        remarks = [*stated.remarks, *unified.remarks]
+        result = unified.values
+        if limits.any():
+            below = np.zeros(len(values), dtype=np.bool_)
+            below[[at for at, sign in numbers.bounds.items() if sign == "<"]] = True
+            result = within_limits(result, below[self._at], undetected[self._at])
+            low = below | undetected
+            for side, is_low in ((low, True), (limits & ~low, False)):
+                remarks += (
+                    [said.BeyondLimit(*self._tally(texts, side), is_low)] if side.any() else []
+                )
+        remarks += [said.GapCodes(*self._tally(texts, coded))] if coded.any() else []
+        readings: tuple[Treatment, ...] = ()
+        if numbers.doubtful:
+            readings = (Treatment.DECIMAL_POINT, Treatment.DECIMAL_COMMA)
+            remarks.append(said.AmbiguousNotation(tidy(numbers.doubtful, 30), readings[0].value))
+        return Cells(
+            result,
+            measure=unified.measure,
+            remarks=(*self._gaps(texts, np.isnan(numbers.values) & ~undetected), *remarks),
+            conversions=stated.by_text(unified.conversions),
+            notation=replace(self._notation, mark=numbers.mark),
+            readings=readings,
+            limits=limits[self._at] if limits.any() else None,
         )
 
-    def _stated_measures(
-        self, literals: Literals, numbers: Numbers
-    ) -> tuple[list[Measure], list[str], Index]:
-        """The units found, the terms that state the first of them, and each entry's unit."""
-        terms: list[Term]
-        if self._stated_by:
-            holders, codes = distinct_pairs(self._stated_by.holders, self._stated_by.values)
-            found, numbered = np.unique(codes, return_inverse=True)
-            terms = ['""', *self._ontology.graph.terms(found)]
-            beside = _unit_beside(self._trail.holders, holders)
-            stated = np.where(beside >= 0, numbered[beside] + 1, 0)
-        else:
-            terms = [_datatype(suffix) for suffix in literals.suffixes]
-            stated = literals.suffix_at[self._at]
-        self._ontology.labels.fetch(terms if self._stated_by else ())
-        measures = [self._named(term) for term in terms]
-        if numbers.measures:
-            written = {text: i for i, text in enumerate(sorted(set(numbers.measures.values())))}
-            own = np.full(len(self._codes), -1)
-            own[list(numbers.measures)] = [written[each] for each in numbers.measures.values()]
-            stated = np.where(own[self._at] >= 0, own[self._at] + len(measures), stated)
-            measures += map(written_measure, written)
-        return measures, list(map(text_of, terms)), stated
+    def _gaps(self, texts: pa.Array, gaps: Mask) -> tuple[Reply, ...]:
+        return (said.Gaps(*self._tally(texts, gaps)),) if gaps.any() else ()
 
-    def _named(self, term: Term) -> Measure:
-        labels = self._ontology.labels
-        return named_measure(term, labels.stated(term) if self._stated_by else [])
+    def _tally(self, texts: pa.Array, chosen: Mask) -> tuple[int, str]:
+        """How many entries have one of the chosen texts, and the commonest of those."""
+        commonest = chosen & (self._counts == self._counts[chosen].max())
+        example = tidy(unescape(min(pick(texts, commonest).to_pylist())), 30)
+        return int(self._counts[chosen].sum()), example
 
     def _categories(self, literals: Literals) -> Cells:
         size, total = len(self._codes), len(self._at)
-        lengths = to_numpy(pc.count_substring(literals.texts, " "))
-        if np.median(lengths[self._at]) >= 6 and size > max(12, 0.2 * total):
-            return Cells(np.zeros(total), (), unfit=FreeText())
-        if size > MOST_LEVELS or size > max(1_000, 0.7 * total):
-            return Cells(np.zeros(total), (), unfit=Identifier())
-        terms = self._terms.to_pylist()
-        labels = self._ontology.labels
-        labels.fetch(self._ontology.graph.terms(self._codes[self._are_nodes]))
-        name = labels.name if self._ontology.has(self._trail.predicate, Hint.TYPE) else labels.level
-        names = _one_spelling([_truth(term) or name(term) for term in terms], self._counts.tolist())
-        names = _without_prefix(names, labels.name(self._trail.predicate))
-        placeholders = _placeholders(set(names))
+        spaces = to_numpy(pc.count_substring(literals.texts, " "))
+        if np.median(spaces[self._at]) + 1 >= _PROSE_WORDS and size > max(_SHORT_SCALE, total / 5):
+            return Cells(np.zeros(total), (), unfit=said.FreeText())
+        if size > MOST_LEVELS or size > max(1_000, _MOSTLY * total):
+            return Cells(np.zeros(total), (), unfit=self._why_unique(literals))
+        spelt = self._level_names()
+        names = category.one_spelling(spelt, self._counts.tolist(), self._notation.real)
+        placeholders = category.placeholders(set(names)) - self._notation.real
         levels = tuple(sorted(set(names) - placeholders))
-        position = {level: index for index, level in enumerate(levels)}
+        order = category.natural_order(levels, self._ontology.labels.name(self._trail.predicate))
+        position = {level: index for index, level in enumerate(order or levels)}
         values = np.array([position.get(name, np.nan) for name in names], dtype=np.float64)
-        gaps = [
-            (-n, name) for n, name in zip(self._counts, names, strict=True) if name in placeholders
-        ]
-        remarks = (Gaps(-int(sum(n for n, _ in gaps)), min(gaps)[1]),) if gaps else ()
-        translations = self._translations(literals)
-        return Cells(np.where(translations, np.nan, values[self._at]), levels, remarks=remarks)
+        remarks: list[Reply] = []
+        if gaps := [(-n, s) for n, s in zip(self._counts, names, strict=True) if s in placeholders]:
+            remarks.append(said.Gaps(-int(sum(n for n, _ in gaps)), min(gaps)[1]))
+        if merged := [
+            (a, b) for a, b in zip(spelt, names, strict=True) if a != b and b in position
+        ]:
+            remarks.append(said.Respelt(*min(merged)))
+        entries = np.where(self._translations(literals), np.nan, values[self._at])
+        return Cells(entries, order or levels, remarks=tuple(remarks), ordered=order is not None)
+
+    def _level_names(self) -> list[str]:
+        labels, predicate = self._ontology.labels, self._trail.predicate
+        labels.fetch(self._ontology.graph.terms(self._codes[self._are_nodes]))
+        name = labels.name if self._ontology.has(predicate, Hint.TYPE) else labels.level
+        names = [_truth(term) or name(term) for term in self._terms.to_pylist()]
+        return category.without_list_name(names, labels.name(predicate))
+
+    def _why_unique(self, literals: Literals) -> Reply:
+        return why_unique(literals.texts.sort()[:: max(1, len(self._codes) // 200)].to_pylist())
 
     def _translations(self, literals: Literals) -> Mask:
         """The entries that only say again, in another language, what their holder says."""
@@ -237,26 +285,13 @@ class CellReader:
         return worse
 
 
-def _unit_beside(holders: Codes, stating: Codes) -> Index:
-    """For each holder, its position among those that state a unit, or -1 if not exactly one."""
-    positions = locate(holders, stating)
-    twice = np.append(stating[1:] == stating[:-1], False)
-    return np.where(twice[positions], -1, positions)
-
-
-def _datatype(suffix: str) -> Term:
-    own = suffix.startswith("^^") and not suffix.startswith(_STANDARD)
-    return suffix[2:] if own else '""'
-
-
-def _without_sentinels(values: Floats) -> Floats:
-    """Numbers like -999 stand for a gap where they lie far from all the others."""
-    marked = np.isin(values, _SENTINELS)
-    others = values[~marked & ~np.isnan(values)]
-    if not marked.any() or len(others) < 3:
-        return values
-    far = (np.abs(values) > 3 * np.abs(others).max()) | ((values < 0) & (others.min() >= 0))
-    return np.where(marked & far, np.nan, values)
+def why_unique(texts: Sequence[str]) -> Reply:
+    """Texts that cases have to themselves are names, unless they look like amounts or dates."""
+    numeric = [each for each in texts if re.match(r"\W*\d+(?:\W|$)", each)]
+    unread = [each for each in texts if read_quantity(each) is None and read_date(each) is None]
+    if 2 * len(numeric) <= len(texts) or not unread:
+        return said.Identifier()
+    return said.Unreadable(tidy(min(unread), 30))
 
 
 def _truth(term: Term) -> str | None:
@@ -264,37 +299,3 @@ def _truth(term: Term) -> str | None:
         return None
     text = text_of(term).strip().lower()
     return {"1": "true", "0": "false"}.get(text, text)
-
-
-def _one_spelling(names: list[str], counts: list[int]) -> list[str]:
-    """Makes rye, Rye and RYE one value. Aa and aA, or m and M, stay apart."""
-    keys = [
-        name.lower() if len(name) > 2 and (name[1:].islower() or name.isupper() or " " in name)
-        else "no" if name.lower() == "no" else name
-        for name in names
-    ]  # fmt: skip
-    if {name.lower() for name in names} - _placeholders(set(map(str.lower, names))) <= {*_ANSWERS}:
-        keys = [_ANSWERS.get(name.lower(), name) for name in names]
-    tally: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for key, name, count in zip(keys, names, counts, strict=True):
-        tally[key][name] += count
-    best = {key: max(sorted(found), key=found.__getitem__) for key, found in tally.items()}
-    return [best[key] for key in keys]
-
-
-def _without_prefix(names: list[str], attribute: str) -> list[str]:
-    """Code lists repeat the attribute's name in each value, as in sex-F."""
-    prefix = f"{attribute.lower()}-"
-    if all(name.lower().startswith(prefix) and name[len(prefix) :] for name in names):
-        return [name[len(prefix) :] for name in names]
-    return names
-
-
-def _placeholders(names: set[str]) -> set[str]:
-    found = {name for name in names if re.fullmatch(_PLACEHOLDERS, name)}
-    others = names - found
-    if len(others) > 2 and all(len(name) <= 2 and name[0].isupper() for name in others):
-        found -= {"NA", "Na"}  # North America, Namibia, sodium
-    if found & {"-", "–"} and "+" in names:
-        found -= {"-", "–"}
-    return found

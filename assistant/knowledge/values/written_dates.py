@@ -1,68 +1,138 @@
-"""Dates and times, as seconds since 1970 and as numbers that people can read."""
+"""A column of texts as dates. The order of day and month is decided for the whole column."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assistant.knowledge.store.arrow_columns import strings, to_numpy
+from assistant.knowledge.store.arrow_columns import to_numpy
+from assistant.knowledge.store.integer_sets import distinct
 from assistant.knowledge.store.literals import matching, pick
+from assistant.knowledge.store.rdf_terms import unescape
+from assistant.knowledge.values.written_numbers import trimmed
 from assistant.model.table import Floats
+from assistant.text.dates import DAY, HOUR, MONTH_START, YEAR, read_date, zone_offset
 
-HOUR, DAY = 3_600, 86_400
-_ISO = (
-    r"(?P<year>-?\d{4,5})[-/](?P<month>0[1-9]|1[0-2])(?:[-/](?P<day>0[1-9]|[12]\d|3[01])"
-    r"(?:[T ](?P<hour>[01]\d|2[0-4]):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d)(?:\.\d+)?)?)?)?"
-    r"(?:Z| ?UTC|(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d))?"
+_ISO = r"\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d{1,6})?)?)?"
+_ZONE = r"Z|[+-]\d\d:\d\d"
+_YEAR = rf"-?\d{{4}}(?:\.0)?(?:{_ZONE})?"
+_YEAR_LAST = r"\d\d?[-/.] ?\d\d?[-/.] ?\d\d.*"
+_SHORT_YEAR = r"(?:\d\d?[-/. ]+\w+|\pL+\.? \d\d?,?)[-/. ]+\d\d(?:[ T].*)?"
+_LIKE_A_DATE = (
+    rf"-?\d{{4}}[- /.]?[MQ]?\d.*|{_YEAR_LAST}|\d\d?/\d{{4}}|Q\d.?\d{{4}}"
+    rf"|(?i:(?:.*\PL)?(?:{MONTH_START}).*\d\d.*)"
 )
-_YEAR = r"(-?\d{4})(?:\.0)?(?:Z|[+-]\d\d:\d\d)?"
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_YEAR_LAST = r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})( \d\d:\d\d(?::\d\d)?)?"
+_MOST_ON_ONE_WORD = 20
+"""One date that rules out an order may be a slip, if more than these allow both."""
+
+
+class Dates(NamedTuple):
+    seconds: Floats
+    """Since 1970, by the clock as written. NaN for what is no date."""
+    offsets: Floats
+    """Seconds ahead of universal time. NaN where no zone is stated."""
+    month_first: bool = False
+    doubtful: str = ""
+    """A date that the other order would read differently, if nothing shows which is meant."""
+
+    @property
+    def in_one_zone(self) -> Floats:
+        """By the clock of the commonest zone, in which dates with no zone are taken to be."""
+        zones, sizes = np.unique(self.offsets[~np.isnan(self.offsets)], return_counts=True)
+        if len(zones) < 2:
+            return self.seconds
+        shifted: Floats = self.seconds - np.nan_to_num(self.offsets - zones[sizes.argmax()])
+        return shifted
 
 
 def read_times(texts: pa.Array, years: bool = False, universal: bool = False) -> Floats:
-    """NaN for what is no date. The clock is read as written, unless `universal` time is asked."""
-    if years:
-        texts = pc.replace_substring_regex(texts, f"^{_YEAR}$", r"\1-01")
-    texts = _year_first(_numbered_months(texts))
-    dated = matching(texts, _ISO)
-    seconds = np.full(len(texts), np.nan)
-    if not dated.any():
+    """Seconds since 1970, by the clock as written unless `universal` time is asked for."""
+    dates = read_dates(texts, years)
+    return dates.seconds - np.nan_to_num(dates.offsets) if universal else dates.seconds
+
+
+def period_seconds(terms: pa.Array) -> Floats:
+    """The start of each period that an IRI names: .../month/2017-03, .../2016-2017, .../Y2011."""
+    return read_times(period_texts(terms), years=True)
+
+
+def period_texts(terms: pa.Array) -> pa.Array:
+    """The last part of each IRI's path that holds a date."""
+    path = pc.replace_substring_regex(terms, r"^<\w+://[^/]*", "")
+    date = r"\d{4}(?:-\d\d-\d\d(?:T[\d:]+)?|[-M]\d\d|-?Q\d)?"
+    form = rf"^.*[/#:_=][A-Za-z_-]*({date})(?:-\d{{4}}|Z)?(?:/P\w+|/)?>$"
+    return pc.replace_substring_regex(path, form, r"\1")
+
+
+def read_dates(texts: pa.Array, years: bool = False, month_first: bool | None = None) -> Dates:
+    """`years`: whether four digits alone are a date."""
+    encoded = texts.dictionary_encode()
+    texts, at = trimmed(encoded.dictionary), to_numpy(encoded.indices)
+    seconds, offsets = np.full(len(texts), np.nan), np.full(len(texts), np.nan)
+    iso = matching(texts, rf"{_ISO}(?:{_ZONE})?")
+    with suppress(pa.ArrowInvalid):  # one impossible date, and they are all read one by one
+        seconds[iso], offsets[iso] = _read_iso(pick(texts, iso))
+    rest = np.isnan(seconds)
+    if rest.any():
+        is_year = matching(texts, _YEAR)
+        is_number = matching(texts, r"-?[\d]*\.?\d*")
+        rest &= np.where(is_year, years, matching(texts, _LIKE_A_DATE) & ~is_number)
+    doubtful = ""
+    if rest.any():
+        if month_first is None:
+            month_first, doubtful = _order(pick(texts, matching(texts, _YEAR_LAST)).to_pylist())
+        seconds[rest], offsets[rest] = _read_each(pick(texts, rest).to_pylist(), month_first)
+        short = matching(texts, _SHORT_YEAR) & ~np.isnan(seconds)
+        seconds[short] = _in_one_run(seconds[short])
+    return Dates(seconds[at], offsets[at], bool(month_first), doubtful)
+
+
+def _read_iso(texts: pa.Array) -> tuple[Floats, Floats]:
+    """Arrow reads the standard form some twenty times quicker than a loop does."""
+    local = pc.replace_substring_regex(texts, rf"(?:{_ZONE})$", "")
+    zones = pc.replace_substring_regex(texts, f"^{_ISO}", "").dictionary_encode()
+    offsets = np.array([zone_offset(z) if z else np.nan for z in zones.dictionary.to_pylist()])
+    microseconds = to_numpy(local.cast(pa.timestamp("us")).cast(pa.int64()))
+    return microseconds / 1e6, offsets[to_numpy(zones.indices)]
+
+
+def _read_each(texts: list[str], month_first: bool) -> tuple[Floats, Floats]:
+    moments = (read_date(unescape(each), month_first) for each in texts)
+    pairs = [(each.seconds, each.offset) if each else (None, None) for each in moments]
+    seconds, offsets = np.array(pairs, dtype=np.float64).reshape(-1, 2).T
+    return seconds.round(6), offsets
+
+
+def _order(texts: list[str]) -> tuple[bool, str]:
+    """Whether the month comes first, by the order under which more dates are possible."""
+    days = sorted({each.split(" ")[0] if ":" in each else each for each in texts})
+    by_day, by_month = (_read_each(days, each)[0] for each in (False, True))
+    lead = int(np.isnan(by_day).sum() - np.isnan(by_month).sum())
+    differing = np.flatnonzero(np.abs(by_day - by_month) > 0)
+    if not len(differing) or abs(lead) > (len(differing) > _MOST_ON_ONE_WORD):
+        return lead > 0, ""
+    # A series of days or of months is evenly spaced under the right order only.
+    uneven = [_unevenness(each) for each in (by_day, by_month)]
+    if len(differing) > 2 and (uneven[0] > 0.2) != (uneven[1] > 0.2):
+        return uneven[0] > 0.2, ""
+    return lead > 0, days[differing[0]]
+
+
+def _unevenness(seconds: Floats) -> float:
+    steps = np.diff(distinct(seconds[~np.isnan(seconds)]))
+    return float(steps.std() / steps.mean()) if len(steps) else 0.0
+
+
+def _in_one_run(seconds: Floats) -> Floats:
+    """Years of two digits belong together: beside 55 and 70, 35 is 1935."""
+    ordered = distinct(seconds)
+    gaps = np.diff(ordered)
+    if not len(gaps) or gaps.max() <= 100 * YEAR - np.ptp(ordered):
         return seconds
-    parts = pc.extract_regex(pick(texts, dated), f"^{_ISO}$")
-
-    def field(name: str) -> Floats:
-        return to_numpy(pc.utf8_lpad(parts.field(name), 1, "0").cast(pa.float64()))
-
-    months = (12 * (field("year") - 1970) + field("month") - 1).astype(np.int64)
-    days = months.astype("M8[M]").astype("M8[D]").astype(np.int64) + field("day").clip(min=1) - 1
-    seconds[dated] = DAY * days + HOUR * field("hour") + 60 * field("minute") + field("second")
-    if universal:
-        offsets = HOUR * field("zone_hour") + 60 * field("zone_minute")
-        seconds[dated] -= np.where(matching(parts.field("sign"), "-"), -offsets, offsets)
-    return seconds
-
-
-def _numbered_months(texts: pa.Array) -> pa.Array:
-    """Rewrites 5 Jan 2020 and January 5, 2020."""
-    if not matching(texts, rf"(?i)(\d\d?[ -])?({'|'.join(_MONTHS)}).* ?\d{{4}}").any():
-        return texts
-    for number, month in enumerate(_MONTHS, 1):
-        name = rf"{month}[a-z]*\.?"
-        forms = rf"(?i)^(?:(\d\d?)[ -]{name}|{name} (\d\d?),?)[ -](\d{{4}})$"
-        texts = pc.replace_substring_regex(texts, forms, rf"\3-{number:02}-0\1\2")
-    return pc.replace_substring_regex(texts, r"^(\d{4}-\d\d)-0(\d\d)$", r"\1-\2")
-
-
-def _year_first(texts: pa.Array) -> pa.Array:
-    """Rewrites 31/12/2020. The day comes first unless some date shows that it cannot."""
-    if not matching(texts, _YEAR_LAST).any():
-        return texts
-    month_first = matching(texts, r"\d\d?[/.-](1[3-9]|[23]\d)[/.-]\d{4}.*").any()
-    order = r"\3-0\1-0\2\4" if month_first else r"\3-0\2-0\1\4"
-    padded = pc.replace_substring_regex(texts, f"^{_YEAR_LAST}$", order)
-    return pc.replace_substring_regex(padded, r"^(\d{4})-0?(\d\d)-0?(\d\d)\b", r"\1-\2-\3")
+    return np.where(seconds > ordered[gaps.argmax()], seconds - 100 * YEAR, seconds)
 
 
 @dataclass(frozen=True)
@@ -96,13 +166,19 @@ class Calendar:
         years: Floats = 1970 + (months.astype(np.int64) + days / 31) / 12
         return years
 
-    def period(self, typed: str) -> tuple[float, float] | None:
+    def seconds(self, values: Floats) -> Floats:
+        """The inverse of `scale`, to the millisecond."""
+        if self.tick:
+            return np.round(values * self.tick + self.origin, 3)
+        months = np.floor(np.nan_to_num(values - 1970) * 12 + 1e-9)
+        starts = months.astype(np.int64).astype("M8[M]").astype("M8[s]").astype(np.int64)
+        seconds: Floats = np.round(starts + ((values - 1970) * 12 - months) * 31 * DAY, 3)
+        return seconds
+
+    def period(self, typed: str, month_first: bool = False) -> tuple[float, float] | None:
         """Where a typed year, month, day or moment starts, and where the next one does."""
-        start = read_times(strings([typed.encode(errors="replace")]), years=True)[0]
-        if np.isnan(start):
+        moment = read_date(typed, month_first) or read_date(typed, not month_first)
+        if moment is None:
             return None
-        step = "Y" if len(typed) <= 6 else "M" if len(typed) == 7 else "D"
-        moment = np.datetime64(int(start), "s")
-        end = moment + 1 if len(typed) > 10 else moment.astype(f"M8[{step}]") + 1
-        first, following = self.scale(np.array([start, end.astype("M8[s]").astype(np.int64)]))
+        first, following = self.scale(np.array([moment.seconds, moment.end]))
         return float(first), float(following)

@@ -1,4 +1,4 @@
-"""Numbers as people write them: with decimal commas, currencies, units, or as durations."""
+"""A column of texts as numbers. What points and commas mean is decided for the whole column."""
 
 import re
 from dataclasses import dataclass, field
@@ -7,29 +7,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from assistant.knowledge.store.arrow_columns import strings, to_numpy
+from assistant.knowledge.store.arrow_columns import to_numpy
+from assistant.knowledge.store.integer_sets import Mask
 from assistant.knowledge.store.literals import matching, pick
-from assistant.knowledge.values.units_of_measure import CURRENCY_SIGNS
-from assistant.knowledge.values.written_dates import DAY, HOUR
+from assistant.knowledge.store.rdf_terms import unescape
+from assistant.knowledge.values.written_durations import read_durations, read_two_parts
 from assistant.model.table import Floats
+from assistant.text.numbers import CURRENCY, LARGEST, PLAIN, SHORT_SCALES, Mark, read_quantity
 
-PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
-_WRITTEN = (
-    rf"(?P<before>{CURRENCY_SIGNS})? ?"
-    r"(?P<digits>[+−-]?(?:\d{1,3}(?:[ '\xa0]\d{3})+(?:[.,]\d+)?|\d[\d.,]*|[.,]\d+)"
-    r"(?:[eE][+-]?\d+)?)"
-    r" ?(?P<scale>thousand|million|billion)?"
-    r" ?(?P<after>[%‰€£$]|[A-Za-z°µμ][A-Za-z°µμ²³/^. -]{0,18}(?:[\^-]?[123])?)?"
-)
-_SCALES = {"": 1.0, "thousand": 1e3, "million": 1e6, "billion": 1e9}
-_DECIMAL_COMMA = r"[+−-]?(?:(?:[\d. '\xa0]*,(?:\d\d?|\d{4,}))|0?,\d+|\d{4,},\d+|.*\.\d{3},\d+)"
-_DURATION = re.compile(
-    r"(-?)P(?:([\d.]+)Y)?(?:([\d.]+)M)?(?:([\d.]+)W)?(?:([\d.]+)D)?"
-    r"(?:T(?:([\d.]+)H)?(?:([\d.]+)M)?(?:([\d.]+)S)?)?"
-)
-_SECONDS_IN = (365.25 * DAY, 365.25 * DAY / 12, 7 * DAY, DAY, HOUR, 60, 1)
-_CLOCK = r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?Z?"
-_SPANS = {"years": _SECONDS_IN[0], "days": DAY, "h": HOUR, "min": 60, "s": 1}
+_OTHER = {Mark.POINT: Mark.COMMA, Mark.COMMA: Mark.POINT}
+_NUMERIC = rf"[^\pL\d]*(?:{CURRENCY}|ca?\.|approx|about)?[^\pL\d]*\d.*"
+_UNDECIDED = r"[+-]?(?:[1-9]\d{0,2}(?:\.\d{3})?|0)"
+_PROBED = 16
+_LEAST_SHARE = 0.05
+"""Of numbers with trailing zeros dropped, a tenth have fewer decimals. Half of that is no slip."""
+_LEAST_CELLS = 3
+"""Fewer cells than this may be slips."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,83 +31,155 @@ class Numbers:
     """NaN for a text that is no number."""
     measures: dict[int, str] = field(default_factory=dict)
     """By position, the units that the texts themselves state."""
-    decimal_comma: bool = False
+    bounds: dict[int, str] = field(default_factory=dict)
+    """By position, "<" or ">" where the value is only a limit."""
+    mark: Mark | None = None
+    """The decimal mark, unless the numbers are as a program writes them."""
+    doubtful: str = ""
+    """A text that the other mark would read differently, if nothing shows which is meant."""
 
 
-def read_numbers(texts: pa.Array) -> Numbers:
+def read_numbers(texts: pa.Array, mark: Mark | None = None) -> Numbers:
     try:
-        return Numbers(_finite(texts))
+        values = _finite(texts)
+        if mark is Mark.POINT or (mark is None and not _may_have_thousands(texts)):
+            return Numbers(values)
     except pa.ArrowInvalid:
-        plain = matching(texts, PLAIN)
+        pass
+    texts = trimmed(texts)
+    numeric = matching(texts, _NUMERIC) & ~matching(texts, r"\d{4}-\d\d-\d\d.*")
+    found = _Separators(texts, numeric)
     values = np.full(len(texts), np.nan)
-    values[plain] = _finite(pick(texts, plain))
     measures: dict[int, str] = {}
-    written = matching(texts, _WRITTEN) & ~plain
-    parts = [re.fullmatch(_WRITTEN, text) for text in pick(texts, written).to_pylist()]
-    found = {int(at): each for at, each in zip(np.flatnonzero(written), parts, strict=True) if each}
-    comma = any(re.fullmatch(_DECIMAL_COMMA, each["digits"]) for each in found.values())
-    for position, each in found.items():
-        values[position] = _digits(each["digits"], comma) * _SCALES[each["scale"] or ""]
-        if measure := (each["before"] or each["after"] or "").strip(" ."):
-            measures[position] = measure
-    if comma:
-        _regroup_thousands(texts, values)
-    _read_spans(texts, values, measures)
-    return Numbers(values, measures, comma)
+    bounds: dict[int, str] = {}
+    chosen, doubtful = (dict.fromkeys(Mark, mark), "") if mark else found.marks()
+    by_comma = found.decimal[Mark.COMMA].copy()
+    for separator in Mark:
+        by_comma |= found.either[separator] & (chosen[separator] is Mark.COMMA)
+        # Among 1,100 and 4,050, a lone 12,50 could be anything.
+        if chosen[separator] is not separator and (mark or found.either[separator].any()):
+            numeric &= ~found.decimal[separator]
+    by_comma |= found.thousands[Mark.POINT]
+    simple = numeric & np.where(by_comma, matching(texts, r"[+-]?\d*,\d+"), matching(texts, PLAIN))
+    values[simple] = _finite(pc.replace_substring(pick(texts, simple), ",", "."))
+    rest = numeric & ~simple
+    for at, text in zip(np.flatnonzero(rest).tolist(), pick(texts, rest).to_pylist(), strict=True):
+        own = Mark.COMMA if by_comma[at] else Mark.POINT
+        if quantity := read_quantity(unescape(text), own) or read_two_parts(unescape(text)):
+            values[at] = quantity.value
+            measures |= {at: quantity.unit} if quantity.unit else {}
+            bounds |= {at: quantity.bound} if quantity.bound else {}
+    _apply_short_scales(values, measures)
+    spans, amounts, measure = read_durations(texts)
+    values[spans] = amounts
+    measures |= dict.fromkeys(np.flatnonzero(spans).tolist(), measure)
+    usual = Mark.COMMA if by_comma[numeric].sum() > found.by_point(by_comma) else Mark.POINT
+    is_plain = not rest.any() and usual is Mark.POINT
+    return Numbers(values, measures, bounds, None if is_plain else usual, doubtful)
 
 
-def read_number(typed: str) -> float | None:
-    value = read_numbers(strings([typed.strip().encode(errors="replace")])).values[0]
-    return None if np.isnan(value) else float(value)
-
-
-def number_text(value: float) -> str:
-    return f"{value + 0.0:.12g}"
+def trimmed(texts: pa.Array) -> pa.Array:
+    """Without the white space around each, which may still be escaped."""
+    if not to_numpy(pc.count_substring(texts, "\\")).any():
+        return pc.utf8_trim_whitespace(texts)
+    return pc.replace_substring_regex(texts, r"^(?:\\[nrt]|\pZ)+|(?:\\[nrt]|\pZ)+$", "")
 
 
 def _finite(texts: pa.Array) -> Floats:
     values = to_numpy(pc.cast(texts, pa.float64()))
-    # Squares of larger numbers overflow, and no measurement is so large.
-    return np.where(np.abs(values) < 1e100, values, np.nan)
+    return np.where(np.abs(values) < LARGEST, values, np.nan)
 
 
-def _digits(text: str, decimal_comma: bool) -> float:
-    text = re.sub(r"[ '\xa0]", "", text).replace("−", "-")
-    if re.fullmatch(r"[+-]?\d{1,3}(\.\d{3})+,\d+|[+-]?\d{1,3}(\.\d{3}){2,}", text):
-        text = text.replace(".", "").replace(",", ".")
-    elif decimal_comma and text.count(",") == 1 and "." not in text:
-        text = text.replace(",", ".")
-    elif re.fullmatch(r"[+-]?\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?", text):
-        text = text.replace(",", "")
-    value = float(text) if re.fullmatch(PLAIN, text) else np.nan
-    return value if abs(value) < 1e100 else np.nan
+def _may_have_thousands(texts: pa.Array) -> bool:
+    """Whether each has three decimals or none, as 1.100 and 600 do."""
+    if not all(re.fullmatch(_UNDECIDED, each) for each in texts[:_PROBED].to_pylist()):
+        return False
+    return bool(to_numpy(pc.count_substring(texts, ".")).any())
 
 
-def _regroup_thousands(texts: pa.Array, values: Floats) -> None:
-    """Beside 1.234,5 the point in 1.234 marks thousands too."""
-    if matching(texts, r".*\d\.\d{3},\d+.*").any():
-        values[matching(texts, r"[+-]?[1-9]\d{0,2}\.\d{3}")] *= 1_000
+class _Separators:
+    """For the point and the comma, the cells in which it is decimal, marks thousands, or either."""
+
+    def __init__(self, texts: pa.Array, numeric: Mask) -> None:
+        self._texts = texts
+        self.either: dict[Mark, Mask] = {}
+        self.decimal: dict[Mark, Mask] = {}
+        self.thousands: dict[Mark, Mask] = {}
+        self._three_places: dict[Mark, Mask] = {}
+        start, end = r"(?:\D*[^\d.,]|\D*\pL\.)?", r"(?:[^\d.,].*)?"
+        for separator, other in _OTHER.items():
+            own = f"[{separator}]"
+            has = numeric & (to_numpy(pc.count_substring(texts, separator.value)) > 0)
+
+            def having(pattern: str, has: Mask = has) -> Mask:
+                return has & matching(texts, start + pattern + end) if has.any() else has
+
+            either = self.either[separator] = having(rf"[1-9]\d{{0,2}}{own}\d{{3}}")
+            self.decimal[separator] = having(rf"(?:\d[\d\pZ'’{other}]*)?{own}\d+") & ~either
+            self._three_places[separator] = having(rf"\d*{own}\d{{3}}") & ~either
+            grouped = rf"\d{{1,3}}(?:{own}\d\d\d?)*{own}\d{{3}}(?:[{other}]\d+)?"
+            self.thousands[separator] = having(grouped) & ~either
+        self._whole = numeric & matching(texts, rf"{start}[1-9]\d{{0,2}}(?:\pZ?[^\d.,\pZ'’:].*)?")
+
+    def by_point(self, by_comma: Mask) -> int:
+        marked = self.decimal[Mark.POINT] | self.either[Mark.POINT] | self.either[Mark.COMMA]
+        return int(((marked | self.thousands[Mark.COMMA]) & ~by_comma).sum())
+
+    def marks(self) -> tuple[dict[Mark, Mark], str]:
+        """By separator, the mark for the cells that could be either, and one left in doubt."""
+        chosen, doubtful = {}, ""
+        for separator, other in _OTHER.items():
+            is_decimal, is_sure = self._is_decimal(separator)
+            chosen[separator] = separator if is_decimal else other
+            if not is_sure:
+                doubtful = unescape(min(pick(self._texts, self.either[separator]).to_pylist()))
+        return chosen, doubtful
+
+    def _is_decimal(self, separator: Mark) -> tuple[bool, bool]:
+        """Whether it is decimal in 1.100 or 1,100, and whether that is sure."""
+        undecided = self.either[separator].sum()
+        if not undecided:
+            return True, True
+        decimal, thousands = self.decimal[separator].sum(), self.thousands[separator].sum()
+        enough = max(_LEAST_SHARE * undecided, min(undecided / 2, _LEAST_CELLS))
+        if thousands and thousands >= decimal:
+            return False, bool(thousands > decimal)
+        if decimal >= enough or self._three_places[separator].any():
+            return True, True
+        if self.decimal[_OTHER[separator]].sum() >= enough:
+            return False, True
+        return self._by_size(separator, has_strays=bool(decimal))
+
+    def _by_size(self, separator: Mark, has_strays: bool) -> tuple[bool, bool]:
+        """Beside 1.100, the whole number 600 speaks for thousands, and 2 for decimals."""
+        is_point = separator is Mark.POINT
+        if not self._whole.any():
+            return is_point, is_point
+        whole, parted = (self._leading(each) for each in (self._whole, self.either[separator]))
+        if np.median(whole) > np.quantile(parted, 0.9) + 1:
+            is_sure = not is_point or min(len(whole), len(parted)) >= _LEAST_CELLS
+            return not is_sure, is_sure
+        return is_point, is_point and len(whole) < _LEAST_CELLS and not has_strays
+
+    def _leading(self, chosen: Mask) -> Floats:
+        return _finite(pc.replace_substring_regex(pick(self._texts, chosen), r"^\D*(\d+).*", r"\1"))
 
 
-def _read_spans(texts: pa.Array, values: Floats, measures: dict[int, str]) -> None:
-    """Durations and times of day, in the largest unit that makes most of them whole."""
-    spans = matching(texts, rf"-?PT?\d[\d.YMWDTHS]*[YMWDHS]|{_CLOCK}")
-    if not spans.any():
-        return
-    seconds = np.array([_seconds(text) for text in pick(texts, spans).to_pylist()])
-    of_day = matching(pick(texts, spans), _CLOCK).all()
-    whole = (name for name, size in _SPANS.items() if (seconds % size == 0).mean() >= 0.9)
-    measure = "h" if of_day else next(whole, "s")
-    values[spans] = seconds / _SPANS[measure]
-    measures.update(dict.fromkeys(np.flatnonzero(spans).tolist(), measure))
+def _apply_short_scales(values: Floats, measures: dict[int, str]) -> None:
+    """K and M are thousands and millions beside each other, not kelvin and molar. k always is."""
+    written = set(measures.values())
+    if written and written <= SHORT_SCALES.keys() and (len(written) > 1 or written <= {"k", "bn"}):
+        for at, scale in measures.items():
+            values[at] *= SHORT_SCALES[scale]
+        measures.clear()
+    elif len(written) == 1 and written <= {"K", "M"} and _runs_on(values, measures):
+        values[list(measures)] *= SHORT_SCALES[written.pop()]
+        measures.clear()
 
 
-def _seconds(text: str) -> float:
-    if clock := re.fullmatch(_CLOCK, text):
-        return HOUR * int(clock[1]) + 60 * int(clock[2]) + float(clock[3] or 0)
-    duration = _DURATION.fullmatch(text)
-    if not duration:
-        return np.nan
-    sign, *amounts = duration.groups()
-    sizes = zip(amounts, _SECONDS_IN, strict=True)
-    return (-1 if sign else 1) * sum(_digits(each, False) * size for each, size in sizes if each)
+def _runs_on(values: Floats, measures: dict[int, str]) -> bool:
+    """Whether 1.2K takes over where 950 leaves off."""
+    scaled = np.abs(values[list(measures)])
+    bare = np.abs(np.delete(values, list(measures)))
+    bare, scale = bare[bare > 0], SHORT_SCALES[next(iter(measures.values()))]
+    return len(bare) > 0 and bool(bare.max() < scale and np.median(bare) > 10 * scaled.min())

@@ -130,7 +130,7 @@ def test_a_list_is_of_use_once_it_has_an_aggregate(base):
     [
         (edit(Verb.FILTER, "mass", ">", "1000"), Obstacle.NOTHING_LEFT),
         (edit(Verb.FILTER, "mass", ">", "heavy"), Obstacle.UNREADABLE),
-        (edit(Verb.FILTER, "colour", ">", "red"), Obstacle.NOT_NUMBERS),
+        (edit(Verb.FILTER, "colour", ">", "red"), Obstacle.UNORDERED),
         (edit(Verb.FILTER, "colour", "=", "pink"), Obstacle.NO_SUCH_VALUE),
         (edit(Verb.MISSING, "mass", "", "0"), Obstacle.NO_SUCH_VALUE),
         (edit(Verb.MISSING, None, "", "pink"), Obstacle.NO_SUCH_VALUE),
