@@ -47,9 +47,10 @@ def parts_by_spelling(graph: Graph, reach: Reach) -> dict[Qualifier, Index]:
     spelt = pc.utf8_trim(graph.store.spell(reach.nodes), "<>")
     holds = {word: to_mask(pc.match_substring_regex(spelt, _pattern(word))) for word in telling}
     local = {word for iri in iris for word in _words(local_name(iri))}
+    common = {word for word in local if len(word) > 3 and _says_more(word, inherited)}
     parts = {}
     for shape in usual:
-        own = [w for w in shape if w in telling or (w in local and _says_more(w, inherited))]
+        own = [w for w in shape if w in telling or w in common]
         kept = np.logical_and.reduce([holds[word] == (word in shape) for word in telling])
         tests = (f'"{"" if word in shape else "!"}{_pattern(word)}"' for word in telling)
         name = " ".join(word.lower() if word.istitle() else word for word in own) or "other"
