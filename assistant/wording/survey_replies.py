@@ -177,7 +177,7 @@ def _gap_codes(reply: said.GapCodes) -> Iterable[Line]:
 @phrase.register
 def _zeros_as_gaps(reply: said.ZerosAsGaps) -> Iterable[Line]:
     why = (
-        "all else measured for those cases is 0 too"
+        "whole rows of measurements are 0"
         if reply.together
         else "0 is far from all other values"
     )

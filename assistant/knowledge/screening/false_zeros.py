@@ -75,7 +75,7 @@ def _are_stray(draft: Draft) -> bool:
 
 
 def _in_blank_rows(numbers: Sequence[Draft]) -> list[Draft]:
-    """Those that are 0 only where every measurement is, as when a logger was off."""
+    """Those that are 0 mostly where every measurement is, as when a logger was off."""
     measured = [each for each in numbers if each.is_own and _is_measured(each.values)]
     if len(measured) < _LEAST_TOGETHER:
         return []
@@ -84,9 +84,11 @@ def _in_blank_rows(numbers: Sequence[Draft]) -> list[Draft]:
     blank = zeros == present
     if (blank & (zeros >= _LEAST_TOGETHER)).sum() < 2 or (blank & (zeros > 0)).mean() > 0.5:
         return []
-    # An attribute that is 0 elsewhere too can truly be 0, as earnings and rainfall can.
-    found = [d for d in numbers if (zero := d.values == 0).any() and blank[zero].mean() >= 0.95]
-    return found if len(found) >= _LEAST_TOGETHER else []
+    # Earnings and rainfall are often 0 on their own, so their being 0 together proves nothing.
+    shares = {d: blank[zero].mean() for d in numbers if (zero := d.values == 0).any()}
+    if sum(share >= 0.95 for share in shares.values()) < _LEAST_TOGETHER:
+        return []
+    return [draft for draft, share in shares.items() if share > 0.5]
 
 
 def _is_measured(values: Floats) -> bool:
