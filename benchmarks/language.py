@@ -51,7 +51,7 @@ def survey_of(names: Iterable[str]) -> Survey:
 
 
 @cache
-def _lexicon(domain: str) -> Lexicon:
+def lexicon_of(domain: str) -> Lexicon:
     return Lexicon(survey_of(DOMAINS[domain]))
 
 
@@ -77,7 +77,7 @@ def read(example: Example) -> tuple[Act, ...]:
     names = tuple(DOMAINS[example.domain])
     asked = names[:2] if example.stage == "judge" else names[2:3]
     question = None if example.stage == "open" else Question(Asking(example.stage), asked)
-    return understand(example.text, _lexicon(example.domain), question).acts
+    return understand(example.text, lexicon_of(example.domain), question).acts
 
 
 def outcome(example: Example, acts: tuple[Act, ...]) -> str:

@@ -4,6 +4,14 @@ from assistant.language.names.lexicon import DEFAULT_THRESHOLD, Lexicon
 from assistant.language.names.long_lines import LONGEST_LINE
 from assistant.language.suggesting.completion import complete
 from assistant.language.suggesting.plain_sentences import spell
-from assistant.language.understanding import understand
+from assistant.language.understanding import prepare, understand
 
-__all__ = ["DEFAULT_THRESHOLD", "LONGEST_LINE", "Lexicon", "complete", "spell", "understand"]
+__all__ = [
+    "DEFAULT_THRESHOLD",
+    "LONGEST_LINE",
+    "Lexicon",
+    "complete",
+    "prepare",
+    "spell",
+    "understand",
+]

@@ -1,5 +1,6 @@
 """What each stretch of a line could be, and what it costs to read it so or to pass it over."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -63,3 +64,10 @@ class Lattice:
 
     def between(self, start: int, end: int) -> list[Piece]:
         return list(dict.fromkeys(self.pieces[start:end]))
+
+    def spoken(self, token: Token) -> str:
+        return " ".join(word.text for word in self.words[token.start : token.end])
+
+
+def any_of(pieces: Iterable[Piece], *kinds: str) -> bool:
+    return any(kind in piece.kinds for piece in pieces for kind in kinds)

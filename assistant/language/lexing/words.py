@@ -1,11 +1,13 @@
 """Cuts a line, a label or a phrase of the grammar into comparable words."""
 
 import json
-import math
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
+
+from assistant.text.identifiers import spaced
+from assistant.text.numbers import read_number, read_quantity
 
 _PIECE = re.compile(
     r"""
@@ -26,7 +28,17 @@ _PIECE = re.compile(
 _SYMBOLS = {"arrow": "->", "back_arrow": "<-", "dash": "-"}
 _APOSTROPHES = str.maketrans("", "", "'’")
 _POSSESSIVE = re.compile(r"(?<=\w[A-Z\d])['’]s$")  # of "p1" or "pH", too short to pass for a plural
-_SEAM = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z]{3})(?=\d)")
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_NUMBER_WORDS = {
+    **{word: value for value, word in enumerate(_UNITS.split())},
+    **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
+    **dict.fromkeys(("zeros", "zeroes", "nought"), 0),
+}
+_MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6}
 
 
 class Word(NamedTuple):
@@ -77,7 +89,7 @@ def as_typed(line: str, words: Sequence[Word], start: int, end: int) -> str:
 
 def label_words(label: str) -> tuple[str, ...]:
     """The words of a name, with "loafVolume" and "rate2019" taken apart."""
-    return keys(label if label.islower() and label.isalpha() else _SEAM.sub(" ", label))
+    return keys(label if label.islower() and label.isalpha() else spaced(label))
 
 
 def keys(text: str) -> tuple[str, ...]:
@@ -102,11 +114,16 @@ def unquote(typed: str) -> str:
         return typed[1:-1]
 
 
-def number(typed: str) -> float | None:
-    """Reads "1,000" as a thousand and "0,5" as a half. A date is no number, nor is 1e999."""
-    thousands = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", typed)
-    try:
-        value = float(typed.replace(",", "" if thousands else "."))
-    except ValueError:
-        return None
-    return value if math.isfinite(value) else None
+def spoken_number(typed: str) -> float | None:
+    """A number in figures or in words, with or without a unit: "five", "30s", "2.5 kg"."""
+    if (found := read_quantity(typed.strip())) is not None:
+        return (found.unit in ("k", "K") and read_number(typed)) or found.value
+    total = 0.0
+    for word in (words := [each for each in re.split(r"[\s-]+", typed.lower()) if each != "a"]):
+        if word in _MULTIPLES:
+            total = (total or 1) * _MULTIPLES[word]
+        elif word in _NUMBER_WORDS:
+            total += _NUMBER_WORDS[word]
+        else:
+            return None
+    return total if words else None

@@ -9,7 +9,6 @@ from typing import Any
 from rapidfuzz import fuzz
 
 from assistant.language.lexing.tokens import Lattice, Token
-from assistant.language.lexing.words import number
 from assistant.language.parsing.clause_search import Clause
 from assistant.model.acts import (
     Act,
@@ -29,6 +28,7 @@ from assistant.model.formula import inputs_of
 from assistant.model.remarks import Aggregate
 from assistant.model.schema import Role
 from assistant.model.table import Scale
+from assistant.text.numbers import read_number
 
 _VERBS = {verb.value: verb for verb in Verb} | {
     "claim": Verb.HYPOTHESIS,
@@ -128,7 +128,7 @@ def meaning(
         if clause.has(terminal)
     }
     typed = [token.values[0] for token in clause.tokens("TEXT", "QUOTED", "FILE", "STEP")]
-    numbers = [number(token.values[0]) for token in clause.tokens("NUMBER")]
+    numbers = [read_number(token.values[0]) for token in clause.tokens("NUMBER")]
     numbers += [_ordinal(lattice.words[token.start].text) for token in clause.tokens("ORDINAL")]
     if None in numbers:
         return None
@@ -169,13 +169,9 @@ def _ordinal(word: str) -> float:
     return _ORDINALS.index(word) + 1 if word in _ORDINALS else 1 + (word == "latter")
 
 
-def _spoken(token: Token, lattice: Lattice) -> str:
-    return " ".join(word.text for word in lattice.words[token.start : token.end])
-
-
 def _hypothesis(act: Act, clause: Clause, lattice: Lattice) -> Act | None:
     for token in clause.tokens("TIME_UNIT"):
-        unit = max(TimeUnit, key=partial(fuzz.ratio, _spoken(token, lattice)))  # it may be misspelt
+        unit = max(TimeUnit, key=partial(fuzz.ratio, lattice.spoken(token)))  # it may be misspelt
         act = replace(act, numbers=(), lag=Lag(act.numbers[0] if act.numbers else 1, unit))
     if clause.has("LINKED") and not act.effects:  # "are salt and taste related?"
         return (
@@ -242,14 +238,18 @@ def _show(act: Act, clause: Clause, _: Lattice) -> Act:
 
 def _help(act: Act, clause: Clause, lattice: Lattice) -> Act:
     terms = clause.tokens("TERM")
-    return replace(act, term=_spoken(terms[0], lattice)) if terms else act
+    return replace(act, term=lattice.spoken(terms[0])) if terms else act
 
 
 def _export(act: Act, clause: Clause, lattice: Lattice) -> Act:
     for token in clause.tokens("FORMAT"):
-        kind = lattice.words[token.start].text
-        act = replace(act, file=f"study.{_SUFFIXES.get(kind, kind)}")
+        act = replace(act, file=file_in_format(token, lattice))
     return act
+
+
+def file_in_format(token: Token, lattice: Lattice) -> str:
+    kind = lattice.words[token.start].text
+    return f"study.{_SUFFIXES.get(kind, kind)}"
 
 
 _FINISHERS: dict[Verb, Callable[[Act, Clause, Lattice], Act | None]] = {

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from assistant.language.lexing.tokens import any_of
 from assistant.language.meaning.clause_meaning import Said
 from assistant.language.meaning.reason_clauses import without_reasons
 from assistant.language.meaning.rule_families import PROPS, REACTIONS
-from assistant.language.meaning.trust import any_of
 from assistant.model.acts import Act, Panel, Verb
 from assistant.model.questions import Asking, Question
 from assistant.model.schema import Role

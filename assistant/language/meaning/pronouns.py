@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from assistant.language.lexing.tokens import NAME_KINDS, NAME_PRICE, Lattice
+from assistant.language.lexing.tokens import NAME_KINDS, NAME_PRICE, Lattice, any_of
 from assistant.language.meaning.rule_families import ANSWERS, JUDGEMENTS
-from assistant.language.meaning.trust import any_of
 from assistant.language.parsing.clause_search import Clause
 from assistant.model.questions import Asking, Question
 

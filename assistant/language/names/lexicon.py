@@ -1,15 +1,17 @@
 """Matches what the expert types against the names of a knowledge base."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from assistant.language.lexing.words import fold, keys
-from assistant.language.names.label_index import Labels, run_together
-from assistant.language.names.likeness import Score, kinship, resemblances
-from assistant.model.survey import Entity, Survey
+from assistant.language.names.by_meaning import Candidate, Form, Meanings
+from assistant.language.names.label_index import Labels, run_together, singular
+from assistant.language.names.likeness import RELATED, Score, kinship, resemblances
+from assistant.model.survey import Attribute, Entity, Survey
 
 DEFAULT_THRESHOLD = 0.75
 """The paper's alpha: how alike a typed name and a label must be, from 0 to 1."""
@@ -18,6 +20,9 @@ _EXACT = Score(1, 1)
 _TIE = 0.11
 _MOST_OFFERED = 5
 _MOST_NEAR = 3
+_MOST_LEVELS = 20
+_CODE = re.compile(r"(?i)[a-z]?[\d.]*|yes|no|true|false")
+"""Labels and levels that mean nothing by themselves."""
 _MOST_WORDS = 16  # in a name that is typed without quotes
 
 
@@ -67,7 +72,7 @@ class Lexicon:
         """The level and the attribute that a typed value stands for."""
         attributes = self.survey.attributes if self.survey else ()
         return {
-            " ".join(keys(level)): (level, attribute.name)
+            singular(" ".join(keys(level))): (level, attribute.name)
             for attribute in reversed(attributes)
             if attribute.set_aside is None
             for level, _ in attribute.levels
@@ -116,8 +121,10 @@ class Lexicon:
         return Match(start, end, names, scores[names[0]])
 
     def _coverage(self, name: str) -> int:
-        attribute = self.survey.attribute.get(name) if self.survey else None
-        return attribute.count if attribute else 0
+        return attribute.count if (attribute := self.attribute(name)) else 0
+
+    def attribute(self, name: str) -> Attribute | None:
+        return self.survey.attribute.get(name) if self.survey else None
 
     @cached_property
     def _by_spelling(self) -> dict[str, str]:
@@ -136,6 +143,34 @@ class Lexicon:
         words = keys(typed)
         found = self.matches(words, [False] * len(words)) if len(words) <= _MOST_WORDS else []
         return next((each.names for each in found if each.end - each.start == len(words)), ())
+
+    @cached_property
+    def meanings(self) -> Meanings:
+        forms = []
+        for name in self.with_data:
+            useful, attribute = self.standing(name) is Standing.USEFUL, self.attribute(name)
+            labels = [each for each in self.entities[name].aliases if not _CODE.fullmatch(each)]
+            forms += [Form(name, label, False, useful) for label in (name, *labels)]
+            if attribute and len(attribute.levels) <= _MOST_LEVELS:
+                words = (level for level, _ in attribute.levels if not _CODE.fullmatch(level))
+                forms += [Form(name, level, True, useful) for level in words]
+        return Meanings(forms)
+
+    def meant(
+        self, typed: str, focus: Collection[str] = (), numbers: Collection[str] = ()
+    ) -> list[Candidate]:
+        """What `typed` may name by its spelling, as a level, or by its meaning; the best first."""
+        if name := self.spelt(typed):
+            return [Candidate(name, 1)]
+        if level := self.levels.get(singular(" ".join(keys(typed)))):
+            return [Candidate(level[1], 1, level[0])]
+        names = [name for name in self.lookup(typed) if self.standing(name)]
+        if len(names) == 1 or self.threshold > RELATED:
+            return [Candidate(name, 1 / len(names)) for name in names]
+        found = self.meanings.candidates(typed, focus, numbers)
+        tied = [each for each in found if each.name in names]
+        total = sum(each.probability for each in tied)
+        return [each._replace(probability=each.probability / total) for each in tied] or found
 
     def narrowed(self, first: str, second: str) -> str | None:
         """What two names mean together: the budget of the film, the temperature of step 1."""

@@ -6,10 +6,11 @@ from functools import reduce
 
 from lark import Token, Tree, UnexpectedToken
 
-from assistant.language.lexing.words import number, unquote
+from assistant.language.lexing.words import unquote
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.parsing.grammar import grammar
 from assistant.model.formula import Formula, Operation, Operator
+from assistant.text.numbers import read_number
 
 _ATOM = re.compile(
     r""""(?:[^"\\]|\\.)*"|“[^“”]*”|`[^`]*`|(?:\d*\.)?\d+(?:e[-+]?\d+)?(?![^\W²])|[^\W²]+|\S"""
@@ -43,7 +44,7 @@ def _tokens(atoms: list[re.Match[str]], lexicon: Lexicon, resolve: Resolve) -> I
         return Token("NAME", next(iter(resolve(text)), text))
 
     def is_label(text: str) -> bool:
-        return bool(lexicon.spelt(text)) and number(text) is None and text not in _SYMBOLS
+        return bool(lexicon.spelt(text)) and read_number(text) is None and text not in _SYMBOLS
 
     at = 0
     while at < len(atoms):
@@ -55,7 +56,7 @@ def _tokens(atoms: list[re.Match[str]], lexicon: Lexicon, resolve: Resolve) -> I
         if terminal and phrase_end > label_end:
             end = phrase_end
             yield Token(terminal, text)
-        elif label_end == at and number(text) is not None:
+        elif label_end == at and read_number(text) is not None:
             yield Token("NUMBER", text)
         elif text[0] in '"“`' and text[1:]:
             yield named(unquote(text))

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from assistant.language.lexing.tokens import Piece, Token
-from assistant.language.lexing.words import Word, as_typed, fold, number
+from assistant.language.lexing.words import Word, as_typed, fold
 from assistant.language.names.label_index import singular
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.parsing.formulas import formula_of
 from assistant.model.formula import inputs_of
+from assistant.text.numbers import read_number
 
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]{0,3}(?:\s|$))")
 _OPENS_TEXT = frozenset({"TO", "AS", "EXPORT", "WHAT", "DEFINE", "IN", "ON"})
@@ -73,7 +74,7 @@ def _is_a_code(at: int, typed: str, pieces: list[Piece]) -> bool:
 def _scaled(at: int, typed: str, pieces: list[Piece]) -> Iterator[Token]:
     """A number with a word for its zeros: "1.5 million"."""
     scales = [_SCALES[k] for piece in pieces[at + 1 : at + 2] for k in piece.kinds if k in _SCALES]
-    if scales and (value := number(typed)) is not None:
+    if scales and (value := read_number(typed)) is not None:
         yield Token(at, at + 2, _NUMERIC, 0, (f"{value * scales[0]:.15g}",))
 
 
@@ -86,7 +87,7 @@ def _of_the_survey(words: list[Word], pieces: list[Piece], lexicon: Lexicon) -> 
         if word.number or not word.key:
             continue
         for end in range(at + 1, min(at + _LONGEST_LEVEL, len(words)) + 1):
-            if level := lexicon.levels.get(" ".join(each.key for each in words[at:end])):
+            if level := lexicon.levels.get(singular(" ".join(each.key for each in words[at:end]))):
                 everyday = bool(pieces[at].kinds) and not pieces[at].names
                 yield Token(at, end, ("VALUE",) if everyday else ("VALUE", "LEVEL"), 0.5, level)
 

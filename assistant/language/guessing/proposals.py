@@ -1,0 +1,229 @@
+"""From a tagged line to acts: each likely intent, filled with the line's names and values."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from assistant.language.guessing.causal_acts import analyses, arcs, links
+from assistant.language.guessing.line import UNACCOUNTED, Line, Proposals, names_of
+from assistant.language.guessing.row_filters import filters
+from assistant.language.guessing.tagger import Slot
+from assistant.language.lexing.words import spoken_number
+from assistant.language.meaning.clause_meaning import file_in_format
+from assistant.language.parsing.formulas import formula_of
+from assistant.model.acts import Act, Comparison, Doubt, GapRule, Goal, Panel, Treatment, Verb
+from assistant.model.formula import Formula, Operation, Operator, inputs_of, written
+from assistant.model.remarks import Aggregate
+from assistant.model.schema import Role
+from assistant.model.table import Scale
+from assistant.text.numbers import number_text
+
+_MOST_INTENTS = 4
+_UNLIKELY = 0.004
+_DROPPING = (Comparison.UNEQUAL, Comparison.OUTSIDE, Comparison.NOT_HIGHEST, Comparison.NOT_LOWEST)
+_ANSWERS = (Verb.YES, Verb.NO, Verb.UNSURE)
+_WITHOUT_NAMES = (Verb.EXCLUDE, Verb.INCLUDE, Verb.PLACE)
+"""Under a question these need no name, for it is about one."""
+_SPECIAL = {
+    "adjust": Act(Verb.INCLUDE, adjustment=True),
+    "unadjust": Act(Verb.EXCLUDE, adjustment=True),
+    "why_rows": Act(Verb.WHY, doubt=Doubt.ROWS),
+    "not_missing": Act(Verb.MISSING, gaps=GapRule.REAL),
+    "gap_level": Act(Verb.MISSING, gaps=GapRule.LEVEL),
+}
+"""The intents that are not verbs."""
+
+
+class Guess(NamedTuple):
+    acts: tuple[Act, ...]
+    probability: float
+
+
+def guesses(line: Line) -> list[Guess]:
+    """The likeliest first."""
+    found: dict[tuple[Act, ...], float] = {}
+    for intent, likelihood in islice(line.tagging.intents.items(), _MOST_INTENTS):
+        if likelihood > _UNLIKELY and intent in _FILLERS:
+            for acts, share in _FILLERS[intent](line, intent):
+                found[acts] = found.get(acts, 0) + likelihood * share
+    return sorted(map(Guess._make, found.items()), key=lambda each: -each.probability)
+
+
+def intents_of(act: Act) -> set[str]:
+    """The model's labels for an act."""
+    if act.verb is Verb.FILTER:
+        return {"filter_drop"} if act.comparison in _DROPPING else {"filter_keep", "filter_drop"}
+    core = Act(act.verb, adjustment=act.adjustment, gaps=act.gaps, doubt=act.doubt)
+    return {intent for intent, each in _SPECIAL.items() if each == core} or {act.verb.value}
+
+
+def _bare(intent: str) -> Act:
+    return _SPECIAL.get(intent) or Act(Verb(intent))
+
+
+def _fixed(line: Line, intent: str) -> Proposals:
+    act, detail = _bare(intent), line.tagging.details.get(intent)
+    if act.verb not in _ANSWERS or line.situation.question:
+        yield (replace(act, adjustment=detail == "adjustment"),), 1
+
+
+def _help(line: Line, _: str) -> Proposals:
+    terms = [token for row in line.lattice.tokens for token in row if "TERM" in token.kinds]
+    longest = max(terms, key=lambda token: token.end - token.start, default=None)
+    yield (Act(Verb.HELP, term=line.lattice.spoken(longest) if longest else ""),), 1
+
+
+def _with_names(line: Line, intent: str) -> Proposals:
+    """An act with the names of the line, or of its levels, or those that "it" stands for."""
+    act, mentions = _bare(intent), line.named or line.levels
+    known = [each for each in mentions if line.candidates(each)]
+    for way, share in line.linked(known) if known else ():
+        yield (
+            (replace(act, names=names_of(way)),),
+            share * UNACCOUNTED ** (len(mentions) - len(known)),
+        )
+    if mentions:
+        return
+    last = line.situation.hypothesis
+    if act.verb in _WITHOUT_NAMES and line.situation.question and not act.adjustment:
+        yield (act,), 1
+    elif last and act.verb in (Verb.CAUSES_OF, Verb.OPTIMISE, Verb.CONFOUNDED):
+        yield (replace(act, names=last.effects),), 0.8
+    elif last and act.verb in (Verb.EFFECTS_OF, Verb.RANDOMISED, Verb.SET):
+        yield (replace(act, names=last.causes),), 0.8
+    elif line.pointed_at:
+        yield (replace(act, names=line.pointed_at),), UNACCOUNTED
+
+
+def _detailed(line: Line, intent: str) -> Proposals:
+    """An act with names, and a field that the line's wording or values decide."""
+    detail = line.tagging.details.get(intent, "")
+    numbers = tuple(n for each in line.figures if (n := spoken_number(each.text)) is not None)
+    levels = tuple(each.text for each in line.levels)
+    for (act,), share in _with_names(line, intent):
+        match intent:
+            case "place":
+                yield (replace(act, role=Role(detail)),), share
+            case "optimise":
+                yield (replace(act, names=act.names[:1], goal=Goal(detail)),), share
+            case "aggregate":
+                yield (replace(act, aggregate=Aggregate(detail)),), share
+            case "retype":
+                order = levels if detail == Treatment.ORDERED and levels[1:] else ()
+                yield (replace(act, treat_as=Treatment(detail), values=order),), share
+            case "cut" if numbers:
+                yield (replace(act, numbers=numbers),), share
+            case "rename" if line.typed(Slot.NEW_NAME):
+                yield (
+                    (replace(act, names=act.names[:1], new_name=line.typed(Slot.NEW_NAME)),),
+                    share,
+                )
+            case "rescale" if line.typed(Slot.MEASURE):
+                yield (replace(act, measure=line.typed(Slot.MEASURE)),), share
+            case "rescale" if detail == "root":
+                yield (
+                    tuple(_definition(line, Operation(Operator.ROOT, (n,))) for n in act.names),
+                    share,
+                )
+            case "rescale" if detail in set(Scale):
+                yield (replace(act, scale=Scale(detail)),), share
+
+
+def _show(line: Line, intent: str) -> Proposals:
+    detail = line.tagging.details[intent]
+    if line.named or line.levels:
+        panel = Panel.GRAPH if detail == Panel.GRAPH else None
+        yield from (
+            ((replace(act, panel=panel),), share) for (act,), share in _with_names(line, intent)
+        )
+    else:
+        yield (Act(Verb.SHOW, panel=Panel(detail) if detail in set(Panel) else Panel.OVERVIEW),), 1
+
+
+def _missing(line: Line, intent: str) -> Proposals:
+    act = _bare(intent)
+    if act.gaps is not GapRule.LEVEL:
+        typed = {each.text: spoken_number(each.text) for each in line.mentions(Slot.VALUE)}
+        values = (text if value is None else number_text(value) for text, value in typed.items())
+        act = replace(act, values=tuple(dict.fromkeys(values)) or ("0",))
+    for way, share in line.linked(line.named):
+        yield (replace(act, names=names_of(way)),), share
+
+
+def _file(line: Line, intent: str) -> Proposals:
+    tokens = [token for row in line.lattice.tokens for token in row]
+    files = [token.values[0] for token in tokens if "FILE" in token.kinds]
+    path = (
+        line.typed(Slot.FILE) if line.typed(Slot.FILE) in files else min(files, key=len, default="")
+    )
+    formats = [file_in_format(token, line.lattice) for token in tokens if "FORMAT" in token.kinds]
+    if path or intent == "export":
+        yield (Act(Verb(intent), file=path or next(iter(formats), "")),), 1
+
+
+def _define(line: Line, intent: str) -> Proposals:
+    mentions = line.named
+    if not mentions:
+        return
+
+    def best(typed: str) -> tuple[str, ...]:
+        return names_of(line.lexicon.meant(typed, line.situation.focus))
+
+    # The arithmetic may stand in the line as it is, with a bracket before it or a factor after.
+    start = len(line.text[: mentions[0].start].rstrip("( "))
+    formula = formula_of(line.text[start:], line.lexicon, best)
+    inputs = inputs_of(formula) if isinstance(formula, Operation) else ()
+    if formula and len(inputs) == len(mentions) and set(inputs) <= line.lexicon.entities.keys():
+        yield (_definition(line, formula),), 1
+        return
+    for way, share in line.linked(mentions):
+        if formula := _arithmetic(line.tagging.details[intent], names_of(way)):
+            yield (_definition(line, formula),), share
+
+
+def _arithmetic(detail: str, names: tuple[str, ...]) -> Formula | None:
+    if len(names) < 2 or (names[2:] and detail not in ("add", "multiply")):
+        return None
+    if detail in ("subtract_from", "divide_into", "percent_change"):
+        names = names[::-1]
+    operator = Operator["DIVIDE" if detail.startswith("percent") else detail.split("_")[0].upper()]
+    formula: Formula = names[0]
+    for name in names[1:]:
+        formula = Operation(operator, (formula, name))
+    if detail == "percent_change":
+        formula = Operation(Operator.SUBTRACT, (formula, 1.0))
+    return (
+        Operation(Operator.MULTIPLY, (100.0, formula)) if detail.startswith("percent") else formula
+    )
+
+
+def _definition(line: Line, formula: Formula) -> Act:
+    """One that the expert did not name is called after its arithmetic."""
+    name = written(formula).replace("(", " ").replace(")", " ")
+    for symbol, word in {"/": "per", "*": "times", "+": "plus", "-": "minus"}.items():
+        name = name.replace(f" {symbol} ", f" {word} ")
+    name = line.typed(Slot.NEW_NAME) or " ".join(name.split())
+    return Act(Verb.DEFINE, names=inputs_of(formula), new_name=name, formula=formula)
+
+
+_FILLERS: dict[str, Callable[[Line, str], Proposals]] = {
+    intent: filler
+    for filler, intents in {
+        arcs: "hypothesis effect order forbid require keep reverse",
+        analyses: "subgroups mediation curve checks",
+        links: "why remove confounded",
+        filters: "filter_keep filter_drop",
+        _with_names: "exclude include adjust unadjust only set randomised selected unit group "
+        "causes_of effects_of query forget",
+        _detailed: "place optimise aggregate retype cut rename rescale",
+        _fixed: "explore yes no unsure defaults ask_less ask_all why_rows methods experiment "
+        "undo redo resume quit",
+        _missing: "missing not_missing gap_level",
+        _file: "read export save",
+        _define: "define",
+        _show: "show",
+        _help: "help",
+    }.items()
+    for intent in intents.split()
+}

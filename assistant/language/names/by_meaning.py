@@ -1,0 +1,143 @@
+"""Matches words to attributes by what they mean: "death toll", "heavier", "the females"."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from assistant.language.encoder.transformer import Vectors, encoder, softmax, unit_length
+from assistant.language.names.short_forms import matched, numbers_in, telling_words
+
+NO_MATCH = 0.27
+"""The likeness that unrelated words seldom pass. Every name competes with it."""
+_SPREAD = 0.055
+"""A name that is this much less alike is e times less probable."""
+_SHORTENED = 0.72
+"""The likeness of an abbreviation, of which the encoder can make little."""
+_SAME_NUMBER = 0.15
+_IN_FOCUS = 0.07
+_A_LEVEL = 0.05
+_SET_ASIDE = 0.08
+_MOST_ENCODED = 60
+_SHORTLIST = 10
+_encoded: dict[str, Vectors] = {}
+_MOST_KEPT = 20_000
+
+
+class Form(NamedTuple):
+    """One way to speak of an entity: a label, or a level of it."""
+
+    name: str
+    text: str
+    is_level: bool = False
+    useful: bool = True
+
+
+class Candidate(NamedTuple):
+    name: str
+    probability: float
+    level: str | None = None
+    """The level that the words name, if they name the attribute through one."""
+    differs: bool = False
+    """They share a word with its label and add another: "room temperature", "oven temperature"."""
+
+
+class Meanings:
+    def __init__(self, forms: Iterable[Form]) -> None:
+        self._forms = [form for form in dict.fromkeys(forms) if telling_words(form.text)]
+
+    def prepare(self) -> None:
+        """Does ahead of time the work that the first line would do."""
+        if len(self._forms) <= _MOST_ENCODED:
+            _vectors([form.text for form in self._forms])
+        else:
+            _ = self._rough, self._by_initial
+
+    def candidates(
+        self, typed: str, focus: Collection[str] = (), numbers: Collection[str] = ()
+    ) -> list[Candidate]:
+        """The likeliest first. `focus` and the `numbers` of the whole line settle near ties."""
+        words = telling_words(typed)
+        if not words or not (forms := self._shortlist(typed, focus)):
+            return []
+        ours, *theirs = _vectors([typed, *(form.text for form in forms)])
+        best: dict[str, tuple[float, Form]] = {}
+        for form, vector in zip(forms, theirs, strict=True):
+            likeness = _likeness(typed, form, round(float(ours @ vector), 3))
+            if likeness > NO_MATCH - _IN_FOCUS:
+                likeness += _IN_FOCUS * (form.name in focus)
+                likeness += _SAME_NUMBER * bool(
+                    not form.is_level and numbers_in(form.text) & {*numbers}
+                )
+                best[form.name] = max(best.get(form.name, (0, form)), (likeness, form))
+        ranked = sorted(best.values(), key=lambda each: -each[0])
+        shares = softmax(np.array([*(each for each, _ in ranked), NO_MATCH], np.float32) / _SPREAD)
+        return [
+            Candidate(
+                form.name, float(share), form.text if form.is_level else None, _differs(words, form)
+            )
+            for (_, form), share in zip(ranked, shares, strict=False)
+        ]
+
+    def _shortlist(self, typed: str, focus: Collection[str]) -> list[Form]:
+        """Among many, only those whose words are near are worth encoding."""
+        if len(self._forms) <= _MOST_ENCODED:
+            return self._forms
+        words = telling_words(typed)
+        nearness = self._rough @ _rough_vector(typed)
+        for at in {at for word in words for at in self._by_initial.get(word[0], ())[:300]}:
+            nearness[at] += len(matched(words, telling_words(self._forms[at].text))[0]) / len(words)
+        near = [self._forms[at] for at in np.argsort(-nearness, kind="stable")[:_SHORTLIST]]
+        return near + [form for form in self._forms if form.name in focus][:_SHORTLIST]
+
+    @cached_property
+    def _rough(self) -> Vectors:
+        return np.array([_rough_vector(form.text) for form in self._forms])
+
+    @cached_property
+    def _by_initial(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for at, form in enumerate(self._forms):
+            for initial in {word[0] for word in telling_words(form.text)}:
+                found.setdefault(initial, []).append(at)
+        return found
+
+
+def _likeness(typed: str, form: Form, cosine: float) -> float:
+    ours, theirs = telling_words(typed), telling_words(form.text)
+    own_numbers, other_numbers = numbers_in(typed), numbers_in(form.text)
+    if own_numbers and other_numbers and not _agree(own_numbers, other_numbers):
+        return 0
+    met, covered = matched(ours, theirs)
+    if max(map(len, ours)) <= 2 or max(map(len, theirs)) <= 2:
+        cosine *= bool(met)  # the encoder finds all short codes alike
+    spelling = _SHORTENED * (len(met) / len(ours)) ** 0.5 * (len(covered) / len(theirs)) ** 0.25
+    return max(cosine, spelling) - _A_LEVEL * form.is_level - _SET_ASIDE * (not form.useful)
+
+
+def _agree(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    """A year may be cut to its last two digits."""
+    return any(
+        a == b or ({len(a), len(b)} == {2, 4} and a[-2:] == b[-2:]) for a in ours for b in theirs
+    )
+
+
+def _differs(words: Sequence[str], form: Form) -> bool:
+    return 0 < len(matched(words, telling_words(form.text))[0]) < len(words)
+
+
+def _vectors(texts: Sequence[str]) -> list[Vectors]:
+    """Kept from survey to survey, since most edits leave the labels as they are."""
+    phrases = [" ".join(telling_words(text)) for text in texts]
+    found = {phrase: vector for phrase in phrases if (vector := _encoded.get(phrase)) is not None}
+    if new := sorted(set(phrases) - found.keys()):
+        found.update(zip(new, encoder().meanings(new), strict=True))
+        if len(_encoded) < _MOST_KEPT:
+            _encoded.update(found)
+    return [found[phrase] for phrase in phrases]
+
+
+def _rough_vector(text: str) -> Vectors:
+    pieces = encoder().pieces_of(" ".join(telling_words(text)))[1:-1]
+    return unit_length(encoder().embed(pieces).sum(0))
