@@ -42,7 +42,7 @@ def conclude(state: State) -> Work[Study]:
         evidence, schema, findings = yield from _unchecked(state)
     else:
         evidence = yield from gather_evidence(state)
-        schema = state.layout.restacked([edge.arc for edge in evidence.graph.edges])
+        schema = (state if state.graph else replace(state, graph=evidence.graph)).schema
         findings = (yield from Assess(evidence)) if evidence.pairs else ()
     verdicts = {finding.verdict for finding in findings}
     return Study(

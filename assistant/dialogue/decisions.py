@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
-from assistant.dialogue.firm import FirmKnowledge, Statement
+from assistant.dialogue.firm import FirmKnowledge, Statement, firm_knowledge
 from assistant.dialogue.history import STATEMENTS, map_names
 from assistant.dialogue.name_meanings import attributes_meant, useful_attributes
 from assistant.model.acts import EDITS, Act, Verb
@@ -205,7 +205,7 @@ class Decisions:
     def _reconcile(self) -> None:
         self.statements = list(dict.fromkeys(self.statements))
         while True:
-            self.firm = FirmKnowledge(tuple(self.statements), self.survey)
+            self.firm = firm_knowledge(tuple(self.statements), self.survey)
             culprits = self.firm.contradiction()
             if not culprits:
                 return

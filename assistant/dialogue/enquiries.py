@@ -26,9 +26,11 @@ from assistant.dialogue.state import State, derive
 from assistant.model import talk
 from assistant.model.acts import ANALYSES, Act, Doubt, Panel, Verb
 from assistant.model.analyses import CannotAnalyse
+from assistant.model.overview import PropertiesOmitted
 from assistant.model.questions import Asking
 from assistant.model.replies import Reply
 from assistant.model.study import Analysis, Study
+from assistant.model.survey import Survey
 from assistant.model.talk import Notice, Topic
 
 _MOST_IN_FULL = 3
@@ -143,6 +145,8 @@ def _look(act: Act, state: State) -> Work[list[Reply]]:
         names = question.names if question else state.recent
         if not names:
             raise RefusedError(Notice(Topic.NEEDS_NAMES))
+    if not names and act.panel is Panel.ASIDE:
+        return _all_set_aside(state.survey)
     if not names:
         return [(yield from _panel(act.panel, state))]
     if not all(attributes_meant(state.survey, name) for name in names):
@@ -170,13 +174,17 @@ def _panel(panel: Panel | None, state: State) -> Work[Reply]:
             return talk.Decided(standing_decisions(state))
         case Panel.OVERVIEW:
             return (yield from GiveOverview(survey))
-        case Panel.ASIDE:
-            return talk.SetAside(tuple(each for each in survey.attributes if each.set_aside), True)
         case Panel.VERDICT if state.decisions.has_question:
             return talk.Conclusion((yield from conclude(state)), provisional=bool(state.agenda))
         case Panel.VERDICT:
             return Notice(Topic.NO_HYPOTHESIS)
     return talk.Inventory(survey, frozenset(state.decisions.excluded))
+
+
+def _all_set_aside(survey: Survey) -> list[Reply]:
+    aside = tuple(each for each in survey.attributes if each.set_aside)
+    omitted: list[Reply] = [each for each in survey.remarks if isinstance(each, PropertiesOmitted)]
+    return [talk.SetAside(aside, in_full=True), *omitted] if aside or not omitted else omitted
 
 
 def _why_offered(names: tuple[str, ...], state: State) -> list[Reply]:

@@ -1,16 +1,15 @@
 """Step 3 of the paper: the other attributes, and the stack of classes that holds them all."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from assistant.dialogue.decisions import Decisions
 from assistant.dialogue.identify import Identification
-from assistant.dialogue.precedence import yielding
+from assistant.dialogue.precedence import upstream_first, yielding
 from assistant.model.constraints import Arc, Constraints
 from assistant.model.schema import Role, Schema, SchemaClass
-from assistant.stats.reachability import closure
+from assistant.stats.reachability import successors
 
 
 class Place(NamedTuple):
@@ -138,17 +137,21 @@ def _pushed(
     The head of a `level` arc may share its tail's class; that of a `later` arc may not. It gets
     a new class unless the arc is `movable` and the step's consequence class will do.
     """
-    places = dict(start)
-    for tail, head in _upstream_first(level | later):
-        least = places[tail]
-        if (tail, head) in movable and not least.is_consequence:
-            least = Place(least.step, is_consequence=True)
-        elif (tail, head) in later:
-            least = least._replace(depth=least.depth + 1)
-        places[head] = max(places[head], least)
+    places, arcs = dict(start), level | later
+    tails = successors((head, tail) for tail, head in arcs)
+
+    def least(tail: str, head: str) -> Place:
+        step, is_consequence, depth = places[tail]
+        if (tail, head) in movable and not is_consequence:
+            return Place(step, is_consequence=True)
+        return Place(step, is_consequence, depth + ((tail, head) in later))
+
+    for head in upstream_first(arcs):
+        own = places[head]
+        pushing = (
+            least(tail, head)
+            for tail in tails.get(head, ())
+            if places[tail] >= own or (tail, head) in movable
+        )
+        places[head] = max([own, *pushing])
     return places
-
-
-def _upstream_first(arcs: Collection[Arc]) -> Iterable[Arc]:
-    ancestors = Counter(head for _, head in closure(arcs))
-    return sorted(arcs, key=lambda arc: (ancestors[arc[0]], arc))

@@ -1,8 +1,8 @@
 """Firm knowledge: what the expert stated and what the order of steps says."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, pairwise, permutations, product
 
@@ -34,6 +34,7 @@ def arcs_of(act: Act) -> Iterator[Arc]:
 class FirmKnowledge:
     statements: Sequence[Statement]
     survey: Survey
+    _constraints: dict[tuple[str, ...], Constraints] = field(default_factory=dict, compare=False)
 
     def _of(self, *verbs: Verb) -> Iterator[Statement]:
         return (each for each in self.statements if each.act.verb in verbs)
@@ -171,9 +172,13 @@ class FirmKnowledge:
         """The order of steps, less what the expert has overruled."""
         return yielding(self.step_order, self.order | self.required)
 
-    def constraints(self, names: Iterable[str]) -> Constraints:
+    def constraints(self, names: tuple[str, ...]) -> Constraints:
+        if names not in self._constraints:
+            self._constraints[names] = self._among(set(names))
+        return self._constraints[names]
+
+    def _among(self, inside: set[str]) -> Constraints:
         """Order is closed before it is narrowed, so it runs through attributes left out too."""
-        inside = set(names)
         restepped = {name for name, each in self.placements.items() if each.act.step}
         before = closure(self.time_order | self.order.keys()) if self.order else self.time_order
 
@@ -192,3 +197,9 @@ class FirmKnowledge:
             fixed=frozenset(inside & self.fixed.keys()),
             confounded=within(self.confounded),
         )
+
+
+@lru_cache(maxsize=4)
+def firm_knowledge(statements: tuple[Statement, ...], survey: Survey) -> FirmKnowledge:
+    """Shared between turns, as most change no statement and 400 steps order 80,000 pairs."""
+    return FirmKnowledge(statements, survey)
