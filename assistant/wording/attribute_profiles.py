@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from assistant.model.overview import PropertiesOmitted
 from assistant.model.replies import Line, Tone
 from assistant.model.survey import Attribute
 from assistant.model.table import Column, Floats, Kind
@@ -21,14 +22,22 @@ _MOST_REASONS = 4
 def values_of(attribute: Attribute, column: Column | None) -> str:
     """The values in a few words, with a tiny histogram."""
     if attribute.kind is Kind.CATEGORY:
-        commonest = sorted(attribute.levels, key=lambda level: -level[1])
-        return listing((f"{level} {count:,}" for level, count in commonest), most=5)
+        return listing(
+            (f"{level} {count:,}" for level, count in _levels(attribute, column)), most=5
+        )
     values = _present(column)
     if column is None or not len(values):
         return ""
     span = f"{number(values.min())} to {number(values.max())} {column.measure}".strip()
     shape = spark(np.histogram(values, _even_edges(values))[0].tolist()).replace(" ", "·")
     return f"{span}, mean {number(values.mean())} {shape}"
+
+
+def _levels(attribute: Attribute, column: Column | None) -> list[tuple[str, int]]:
+    """In their own order if they have one, and else the commonest first."""
+    if column and column.ordered:
+        return sorted(attribute.levels, key=lambda level: column.levels.index(level[0]))
+    return sorted(attribute.levels, key=lambda level: -level[1])
 
 
 def _present(column: Column | None) -> Floats:
@@ -42,7 +51,7 @@ def _even_edges(values: Floats) -> Floats:
 def _histogram(attribute: Attribute, column: Column | None) -> list[Line]:
     values = _present(column)
     if attribute.kind is Kind.CATEGORY or column is None:
-        rows = sorted(attribute.levels, key=lambda level: -level[1])
+        rows = _levels(attribute, column)
         if rest := rows[_MOST_LEVELS:]:
             rows[_MOST_LEVELS:] = [(f"{len(rest)} others", sum(count for _, count in rest))]
     elif len(distinct := np.unique(values)) <= _MOST_LEVELS and not column.cuts:
@@ -119,7 +128,7 @@ def _unit_chosen(reply: UnitChosen) -> Iterator[Line]:
     )
     yield Line(f"One row per {survey.unit.name}: {rows}, {useful}.")
     for remark in survey.remarks:
-        yield from phrase(remark)
+        yield from () if isinstance(remark, PropertiesOmitted) else phrase(remark)
 
 
 @phrase.register

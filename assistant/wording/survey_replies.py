@@ -176,11 +176,7 @@ def _gap_codes(reply: said.GapCodes) -> Iterable[Line]:
 
 @phrase.register
 def _zeros_as_gaps(reply: said.ZerosAsGaps) -> Iterable[Line]:
-    why = (
-        "whole rows of measurements are 0"
-        if reply.together
-        else "0 is far from all other values"
-    )
+    why = "whole rows of measurements are 0" if reply.together else "0 is far from all other values"
     return _warning(
         f"{counted(reply.count, 'zero')} read as missing, since {why}; "
         f"if not, say “0 is a real value for {reply.name}”"

@@ -19,7 +19,7 @@ from assistant.knowledge.rdf.vocabulary_hints import Hint
 from assistant.knowledge.store.integer_sets import changes, distinct, distinct_pairs
 from assistant.knowledge.values.cells import CellReader, Cells, Notation
 from assistant.knowledge.values.stated_units import find_beside
-from assistant.knowledge.walk.class_partitions import partitions
+from assistant.knowledge.walk.class_partitions import are_traits, partitions
 from assistant.model.remarks import (
     Aggregate,
     FreeText,
@@ -135,7 +135,7 @@ def _is_flag(ontology: Ontology, draft: Draft, value: float) -> bool:
         return value == 1 and share <= OPTIONAL
     stated = levels[int(value)].lower() in TRUTHS or ontology.has(trail.predicate, Hint.TYPE)
     is_usual = trail.count >= enough(draft.units) and share <= OPTIONAL
-    return stated or (is_usual and not ontology.has(trail.predicate, Hint.MEASURE | Hint.NO_UNIT))
+    return stated or (is_usual and not ontology.has(trail.predicate, Hint.MEASURE | Hint.DATA_SET))
 
 
 def _memberships(ontology: Ontology, draft: Draft) -> Iterator[Draft]:
@@ -146,10 +146,13 @@ def _memberships(ontology: Ontology, draft: Draft) -> Iterator[Draft]:
         inside = np.isin(trail.values, family.classes)
         own = replace(cells, values=np.where(inside, cells.values, np.nan))
         yield replace(draft, cells=own, variant=family.variant, kind=family.wider)
-    if families:
-        taken = np.isin(trail.values, np.concatenate([each.classes for each in families]))
+    traits = not cells.unfit and are_traits(trail)
+    if families or traits:
+        taken = np.isin(trail.values, [kind for each in families for kind in each.classes])
         rest = replace(cells, values=np.where(taken, np.nan, cells.values))
-        yield from _flags(replace(draft, cells=rest, closed=True), in_use=_SHORT_LIST)
+        yield from _flags(
+            replace(draft, cells=rest, closed=True), in_use=_SHORT_LIST, traits=traits
+        )
     else:
         yield from _list(replace(draft, closed=True), counted=False)
 
@@ -183,7 +186,8 @@ def _list(draft: Draft, counted: bool) -> Iterator[Draft]:
         yield replace(draft, aggregate=Aggregate.COUNT, variant="count")
 
 
-def _flags(draft: Draft, in_use: int) -> Iterator[Draft]:
+def _flags(draft: Draft, in_use: int, traits: bool = False) -> Iterator[Draft]:
+    """The `in_use` most evenly split are of use unasked, and all of them if they are `traits`."""
     levels, values = draft.cells.levels, draft.cells.values
     if not levels:
         return
@@ -193,16 +197,20 @@ def _flags(draft: Draft, in_use: int) -> Iterator[Draft]:
     sizes = np.bincount(held, minlength=len(levels))
     minority = np.minimum(sizes, total - sizes)
     most = _MOST_FLAGS if draft.is_own or len(levels) <= _SHORT_LIST else in_use
-    for rank, level in enumerate(np.argsort(-minority, kind="stable")[:most].tolist()):
+    for rank, level in enumerate(
+        np.argsort(-minority, kind="stable")[: None if traits else most].tolist()
+    ):
         if minority[level] >= max(min(5, total / 4), 0.02 * total):
-            common = len(levels) <= _SHORT_LIST or minority[level] >= 0.15 * total
+            common = traits or len(levels) <= _SHORT_LIST or minority[level] >= 0.15 * total
             common = common and not re.fullmatch(r"Q\d+", levels[level])
             yield replace(
                 draft,
                 aggregate=Aggregate.HAS,
                 having=level,
                 variant=f"has {levels[level]}",
-                reserve=None if common and rank < in_use else OnRequest(Reserve.ONE_OF_MANY),
+                reserve=None
+                if common and (traits or rank < in_use)
+                else OnRequest(Reserve.ONE_OF_MANY),
             )
 
 

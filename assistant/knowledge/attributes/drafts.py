@@ -133,7 +133,9 @@ class Draft:
             found = [each.sources for each in self.derivation.inputs.values()]
             shared = [each for each in found if each is not None]
             return np.sum(shared, axis=0) if len(shared) == len(found) else None
-        if not any(len(each.members) < len(each.nodes) for each in self.trail.reach.lineage()):
+        if not any(
+            len(each.members) < len(each.nodes) for each in self.trail.reach.owner.lineage()
+        ):
             return None
         rows, holders = distinct_pairs(self.trail.rows, self.trail.holders)
         if self.closed:

@@ -17,6 +17,7 @@ from assistant.knowledge.screening.determination import find_determined
 from assistant.knowledge.screening.false_zeros import zeros_stand_apart
 from assistant.knowledge.store.integer_sets import distinct
 from assistant.knowledge.values.cells import why_unique
+from assistant.knowledge.walk.class_partitions import are_traits
 from assistant.model import remarks as said
 from assistant.model.remarks import Redundant, Relation
 from assistant.model.replies import Reply
@@ -87,7 +88,10 @@ def _surplus(ontology: Ontology, items: list[Tabulated]) -> list[Tabulated]:
         coverage = draft.trail.count / draft.units
         return distance + (coverage < 0.5) + draft.is_tally, draft.is_tally, -round(coverage, 1)
 
-    indirect = sorted((i for i in items if i.draft.is_tally or not i.draft.is_own), key=rank)
+    typings = {i.draft.trail for i in items if ontology.has(i.draft.trail.predicate, Hint.TYPE)}
+    traits = set(filter(are_traits, typings))
+    others = (each for each in items if each.draft.trail not in traits)
+    indirect = sorted((i for i in others if i.draft.is_tally or not i.draft.is_own), key=rank)
     own = len(items) - len(indirect)
     weak = [
         i for i in indirect if _is_weak(i) or (own >= _AMPLE and _is_one_of_a_list(ontology, i))

@@ -1,6 +1,5 @@
 """SPARQL that cleans values as we do: a formula, and a table of the texts that it would misread."""
 
-import json
 import math
 import re
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from assistant.knowledge.attributes.drafts import Draft
 from assistant.knowledge.rdf.merged_graph import Graph
+from assistant.knowledge.rdf.path_patterns import quoted
 from assistant.knowledge.rdf.property_paths import Trail
 from assistant.knowledge.store.arrow_columns import strings
 from assistant.knowledge.store.rdf_terms import Term, text_of
@@ -25,12 +25,6 @@ _NOTATIONS: dict[Mark | None, tuple[str, dict[int, str]]] = {
         {ord("."): "", ord(","): "."},
     ),
 }
-
-
-def quoted(text: str) -> str:
-    """JSON's escapes are SPARQL's too. What would steer a terminal is escaped as well."""
-    spelt = json.dumps(text, ensure_ascii=False)
-    return "".join(each if each.isprintable() else f"\\U{ord(each):08X}" for each in spelt)
 
 
 def double(value: float) -> str:

@@ -1,6 +1,5 @@
 """Writes the SPARQL query that gives an attribute's values."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from textwrap import indent
@@ -8,12 +7,19 @@ from textwrap import indent
 import numpy as np
 
 from assistant.knowledge.attributes.drafts import GAP_LEVEL, Derivation, Draft
-from assistant.knowledge.rdf.merged_graph import SAME_AS, Graph, Shortcut
-from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Way
+from assistant.knowledge.rdf.merged_graph import Graph
+from assistant.knowledge.rdf.path_patterns import (
+    hop_patterns,
+    link_path,
+    place_variables,
+    qualifier_patterns,
+    quoted,
+    sparql_term,
+)
+from assistant.knowledge.rdf.property_paths import Hop, Way
 from assistant.knowledge.rdf.vocabulary_hints import PREFIXES, Hint, hints_of_term
 from assistant.knowledge.store.integer_sets import distinct
-from assistant.knowledge.store.rdf_terms import Term, text_of
-from assistant.knowledge.table.cleaning_query import double, quoted, value_of
+from assistant.knowledge.table.cleaning_query import double, value_of
 from assistant.knowledge.table.edits import EditedReading
 from assistant.knowledge.table.filters import Condition
 from assistant.model.formula import Formula, Operation, Operator
@@ -21,12 +27,10 @@ from assistant.model.remarks import Aggregate
 from assistant.model.table import Scale
 from assistant.text.numbers import LARGEST
 
-_SAME = f"({SAME_AS}|^{SAME_AS})*"
 _MATH = (
     "# SPARQL itself has no logs or powers. These are XPath's, which not every store knows.\n"
     "PREFIX math: <http://www.w3.org/2005/xpath-functions/math#>\n"
 )
-_UNSAFE_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 
 
 def write_query(sheet: EditedReading, draft: Draft) -> str:
@@ -55,13 +59,6 @@ def _range(name: str, low: float, high: float) -> str:
     return " && ".join(f"{name} {sign} {double(end)}" for sign, end in sides if np.isfinite(end))
 
 
-def _term(term: Term) -> str:
-    """An IRI that was read leniently may hold what SPARQL cannot; it is escaped as in a URL."""
-    if term[0] == '"':
-        return quoted(text_of(term))
-    return f"<{_UNSAFE_IN_IRI.sub(lambda found: f'%{ord(found[0]):02X}', term[1:-1])}>"
-
-
 class _Writer:
     def __init__(self, sheet: EditedReading) -> None:
         self._graph: Graph = sheet.reading.ontology.graph
@@ -85,19 +82,25 @@ class _Writer:
         *path, last = draft.trail.hops
         start = list(self._walk(path))
         holder = self._node(len(path) - 1)
-        cell = [*self._hop(holder, last, "?term"), *self._qualifiers("?term", last)]
+        cell = [
+            *hop_patterns(self._graph, holder, last, "?term"),
+            *qualifier_patterns(self._graph, "?term", last),
+        ]
         if hints_of_term(draft.trail.predicate) & Hint.TYPE:
             kinds = sorted(self._graph.terms(distinct(draft.trail.values)))
-            cell.append(f"FILTER(?term IN ({', '.join(map(_term, kinds))}))")
+            cell.append(f"FILTER(?term IN ({', '.join(map(sparql_term, kinds))}))")
         for stating, variable in zip(draft.cells.beside, ("?stated", "?power"), strict=True):
             if stating and draft.cells.levels is None:
-                cell.append(f"OPTIONAL {{ {holder} {self._link(stating.hop)} {variable} }}")
+                cell.append(
+                    f"OPTIONAL {{ {holder} {link_path(self._graph, stating.hop)} {variable} }}"
+                )
         cell += value_of(self._graph, draft)
         if draft.closed:
             cell = ["OPTIONAL " + _braced("\n".join(cell))]
         if not draft.is_tally and draft.trail.count == len(draft.trail.rows):
             return _select(f"DISTINCT {row} (?one AS {result})", start + cell)
-        head = " ".join(dict.fromkeys([*row.split(), holder, "?term", "?one"]))
+        places = place_variables(self._graph, last, "?term")
+        head = " ".join(dict.fromkeys([*row.split(), holder, *places, "?term", "?one"]))
         entries = _braced(_select(f"DISTINCT {head}", start + cell))
         return self._aggregate(draft, entries, result)
 
@@ -162,75 +165,27 @@ class _Writer:
     def _walk(self, path: list[Hop]) -> Iterator[str]:
         population = self._population
         start = self._node(0)
-        links = "|".join(map(_term, population.predicates))
+        links = "|".join(map(sparql_term, population.predicates))
         if population.classes:
-            yield f"VALUES ?class {{ {' '.join(map(_term, population.classes))} }}"
+            yield f"VALUES ?class {{ {' '.join(map(sparql_term, population.classes))} }}"
         yield f"{start} {links} {'?class' if population.classes else '?any'} ."
         for variable, key in zip(self._keys, population.keys, strict=True):
-            yield from self._hop(start, Hop(Way(key)), variable)
+            yield from hop_patterns(self._graph, start, Hop(Way(key)), variable)
         yield from self._row_filters()
         for depth, hop in enumerate(path):
             if hop.way:
-                yield from self._hop(self._node(depth - 1), hop, self._node(depth))
-            yield from self._qualifiers(self._node(depth), hop)
+                yield from hop_patterns(self._graph, self._node(depth - 1), hop, self._node(depth))
+            yield from qualifier_patterns(self._graph, self._node(depth), hop)
 
     def _row_filters(self) -> Iterator[str]:
         """Leaves out the keys that were unreadable, and a unit's other names."""
         graph = self._graph
         others = [each for each in graph.other_names(self._cases.records) if each[0] == "<"]
         if others and not self._keys:
-            yield f"FILTER(?unit NOT IN ({', '.join(map(_term, others))}))"
+            yield f"FILTER(?unit NOT IN ({', '.join(map(sparql_term, others))}))"
         for variable, unreadable in zip(self._keys, self._cases.unreadable, strict=False):
             if unreadable:
-                yield f"FILTER(STR({variable}) NOT IN ({', '.join(map(_term, unreadable))}))"
-
-    def _link(self, hop: Hop) -> str:
-        assert hop.way is not None
-        ways = [
-            f"{'^' * way.backward}{_term(way.predicate)}" for way in hop.alternatives or [hop.way]
-        ]
-        link = ways[0] if len(ways) == 1 else f"({'|'.join(ways)})"
-        return f"{_SAME}/{link}" if self._graph.merges_nodes else link
-
-    def _hop(self, start: str, hop: Hop, end: str) -> Iterator[str]:
-        assert hop.way is not None
-        reference = self._graph.references.get(hop.way.predicate)
-        if reference is None:
-            yield f"{start} {self._link(hop)} {end} ."
-            return
-        if isinstance(reference, Shortcut):
-            path = f"{_term(hop.way.predicate)}/{'^' * reference.backward}{_term(reference.onward)}"
-            yield f"{start} {f'^({path})' if hop.way.backward else path} {end} ."
-            return
-        record, member = (end, start) if hop.way.backward else (start, end)
-        code = f"{end}_code"
-        yield f"{record} {_term(hop.way.predicate)} {code} ."
-        yield f"{member} {_term(reference.typing)} {_term(reference.kind)} ."
-        if reference.identifier:
-            yield f"{member} {_term(reference.identifier)} {code}_own ."
-            yield f"FILTER(STR({code}) = STR({code}_own))"
-        else:
-            yield f'FILTER(STR({code}) = REPLACE(STR({member}), "^.*[/#:]", ""))'
-
-    def _qualifiers(self, node: str, hop: Hop) -> Iterator[str]:
-        for number, qualifier in enumerate(hop.qualifiers):
-            yield self._qualifier(node, qualifier, f"{node}_is{number}")
-
-    def _qualifier(self, node: str, qualifier: Qualifier, variable: str) -> str:
-        if not qualifier.via:
-            return f"FILTER(REGEX(STR({node}), {_term(qualifier.values[0])}))"
-        chain = "/".join(self._link(Hop(Way(each))) for each in qualifier.via)
-        if qualifier.onward is not None:
-            longer, own = ("/".join([chain] * (qualifier.onward + n)) for n in (1, 0))
-            last = f"FILTER NOT EXISTS {{ {node} {longer} [] }}"
-            return f"{node} {own} [] . {last}" if own else last
-        pattern = f"{node} {chain} {variable} ."
-        if len(qualifier.values) == 1 and qualifier.values[0][0] == "<":
-            pattern = f"{node} {chain} {_term(qualifier.values[0])} ."
-        elif qualifier.values:
-            texts = ", ".join(quoted(text_of(each)) for each in qualifier.values)
-            pattern += f" FILTER(STR({variable}) IN ({texts}))"
-        return pattern if qualifier.term else f"FILTER NOT EXISTS {{ {pattern} }}"
+                yield f"FILTER(STR({variable}) NOT IN ({', '.join(map(sparql_term, unreadable))}))"
 
     def _node(self, depth: int) -> str:
         return f"?node{depth}" if depth else "?record" if self._keys else "?unit"

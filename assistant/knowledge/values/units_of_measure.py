@@ -39,9 +39,11 @@ _FACTOR_NAMES = {
     "mmhg": "mmHg", "hz": "Hz", "khz": "kHz", "kw": "kW", "kwh": "kWh", "kj": "kJ",
     "acre": "international_acre", "acres": "international_acre", "1": "dimensionless",
 }  # fmt: skip
-_OF_SEVERAL_SIZES = re.compile(r"(gal|gallon|ton|pint|pt|qt|quart|cup|cwt|gr|mil|bushel|Cal)s?")
+_OF_SEVERAL_SIZES = re.compile(
+    r"(gal|gallon|ton|pint|pt|qt|quart|cup|cwt|gr|mil|bushel|bbl|pc|Cal)s?"
+)
 _FACTOR = re.compile(r"(1|[%‰°]|°?[^\W\d]+)\^?(-?[1-9])?")
-_POWERS = str.maketrans("¹²³⁻·*.μ", "123-   µ", "()")
+_POWERS = str.maketrans("¹²³⁻·*.()μ", "123-     µ")
 _IN_WORDS = (
     (r"\bper cent\b", "percent"),
     (r"\bdeg(?:rees?)? ?(c|f|celsius|fahrenheit)\b", r"\1"),
@@ -124,7 +126,10 @@ def _readings(measure: Measure) -> Iterator[Factors]:
         yield from [measure.factors] if measure.factors else []
         return
     for spelling in measure.spellings:
-        if found := list(filter(None, map(_factors, dict.fromkeys((spelling, spelling.lower()))))):
+        # ML, Kg and Degree Celsius may have their capitals by habit, but not MOhm.
+        by_habit = spelling.isupper() or not re.search("[A-Z]{2}|[a-z][A-Z]", spelling)
+        variants = dict.fromkeys((spelling, spelling.lower() if by_habit else spelling))
+        if found := list(filter(None, map(_factors, variants))):
             yield from found
             return
 
@@ -167,9 +172,7 @@ def _conversion(source: Factors, target: Factors) -> Conversion | None:
 
     registry = _registry()
     try:
-        old, new = _unit(source), _unit(target)
-        # pint holds a hertz to be a radian a second. Beside turns, people mean a turn a second.
-        old, new = _without_turns(old, new, source), _without_turns(new, old, target)
+        old, new = _beside(source, target), _beside(target, source)
         if registry.get_root_units(old)[1] != registry.get_root_units(new)[1]:
             return None  # unlike dimensions, or an angle or a count beside a plain number
         if _differ_in_kind(source, target):
@@ -185,10 +188,11 @@ def _unit(factors: Factors) -> Any:
     return _registry().parse_units(" * ".join(f"{name} ** {power}" for name, power in factors))
 
 
-def _without_turns(unit: Any, other: Any, factors: Factors) -> Any:
+def _beside(factors: Factors, other: Factors) -> Any:
+    """pint and QUDT hold a hertz to be a radian a second. Beside rpm, people mean a turn."""
     turns = any(name == "turn" or name.startswith("revolutions_per") for name, _ in factors)
-    is_angle = "radian" in str(_registry().get_root_units(other)[1])
-    return unit / _registry().turn if turns and not is_angle else unit
+    is_hertz = len(other) == 1 and other[0][0].endswith("hertz")
+    return _unit(factors) / _registry().turn if turns and is_hertz else _unit(factors)
 
 
 def _differ_in_kind(source: Factors, target: Factors) -> bool:
