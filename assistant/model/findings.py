@@ -184,6 +184,7 @@ class Bar(StrEnum):
     ORDER = "order"
     BAN = "ban"
     RANDOMISED = "randomised"
+    FIXED = "fixed"
     REMOVED = "removed"
 
 

@@ -28,6 +28,10 @@ class Ground(StrEnum):
     """The attribute named goes with the effect and not with the cause."""
     RELAY = "relay"
     """The attribute named comes before the cause, and reaches the effect only through it."""
+    COLLIDER = "collider"
+    """In a graph that fits, the attributes named are other causes of the effect."""
+    IMPLIED = "implied"
+    """In a graph that fits, the reverse would clash with the arrows at the attributes named."""
     CHAIN = "chain"
     """Established arrows lead through the attributes named."""
 
@@ -35,7 +39,7 @@ class Ground(StrEnum):
     def basis(self) -> Basis:
         if self in (Ground.ORDER, Ground.RANDOMISED, Ground.SET, Ground.FORMULA):
             return Basis.EXPERT
-        if self in (Ground.RELAY, Ground.CHAIN):
+        if self in (Ground.RELAY, Ground.IMPLIED, Ground.CHAIN):
             return Basis.IMPLIED
         return Basis.TIME if self is Ground.TIME else Basis.DATA
 
@@ -48,8 +52,6 @@ class Direction:
     effect: str
     ground: Ground
     names: tuple[str, ...] = ()
-    given: tuple[str, ...] = ()
-    """What was held fixed to see it."""
     lag: int = 0
 
 

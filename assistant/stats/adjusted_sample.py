@@ -355,10 +355,11 @@ class AdjustedSample:
         return True
 
     def _hold_past(self) -> None:
-        for name in self._ends:
+        series = [name for name in self.given if self.table[name].kind is Kind.NUMBER]
+        for name in dict.fromkeys((*self._ends, *series[: self.size // (5 * _CASES_PER_TERM)])):
             since = [self._earlier] if self.lag and name == self.effect else []
             for rows in (*since, *self._history):
-                values = self._values_at(name, rows[self.rows])
+                values = self._filled(name, self._values_at(name, rows[self.rows]))
                 if self.table[name].kind is Kind.CATEGORY:
                     self._hold(Levels.of(values, 6)(values))
                     continue

@@ -1,6 +1,7 @@
 """Rank correlations among all of a table's attributes at once, to screen many pairs quickly.
 
-They take the rows to be independent, so what they find is confirmed by `link_test`.
+Cases are compared within their group, where there are large groups. Otherwise the rows are taken
+to be independent, so what they find is confirmed by `link_test`.
 """
 
 import math
@@ -9,13 +10,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from assistant.model.table import Column, Floats, Kind, Table
+from assistant.model.table import Column, Floats, Grouping, Integers, Kind, Table
 from assistant.stats.algebra import whitener
 from assistant.stats.distributions import chi_square_tails
-from assistant.stats.regression_terms import Levels, normal_scores, orthonormal, standardised
+from assistant.stats.regression_terms import Levels, normal_scores, orthonormal, standardised, totals
+from assistant.stats.row_partitions import clusters_of, dense
 
 _MOST_ROWS = 10_000
 _MOST_LEVELS = 8
+_LARGE_GROUP = 10
+_BEND_CAP = 4.0
+"""Squared normal scores are cut off here, or the few most extreme cases would decide."""
 
 
 class Correlations:
@@ -29,7 +34,9 @@ class Correlations:
             rows = np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)
         columns = [table[name] for name in self.names]
         known = np.array([~np.isnan(each.values[rows]) for each in columns], dtype=np.float32)
-        blocks = [_terms(each, each.values[rows]) for each in columns]
+        self.within = _widest_grouping(table)
+        groups = clusters_of(self.within.members[rows]) if self.within else None
+        blocks = [_terms(each, each.values[rows], groups) for each in columns]
         widths = np.array([len(block) for block in blocks])
         starts = np.cumsum(widths) - widths
         owner = np.repeat(np.arange(len(blocks)), widths)
@@ -98,30 +105,44 @@ class Correlations:
 
 def correlations(table: Table) -> Correlations:
     """Remembered for the same columns, whichever table holds them."""
-    return _remembered(frozenset(table.columns), table.rows)
+    return _remembered(frozenset(table.columns), table.rows, table.groupings)
 
 
 @lru_cache(maxsize=4)
-def _remembered(columns: frozenset[Column], rows: int) -> Correlations:
-    return Correlations(Table(tuple(columns), rows))
+def _remembered(columns: frozenset[Column], rows: int, groupings: tuple[Grouping, ...]) -> Correlations:
+    return Correlations(Table(tuple(columns), rows, groupings))
 
 
-def _terms(column: Column, values: Floats) -> np.ndarray:
+def _widest_grouping(table: Table) -> Grouping | None:
+    large = (each for each in table.groupings if (each.members.max() + 1) * _LARGE_GROUP <= table.rows)
+    return max(large, key=lambda each: each.members.max(), default=None)
+
+
+def _terms(column: Column, values: Floats, groups: Integers | None) -> np.ndarray:
     """Uncorrelated rows of variance 1, with 0 for a gap: the levels, or the ranks and their bend."""
     known = ~np.isnan(values)
     present = values[known]
+    nothing = np.zeros((1, len(values)), dtype=np.float32)
     if not len(present) or np.ptp(present) == 0:
-        return np.zeros((1, len(values)), dtype=np.float32)
+        return nothing
+
+    def centred(columns: Floats) -> Floats:
+        columns = standardised(columns)
+        if groups is None:
+            return columns
+        members = dense(groups[known])
+        return np.asarray(columns - (totals(columns, members).T / np.bincount(members)).T[members])
+
     if column.kind is Kind.CATEGORY:
-        basis = orthonormal(standardised(Levels.of(present, _MOST_LEVELS)(present)))
+        basis = orthonormal(centred(Levels.of(present, _MOST_LEVELS)(present)))
     else:
-        scores = standardised(normal_scores(present)[:, None])
-        line = scores / math.sqrt(len(present))
-        bend = standardised(np.minimum(scores**2, 4.0))
+        scores = normal_scores(present)[:, None]
+        line, bend = orthonormal(centred(scores)), centred(np.minimum(scores**2, _BEND_CAP))
+        line *= np.sign(line.T @ scores).T
         basis = np.hstack([line, orthonormal(bend - line @ (line.T @ bend))])
     terms = np.zeros((basis.shape[1], len(values)), dtype=np.float32)
     terms[:, known] = basis.T * math.sqrt(len(present))
-    return terms
+    return terms if len(terms) else nothing
 
 
 def _pairwise(terms: np.ndarray, known: np.ndarray, owner: np.ndarray, shared: Floats) -> Floats:

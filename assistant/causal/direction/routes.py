@@ -1,12 +1,12 @@
 """Paths through an essential graph."""
 
-from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
+from itertools import pairwise
 
 from assistant.model.graph import Edge, EssentialGraph
+from assistant.stats.reachability import reachable, shortest_path, successors
 
 Path = tuple[Edge, ...]
-Steps = Mapping[str, list[tuple[str, Edge]]]
 
 
 def _any_edge(edge: Edge) -> bool:
@@ -18,44 +18,50 @@ class Routes:
 
     def __init__(self, graph: EssentialGraph) -> None:
         self.graph = graph
-        self._firm: Steps = defaultdict(list)
-        self._back: Steps = defaultdict(list)
-        self._possible: Steps = defaultdict(list)
-        for edge in sorted(graph.edges, key=lambda edge: (-edge.strength, edge.arc)):
-            self._possible[edge.cause].append((edge.effect, edge))
-            if edge.basis.is_firm:
-                self._firm[edge.cause].append((edge.effect, edge))
-                self._back[edge.effect].append((edge.cause, edge))
-            else:
-                self._possible[edge.effect].append((edge.cause, edge))
+        edges = sorted(graph.edges, key=lambda edge: (-edge.strength, edge.arc))
+        self._edges = {arc: edge for edge in edges for arc in (edge.arc, edge.arc[::-1])}
+        self._firm = successors(edge.arc for edge in edges if edge.basis.is_firm)
+        self._back = successors(edge.arc[::-1] for edge in edges if edge.basis.is_firm)
+        self._drawn_back = successors(edge.arc[::-1] for edge in edges)
+        self._possible = successors(
+            arc for arc, edge in self._edges.items() if arc == edge.arc or not edge.basis.is_firm
+        )
 
     def firm(self, start: str, end: str, usable: Callable[[Edge], bool] = _any_edge) -> Path:
         """The shortest path of firm arrows; empty if there is none."""
-        return _shortest(self._firm, start, end, usable, ())
+        return self._along(shortest_path(self._firm, start, end))
 
     def possible(self, start: str, end: str, usable: Callable[[Edge], bool] = _any_edge) -> Path:
         """The shortest path that some way of directing the open edges makes causal."""
-        return _shortest(self._possible, start, end, usable, self._closed(start, end))
+        return self._along(shortest_path(self._possible, start, end, self._closed(start, end)))
 
     def ancestors(self, name: str) -> set[str]:
-        return set(_reach(self._back, name, ()))
+        return set(reachable(self._back, name))
+
+    def drawn_ancestors(self, name: str, avoiding: Collection[str] = ()) -> set[str]:
+        """By the arrows as they lean."""
+        return set(reachable(self._drawn_back, name, avoiding))
 
     def possible_descendants(self, name: str, avoiding: Iterable[str] = ()) -> set[str]:
-        return set(_reach(self._possible, name, {*self._closed(name), *avoiding}))
+        return set(reachable(self._possible, name, {*self._closed(name), *avoiding}))
+
+    def firm_parents(self, name: str) -> tuple[str, ...]:
+        """The strongest first."""
+        return tuple(self._back.get(name, ()))
+
+    def open_neighbours(self, name: str) -> tuple[str, ...]:
+        others = self._possible.get(name, ())
+        return tuple(other for other in others if not self._edges[name, other].basis.is_firm)
 
     def _closed(self, start: str, end: str | None = None) -> set[str]:
         """Where no possible path leads: upstream, or through the backdrop but by firm arrows."""
         closed = self.ancestors(start)
         if backdrop := self.graph.backdrop - {end}:
-            closed |= backdrop.difference(_reach(self._firm, start, ()))
+            closed |= backdrop.difference(reachable(self._firm, start))
         return closed
 
-    def firm_parents(self, name: str) -> tuple[str, ...]:
-        """The strongest first."""
-        return tuple(parent for parent, _ in self._back[name])
-
-    def open_neighbours(self, name: str) -> tuple[str, ...]:
-        return tuple(other for other, edge in self._possible[name] if not edge.basis.is_firm)
+    def _along(self, names: tuple[str, ...]) -> Path:
+        return tuple(self._edges[arc] for arc in pairwise(names))
 
 
 def stops(start: str, path: Path) -> tuple[str, ...]:
@@ -64,37 +70,3 @@ def stops(start: str, path: Path) -> tuple[str, ...]:
     for edge in path:
         names.append(edge.effect if edge.cause == names[-1] else edge.cause)
     return tuple(names)
-
-
-def _reach(steps: Steps, start: str, avoiding: Iterable[str]) -> dict[str, tuple[str, Edge]]:
-    """For each attribute that can be reached, the last step of a shortest way there."""
-    closed = {start, *avoiding}
-    arrivals = {}
-    queue = deque([start])
-    while queue:
-        here = queue.popleft()
-        for there, edge in steps[here]:
-            if there not in closed:
-                closed.add(there)
-                arrivals[there] = here, edge
-                queue.append(there)
-    return arrivals
-
-
-def _shortest(
-    steps: Steps, start: str, end: str, usable: Callable[[Edge], bool], avoiding: Iterable[str]
-) -> Path:
-    """`usable` may be costly, so it is asked only about the edges of a candidate."""
-    while end in (arrivals := _reach(steps, start, avoiding)):
-        path: list[Edge] = []
-        here = end
-        while here != start:
-            here, edge = arrivals[here]
-            path.insert(0, edge)
-        unusable = next((edge for edge in path if not usable(edge)), None)
-        if unusable is None:
-            return tuple(path)
-        steps = defaultdict(list, steps)
-        for name in unusable.arc:
-            steps[name] = [step for step in steps[name] if step[1] is not unusable]
-    return ()

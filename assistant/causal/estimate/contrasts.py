@@ -20,9 +20,10 @@ _CARRIES = 0.5
 _MOST_TRIED = 8
 
 
-def effect_size(fit: Fit, start: float, end: float) -> EffectSize:
-    """For a contrast that was named beforehand, in the effect's own units."""
-    change = fit.change(start, end)
+def effect_size(fit: Fit, start: float, end: float, change: Estimate | None = None) -> EffectSize:
+    """For a contrast that was named beforehand, in the effect's own units. `change` takes the place
+    of the fit's own, for a part of the effect."""
+    change = change or fit.change(start, end)
     return _size(fit, start, end, change, change.p_value, ALPHA)
 
 

@@ -172,6 +172,17 @@ class Fit:
         """The mean outcome for each row of settings, which has a column for each cause."""
         return np.asarray(self.outcome.mean() + self._offsets(settings) @ self._slopes)
 
+    def contribution(self) -> Floats:
+        """What the causes add to each case's outcome, on average over what is held fixed."""
+        return np.asarray(self._main @ self._slopes[: self._width])
+
+    def weighted_contribution(self, weights: Floats) -> Estimate:
+        """A weighted sum of `contribution` over the sample's rows."""
+        offset = np.zeros(len(self._slopes))
+        offset[: self._width] = weights @ self._main
+        own = self._own @ (self._inverse @ offset)
+        return self._estimate(float(offset @ self._slopes), own * self._errors, own)
+
     @cached_property
     def link(self) -> Link:
         """The test of any effect at all: across all levels of either end, and along the curve."""

@@ -1,0 +1,49 @@
+"""Whether a learned graph fits the data well enough for its own arrows to be believed.
+
+Measurements with hidden causes and near copies give crowded graphs, which imply few independences,
+and break many of those. Such a graph's arrows are only leanings, however often they recur.
+"""
+
+import random
+from collections.abc import Collection
+from itertools import combinations
+
+from assistant.causal.direction.witnesses import CLEAR
+from assistant.model.constraints import Basis
+from assistant.model.graph import EssentialGraph
+from assistant.model.table import Table
+from assistant.stats.correlations import correlations
+from assistant.stats.reachability import reachable, successors
+
+FEWEST_TO_TEST = 800
+"""Cases: with fewer, a faint link (0.1) that the graph lacks would often go unseen."""
+_FAINT = 0.1
+_TESTS_PER_EDGE = 2
+_MOST_EDGES = 2.25
+"""For each attribute."""
+_MOST_BROKEN = 0.03
+_MOST_TESTS = 300
+
+
+def graph_fits(graph: EssentialGraph, table: Table, fixed: Collection[str]) -> bool:
+    """It is sparse, points no arrow into what looks `fixed`, and its independences hold."""
+    nodes, edges = sorted(graph.nodes), len(graph.edges)
+    apart = len(nodes) * (len(nodes) - 1) // 2 - edges
+    if table.rows < FEWEST_TO_TEST or apart < _TESTS_PER_EDGE * edges:
+        return False
+    if edges > _MOST_EDGES * len(nodes):
+        return False
+    by_data = (edge for edge in graph.edges if edge.basis in (Basis.DATA, Basis.IMPLIED))
+    if any(edge.effect in fixed and edge.cause not in fixed for edge in by_data):
+        return False
+    every = correlations(table)
+    parents = successors((edge.effect, edge.cause) for edge in graph.edges)
+    pairs = [pair for pair in combinations(nodes, 2) if not graph.between(*pair)]
+    pairs = random.Random(0).sample(pairs, min(len(pairs), _MOST_TESTS))
+    broken = 0
+    for one, other in pairs:
+        # An attribute is independent of all but its descendants, given its parents.
+        later = one if other in reachable(parents, one) else other
+        strength, p_value = every.partial(one, other, parents.get(later, ()))
+        broken += p_value < CLEAR and strength > _FAINT
+    return broken <= _MOST_BROKEN * len(pairs)

@@ -1,0 +1,88 @@
+"""Directions that a third attribute shows.
+
+If Y caused X, whatever goes with Y would go with X. So an attribute that goes with Y and not with
+X is a witness that Y does not cause X: the collider rule of Spirtes, Glymour and Scheines (2000),
+with a check that the data could have shown the missing link.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from assistant.model.table import Floats, Table
+from assistant.stats.correlations import correlations
+from assistant.stats.distributions import normal_quantiles
+from assistant.stats.link_test import measure_link
+
+CLEAR, ABSENT = 0.001, 0.05
+"""The p-values below which a link is taken to be there, and above which it is taken not to be."""
+_CURVED = 1e-4
+"""A bend denies that two are unrelated only when it is beyond doubt: ranks with ties all bend."""
+_FALSE_WITNESS = 0.025
+"""How often any of the candidates may fall short by chance."""
+_FAINT = 0.15
+"""Weaker correlations come and go with small biases, so they direct nothing."""
+
+
+class Witnesses:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._all = every = correlations(table)
+        self._linked = (every.p_values < CLEAR) & ~np.eye(len(every.names), dtype=np.bool_)
+        self._unrelated = (every.p_values > ABSENT) & (every.curved_p_values > _CURVED)
+        self.has_cause = cache(self._has_cause)
+
+    def against_reverse(self, cause: str, effect: str) -> str | None:
+        """The clearest witness that the effect does not cause the cause."""
+        every = self._all
+        x, y = every.place[cause], every.place[effect]
+        if every.strength[x, y] < _FAINT:
+            return None
+        margins = self._margins(np.array([x]), y)[0]
+        witness = every.names[int(margins.argmax())]
+        return witness if margins.max() > 1 and self._holds(witness, cause, effect) else None
+
+    def _has_cause(self, name: str) -> bool:
+        """Whether some other attribute has a witness for an arrow into this one."""
+        y = self._all.place[name]
+        return bool((self._margins(np.flatnonzero(self._linked[y]), y) > 1).any())
+
+    def _margins(self, causes: np.ndarray, y: int) -> Floats:
+        """For each cause and each attribute: by how much their correlation falls short of what a
+        chain through `y` predicts, in standard errors, over the number that is needed."""
+        every, linked = self._all, self._linked[y]
+        with_y = np.minimum(every.strength[y], 0.99)
+        short = np.outer(with_y[causes], with_y) - every.strength[causes]
+        spread = np.sqrt(np.outer(1 - with_y[causes] ** 2, 1 - with_y**2) / every.cases[causes].clip(1))
+        needed = -normal_quantiles(np.array(_FALSE_WITNESS / max(int(linked.sum()) - 1, 1)))
+        usable = self._unrelated[causes] & linked & linked[causes, None]
+        return np.asarray(np.where(usable, short / spread / needed, 0.0))
+
+    def _holds(self, witness: str, cause: str, effect: str) -> bool:
+        """Where rows depend on one another, the witness must pass the test that allows for it."""
+        table = self._table
+        shared = any(table[name].owners is not None for name in (witness, cause, effect))
+        if not (shared or table.groupings or table.clock is not None):
+            return True
+        links = [measure_link(table, each, effect, straight=True) for each in (witness, cause)]
+        predicted = math.prod(link.strength for link in links)
+        error = math.sqrt(math.prod(1 - link.strength**2 for link in links))
+        cases = min(link.information for link in links)
+        return all(link.p_value < CLEAR for link in links) and predicted**2 * cases > 4 * error**2
+
+
+def is_relayed(table: Table, source: str, cause: str, effect: str) -> bool:
+    """Whether all that links the source with the effect runs through the cause. If the cause does
+    not affect the source, it then affects the effect (Cooper's local causal discovery, 1997)."""
+    every = correlations(table)
+    whole = abs(every.between(source, effect))
+    left, p_value = every.partial(source, effect, [cause])
+    if p_value < ABSENT or whole < _FAINT or left > whole / 4:
+        return False
+    # Were the two merely alike, either would screen off the other.
+    return (
+        measure_link(table, source, cause, [effect], straight=True).p_value < CLEAR
+        and measure_link(table, source, effect, straight=True).p_value < CLEAR**2
+        and measure_link(table, source, effect, [cause]).p_value > ABSENT
+    )
