@@ -136,6 +136,7 @@ class AccountedFor(Reply):
     names: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     trend: bool = False
+    season: bool = False
 
 
 @dataclass(frozen=True)
@@ -233,3 +234,71 @@ class LeftOutCause(Reply):
     name: str
     before: float
     after: float
+
+
+@dataclass(frozen=True)
+class Disagreement(Reply):
+    """The effect hangs on whether `names` are common causes, to be adjusted for, or mediators."""
+
+    cause: str
+    effect: str
+    names: tuple[str, ...]
+    without: EffectSize
+    adjusted: EffectSize
+
+
+@dataclass(frozen=True)
+class NearCopy(Reply):
+    """Attributes that follow an end so closely that they are taken for the same thing."""
+
+    name: str
+    copies: tuple[str, ...]
+    correlation: float
+    fits_better: bool = False
+    """Whether the copy tells more of the effect than the cause does."""
+
+
+@dataclass(frozen=True)
+class SelectedOn(Reply):
+    """The cases were chosen by something that may follow from both ends."""
+
+    name: str
+    cause: str
+    effect: str
+
+
+@dataclass(frozen=True)
+class ByDefinition(Reply):
+    derived: str
+    source: str
+
+
+@dataclass(frozen=True)
+class UnwiseAdjustment(Reply):
+    name: str
+    motive: Motive
+
+
+@dataclass(frozen=True)
+class UnusableLag(Reply):
+    lag: Lag
+    step: Lag | None = None
+    """The time from one case to the next; None where they make no series."""
+    too_long: bool = False
+
+
+@dataclass(frozen=True)
+class Suggestive(Reply):
+    """The interval excludes no change, but the p-value is above the level that a claim needs."""
+
+    p_value: float
+    needed: float
+
+
+@dataclass(frozen=True)
+class LargestEffect(Reply):
+    """What the data leave room for, where they show no effect."""
+
+    cause: str
+    effect: str
+    size: EffectSize

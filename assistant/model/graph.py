@@ -24,6 +24,8 @@ class Ground(StrEnum):
     DESIGN = "design"
     """The cause is balanced against the attributes named."""
     PAST = "past"
+    LATER = "later"
+    """The question itself takes the effect at a later moment than the cause."""
     WITNESS = "witness"
     """The attribute named goes with the effect and not with the cause."""
     RELAY = "relay"
@@ -41,7 +43,7 @@ class Ground(StrEnum):
             return Basis.EXPERT
         if self in (Ground.RELAY, Ground.IMPLIED, Ground.CHAIN):
             return Basis.IMPLIED
-        return Basis.TIME if self is Ground.TIME else Basis.DATA
+        return Basis.TIME if self in (Ground.TIME, Ground.LATER) else Basis.DATA
 
 
 @dataclass(frozen=True)

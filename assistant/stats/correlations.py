@@ -13,7 +13,13 @@ import numpy as np
 from assistant.model.table import Column, Floats, Grouping, Integers, Kind, Table
 from assistant.stats.algebra import whitener
 from assistant.stats.distributions import chi_square_tails
-from assistant.stats.regression_terms import Levels, normal_scores, orthonormal, standardised, totals
+from assistant.stats.regression_terms import (
+    Levels,
+    normal_scores,
+    orthonormal,
+    standardised,
+    totals,
+)
 from assistant.stats.row_partitions import clusters_of, dense
 
 _MOST_ROWS = 10_000
@@ -109,12 +115,16 @@ def correlations(table: Table) -> Correlations:
 
 
 @lru_cache(maxsize=4)
-def _remembered(columns: frozenset[Column], rows: int, groupings: tuple[Grouping, ...]) -> Correlations:
+def _remembered(
+    columns: frozenset[Column], rows: int, groupings: tuple[Grouping, ...]
+) -> Correlations:
     return Correlations(Table(tuple(columns), rows, groupings))
 
 
 def _widest_grouping(table: Table) -> Grouping | None:
-    large = (each for each in table.groupings if (each.members.max() + 1) * _LARGE_GROUP <= table.rows)
+    large = (
+        each for each in table.groupings if (each.members.max() + 1) * _LARGE_GROUP <= table.rows
+    )
     return max(large, key=lambda each: each.members.max(), default=None)
 
 

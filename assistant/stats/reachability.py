@@ -4,6 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import TypeVar
 
+import numpy as np
+
 Node = TypeVar("Node", bound=Hashable)
 
 
@@ -44,10 +46,13 @@ def shortest_path(
 
 
 def closure(arcs: Iterable[tuple[Node, Node]]) -> set[tuple[Node, Node]]:
-    """Every pair of different nodes that a path joins (Warshall's algorithm, on sets)."""
-    later = {tail: set(heads) for tail, heads in successors(arcs).items()}
-    for middle, onward in later.items():
-        for heads in later.values():
-            if middle in heads:
-                heads |= onward
-    return {(tail, head) for tail, heads in later.items() for head in heads if head != tail}
+    """Every pair of different nodes that a path joins (Warshall, 1962)."""
+    place: dict[Node, int] = {}
+    ends = [place.setdefault(node, len(place)) for arc in arcs for node in arc]
+    reach = np.zeros((len(place), len(place)), dtype=np.bool_)
+    reach[ends[::2], ends[1::2]] = True
+    for middle in range(len(place)):
+        reach[reach[:, middle]] |= reach[middle]
+    np.fill_diagonal(reach, False)
+    nodes = list(place)
+    return {(nodes[tail], nodes[head]) for tail, head in np.argwhere(reach).tolist()}

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from assistant.model.constraints import Method
-from assistant.model.findings import Finding, Verdict
+from assistant.model.findings import Finding, RuledOut, Verdict
 from assistant.model.replies import Line, Tone
 from assistant.model.study import Study
-from assistant.model.talk import Conclusion, Links, Stack, Summary, UnitChosen
+from assistant.model.talk import Conclusion, Links
 from assistant.model.view import View
 from assistant.wording.phrases import counted, listing
 from assistant.wording.short_labels import VERDICT_NAMES
-from assistant.wording.speech import phrase, sentence
+from assistant.wording.speech import phrase
 
 ASSUMPTIONS = (
     "the data are typical of what is studied",
@@ -19,11 +19,11 @@ ASSUMPTIONS = (
 )
 
 _MEANINGS = {
-    Verdict.SUPPORTED: "The data show a causal path",
+    Verdict.SUPPORTED: "The direction is established, and the data show the effect",
     Verdict.IF_DIRECTION_HOLDS: "There is a link, but nothing firm says what causes what",
     Verdict.REVERSED: "The evidence points from the supposed effect to the supposed cause",
     Verdict.TOO_LITTLE_DATA: "The data are too few to tell",
-    Verdict.NOT_SUPPORTED: "The data show no causal path",
+    Verdict.NOT_SUPPORTED: "The data show no effect",
 }
 _MOST_IN_FULL = 2
 
@@ -32,12 +32,16 @@ def headline(study: Study) -> str:
     if study.verdict is None:
         graph = study.evidence.graph
         firm = sum(edge.basis.is_firm for edge in graph.edges)
-        return f"Found {counted(len(graph.edges), 'link')}, {firm} with a firm direction."
+        return f"Found {counted(len(graph.edges), 'link')}, {firm} with an established direction."
     title = f"Verdict: {VERDICT_NAMES[study.verdict]}."
     if study.verdict is Verdict.CANNOT_CHECK:
         return title
-    total, meaning = len(study.findings), _MEANINGS[study.verdict]
-    agreeing = sum(each.verdict is study.verdict for each in study.findings)
+    leading = [each for each in study.findings if each.verdict is study.verdict]
+    total, agreeing, meaning = len(study.findings), len(leading), _MEANINGS[study.verdict]
+    if study.verdict is Verdict.IF_DIRECTION_HOLDS and all(each.direction for each in leading):
+        meaning = "There is a link in that direction, but something else may explain it"
+    if all(any(isinstance(r, RuledOut) for r in each.remarks) for each in study.findings):
+        meaning = "What is known rules it out"
     if total == 1:
         return f"{title} {meaning}."
     if study.verdict is Verdict.NOT_SUPPORTED:
@@ -70,22 +74,6 @@ def _conclusion(reply: Conclusion) -> Iterator[Line]:
         )
     assumed = listing(f"({index}) {each}" for index, each in enumerate(ASSUMPTIONS, 1))
     yield Line(f"This assumes that {assumed}.", Tone.DETAIL)
-
-
-@phrase.register
-def _summary(reply: Summary) -> Iterator[Line]:
-    study = reply.study
-    yield from phrase(UnitChosen(study.survey))
-    if study.verdict is not Verdict.CANNOT_CHECK:
-        asked = {name for pair in study.evidence.pairs for name in pair}
-        for attribute in (each for each in study.attributes if each.name in asked):
-            for remark in attribute.remarks:
-                yield Line(f"{attribute.name}: {sentence(remark)}", Tone.WARNING)
-        yield from phrase(Stack(study.schema))
-        if study.verdict is not None:
-            yield from phrase(Links(study.evidence.graph))
-    yield Line("")
-    yield from phrase(Conclusion(study))
 
 
 def _findings(findings: tuple[Finding, ...]) -> Iterator[Line]:

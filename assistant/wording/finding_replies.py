@@ -2,28 +2,48 @@
 
 from collections.abc import Iterator
 
+from assistant.model.acts import TimeUnit
 from assistant.model.findings import (
     AccountedFor,
     Bar,
+    ByDefinition,
     Detectable,
+    Disagreement,
     Finding,
     Fragile,
     HiddenCauseHint,
     Inseparable,
+    LargestEffect,
     LeftOutCause,
+    Motive,
+    NearCopy,
     Randomised,
     RuledOut,
+    SelectedOn,
     Sensitivity,
     ShakyDirection,
     StatedHiddenCause,
+    Suggestive,
     Unbacked,
     Unexplained,
+    UnusableLag,
+    UnwiseAdjustment,
     Verdict,
 )
+from assistant.model.graph import Ground
 from assistant.model.replies import Line, Tone
 from assistant.wording.phrases import counted, listing, percent
 from assistant.wording.short_labels import arrow
-from assistant.wording.sizes import correlation, intervention, what_fixed
+from assistant.wording.sizes import (
+    change_of,
+    correlation,
+    extent,
+    grounds,
+    intervention,
+    largest,
+    outcome,
+    what_fixed,
+)
 from assistant.wording.speech import phrase
 
 _CLAIMS = {
@@ -38,11 +58,21 @@ _CLAIMS = {
     Verdict.CANNOT_CHECK: "I cannot check whether {cause} affects {effect}",
 }
 _BARS = {
-    Bar.TIME: "{effect} comes at an earlier step, so {cause} cannot cause it",
+    Bar.TIME: "{effect} comes earlier in time, so {cause} cannot cause it",
     Bar.ORDER: "by what you told me, {effect} comes first, so {cause} cannot cause it",
     Bar.BAN: "you said that {cause} cannot cause {effect}",
     Bar.RANDOMISED: "you said that {effect} was randomised, so nothing causes it",
+    Bar.FIXED: "you said that {effect} was set or fixed from the start, so nothing here causes it",
     Bar.REMOVED: "you removed the link between {cause} and {effect}",
+}
+_OPENINGS = {Verdict.SUPPORTED: "On average,", Verdict.IF_DIRECTION_HOLDS: "If it is,"}
+_LINKED = (Verdict.SUPPORTED, Verdict.IF_DIRECTION_HOLDS, Verdict.REVERSED)
+_NOT_LATER = (Verdict.IF_DIRECTION_HOLDS, Verdict.REVERSED)
+"""Their claims do not end in the effect, so a delay cannot follow them."""
+_TIMED = {
+    Motive.TREND: "the trend over time",
+    Motive.SEASON: "the season",
+    Motive.PAST: "the recent past of each series",
 }
 _STRIKING = 0.4
 _STRENGTHS = ((0.2, "faint"), (0.45, "moderate"), (0.7, "strong"), (float("inf"), "very strong"))
@@ -50,22 +80,42 @@ _STRENGTHS = ((0.2, "faint"), (0.45, "moderate"), (0.7, "strong"), (float("inf")
 
 @phrase.register
 def _finding(reply: Finding) -> Iterator[Line]:
-    claim = _CLAIMS[reply.verdict].format(cause=reply.cause, effect=reply.effect)
+    claim = _CLAIMS[reply.verdict]
+    if reply.verdict is Verdict.IF_DIRECTION_HOLDS and reply.direction:
+        claim = "There is a link from {cause} to {effect}, but it may not be an effect"
+    claim = claim.format(cause=reply.cause, effect=reply.effect)
     if reply.verdict is Verdict.CANNOT_CHECK:
         yield Line(f"{claim}." if reply.remarks else f"{claim}: no case has a value for both.")
     else:
-        again = reply.confidence
-        steady = "" if again is None else f"; found again in {percent(again)} of resamples"
-        yield Line(f"{claim} ({counted(reply.cases, 'case')}{steady}).")
-    if reply.size:
-        opening = "On average," if reply.verdict is Verdict.SUPPORTED else "If it is,"
-        yield Line(f"{opening} {intervention(reply.cause, reply.effect, reply.size)}.")
-    for edge in reply.path:
-        yield Line(f"{arrow(edge)}: {what_fixed(edge)}.", Tone.DETAIL)
-    if reply.on_expert_word:
-        yield Line("The direction rests on your word.", Tone.DETAIL)
+        later = f" {reply.delay} later" if reply.delay and reply.verdict not in _NOT_LATER else ""
+        yield Line(f"{claim}{later} ({counted(reply.cases, 'case')}).")
+    is_sized = any(isinstance(each, LargestEffect | Disagreement) for each in reply.remarks)
+    if reply.size and not is_sized:
+        later = f"{reply.delay} later, " if reply.delay and reply.verdict in _NOT_LATER else ""
+        size = intervention(reply.cause, reply.effect, reply.size)
+        yield Line(f"{_OPENINGS.get(reply.verdict, 'As far as they go,')} {later}{size}.")
+    yield from _direction(reply)
     for remark in reply.remarks:
         yield from phrase(remark)
+    if reply.adjustments and reply.verdict is not Verdict.REVERSED:
+        held = (_TIMED.get(each.motive, each.name) for each in reply.adjustments)
+        yield Line(f"Adjusted for {listing(held)}.", Tone.DETAIL)
+
+
+def _direction(finding: Finding) -> Iterator[Line]:
+    direction = finding.direction
+    if finding.verdict is Verdict.IF_DIRECTION_HOLDS and not direction:
+        yield Line(
+            "Nothing establishes the direction. If you know it, say "
+            f'"{finding.cause} comes before {finding.effect}".'
+        )
+    if not direction or finding.verdict not in _LINKED:
+        return
+    yield Line(f"Direction: {grounds(direction)}.")
+    for edge in finding.path if direction.ground is Ground.CHAIN else ():
+        yield Line(f"{arrow(edge)}: {what_fixed(edge)}.", Tone.DETAIL)
+    if finding.on_expert_word:
+        yield Line("The direction rests on your word.", Tone.DETAIL)
 
 
 @phrase.register
@@ -86,6 +136,7 @@ def _detectable(reply: Detectable) -> Iterator[Line]:
 def _accounted_for(reply: AccountedFor) -> Iterator[Line]:
     reasons = [*reply.names, *(f"differences from one {each} to another" for each in reply.groups)]
     reasons += ["a shared trend over time"] if reply.trend else []
+    reasons += ["a shared season"] if reply.season else []
     yield Line(
         f"They do go together ({correlation(reply.correlation)}), but that is accounted for by "
         f"{listing(reasons)}."
@@ -94,8 +145,8 @@ def _accounted_for(reply: AccountedFor) -> Iterator[Line]:
 
 @phrase.register
 def _inseparable(reply: Inseparable) -> Iterator[Line]:
-    others = listing(reply.names) or "the passing of time"
-    yield Line(f"They go together, but this cannot be told apart from the part of {others}.")
+    others = listing(reply.names) or "groups or time"
+    yield Line(f"The part that it plays cannot be told apart from that of {others}.")
 
 
 @phrase.register
@@ -109,7 +160,7 @@ def _unexplained(reply: Unexplained) -> Iterator[Line]:
         yield Line(f"There is a hint of a link ({figure}), but it could be chance.")
     else:
         yield Line(
-            f"They go together ({figure}) in a way that the graph does not account for.",
+            f"They do go together ({figure}), in a way that I cannot account for.",
             Tone.WARNING,
         )
 
@@ -191,3 +242,86 @@ def _left_out_cause(reply: LeftOutCause) -> Iterator[Line]:
         f'{reply.name}" to bring it back.',
         Tone.WARNING,
     )
+
+
+@phrase.register
+def _disagreement(reply: Disagreement) -> Iterator[Line]:
+    names, first, cause = listing(reply.names), reply.names[0], reply.cause
+    turns = reply.without.value * reply.adjusted.value < 0
+    what = "Even the sign" if turns and reply.adjusted.is_clear else "The answer"
+    yield Line(
+        f"{what} depends on whether one adjusts for {names}: {change_of(cause, reply.without)} "
+        f"moves {outcome(reply.effect, reply.without.level)} by {extent(reply.without)} without, "
+        f"and by {extent(reply.adjusted)} with.",
+        Tone.WARNING,
+    )
+    yield Line(
+        f'Which comes first, {first} or {cause}? Say "{first} comes before {cause}" if it may be a '
+        f'common cause, or "{cause} comes before {first}" if the effect runs through it.'
+    )
+
+
+@phrase.register
+def _near_copy(reply: NearCopy) -> Iterator[Line]:
+    copies, closeness = listing(reply.copies, most=4), correlation(reply.correlation)
+    if reply.fits_better:
+        yield Line(
+            f"{copies} is nearly a copy of {reply.name} ({closeness}) and fits better, so the "
+            "effect may be that of either.",
+            Tone.WARNING,
+        )
+        return
+    verb = "is nearly a copy" if len(reply.copies) == 1 else "are nearly copies"
+    yield Line(
+        f"{copies} {verb} of {reply.name} ({closeness}), so I treat them as one thing.", Tone.DETAIL
+    )
+
+
+@phrase.register
+def _selected_on(reply: SelectedOn) -> Iterator[Line]:
+    yield Line(
+        f"The cases were selected on {reply.name}. If {reply.cause} and {reply.effect} both bear "
+        "on that, the selection alone would link them.",
+        Tone.WARNING,
+    )
+
+
+@phrase.register
+def _by_definition(reply: ByDefinition) -> Iterator[Line]:
+    yield Line(f"{reply.derived} is worked out from {reply.source}, so a link is no finding.")
+
+
+@phrase.register
+def _unwise_adjustment(reply: UnwiseAdjustment) -> Iterator[Line]:
+    risk = (
+        "it comes after the cause, so any part of the effect that runs through it is left out"
+        if reply.motive is Motive.MEDIATOR
+        else "it comes after the effect, and that can make a link or hide one"
+    )
+    yield Line(f"I adjusted for {reply.name} as you asked, but {risk}.", Tone.WARNING)
+
+
+@phrase.register
+def _unusable_lag(reply: UnusableLag) -> Iterator[Line]:
+    if reply.step is None:
+        reason = "no date or time puts the cases in a series"
+    elif reply.too_long:
+        reason = "the series is not that long"
+    elif reply.step.unit is TimeUnit.STEP:
+        reason = 'the cases are numbered, not dated. Give the delay in steps: "2 steps later"'
+    else:
+        reason = f"the cases lie {reply.step} apart"
+    yield Line(f"I cannot look {reply.lag} ahead: {reason}.")
+
+
+@phrase.register
+def _suggestive(reply: Suggestive) -> Iterator[Line]:
+    yield Line(
+        f"That is suggestive (p = {reply.p_value:.2g}), but a claim here needs p below "
+        f"{reply.needed:.2g}."
+    )
+
+
+@phrase.register
+def _largest_effect(reply: LargestEffect) -> Iterator[Line]:
+    yield Line(f"The data rule out that {largest(reply.cause, reply.effect, reply.size)}.")

@@ -3,9 +3,8 @@
 from assistant.model.constraints import Basis
 from assistant.model.findings import Verdict
 from assistant.model.graph import Edge
-from assistant.model.questions import Asking, Question
 from assistant.model.schema import SchemaClass
-from assistant.model.view import QuickAnswer, Stage
+from assistant.model.view import Stage
 
 STAGE_NAMES = {
     Stage.HYPOTHESIS: "Question",
@@ -32,35 +31,6 @@ BASIS_NAMES = {
     Basis.ASSUMED: "only assumed",
     Basis.OPEN: "direction open",
 }
-
-_UNSURE = QuickAnswer("d", "don't know", "I don't know")
-_YES, _NO = QuickAnswer("y", "yes", "yes"), QuickAnswer("n", "no", "no")
-_QUICK_ANSWERS = {
-    Asking.CONFIRM: (_YES, _NO, _UNSURE),
-    Asking.PLACE: (
-        _YES,
-        QuickAnswer("e", "explaining", "explaining"),
-        QuickAnswer("c", "consequence", "consequence"),
-        QuickAnswer("x", "drop", "drop it"),
-        _UNSURE,
-    ),
-    Asking.JUDGE: (
-        QuickAnswer("k", "keep", "keep"),
-        QuickAnswer("r", "reverse", "reverse"),
-        QuickAnswer("x", "remove", "remove"),
-        _UNSURE,
-    ),
-    Asking.CLARIFY: (_YES, _NO),
-}
-
-
-def quick_answers(question: Question | None) -> tuple[QuickAnswer, ...]:
-    if question is None:
-        return ()
-    if question.options:
-        digits = map(str, range(1, min(question.options, 9) + 1))
-        return (*(QuickAnswer(digit, f"option {digit}", digit) for digit in digits), _UNSURE)
-    return _QUICK_ANSWERS[question.kind]
 
 
 def class_title(each: SchemaClass) -> str:

@@ -54,7 +54,9 @@ class Witnesses:
         every, linked = self._all, self._linked[y]
         with_y = np.minimum(every.strength[y], 0.99)
         short = np.outer(with_y[causes], with_y) - every.strength[causes]
-        spread = np.sqrt(np.outer(1 - with_y[causes] ** 2, 1 - with_y**2) / every.cases[causes].clip(1))
+        spread = np.sqrt(
+            np.outer(1 - with_y[causes] ** 2, 1 - with_y**2) / every.cases[causes].clip(1)
+        )
         needed = -normal_quantiles(np.array(_FALSE_WITNESS / max(int(linked.sum()) - 1, 1)))
         usable = self._unrelated[causes] & linked & linked[causes, None]
         return np.asarray(np.where(usable, short / spread / needed, 0.0))

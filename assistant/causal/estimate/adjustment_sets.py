@@ -102,7 +102,10 @@ class _Pair:
             return self._earlier(name)
         if (self.cause, name) not in constraints.before and directions.looks_fixed(name):
             return Motive.COPY if self._restates(name) else self._earlier(name)
-        if any(self.all.overlap[self.all.place[name], self.all.place[end]] >= NEAR_COPY for end in self.ends):
+        if any(
+            self.all.overlap[self.all.place[name], self.all.place[end]] >= NEAR_COPY
+            for end in self.ends
+        ):
             return Motive.COPY
         if not self._is_neighbour(name) and not self.goes_with_both(name):
             return None
@@ -124,13 +127,17 @@ class _Pair:
     def _restates(self, name: str) -> bool:
         """Whether each of it and the cause tells the other."""
         x, z = self.all.place[self.cause], self.all.place[name]
-        return bool(self.all.overlap[x, z] > 0.999 and self.all.freedom[x, x] >= self.all.freedom[z, z])
+        return bool(
+            self.all.overlap[x, z] > 0.999 and self.all.freedom[x, x] >= self.all.freedom[z, z]
+        )
 
     def _is_other_cause(self, name: str) -> bool:
         stated = self.directions.stated(self.cause, name)
         if (stated and stated.ground is not Ground.SET) or self._goes_with(name, self.cause):
             return False
-        return bool(self.graph.between(name, self.effect) and self.directions.between(name, self.effect))
+        return bool(
+            self.graph.between(name, self.effect) and self.directions.between(name, self.effect)
+        )
 
     def is_worth_holding(self, name: str) -> bool:
         constraints = self.evidence.constraints
@@ -138,7 +145,7 @@ class _Pair:
         if self.cause in constraints.randomised:
             # A trial's own analysis: its other factors, and baselines that foretell the outcome.
             is_factor = name in constraints.randomised or name in self.directions.designed
-            return p_value < _RELEVANT and (is_factor or strength >= ORDINARY) or (
+            return (p_value < _RELEVANT and (is_factor or strength >= ORDINARY)) or (
                 is_factor and self.graph.between(name, self.effect) is not None
             )
         return p_value < _RELEVANT or self._is_neighbour(name)

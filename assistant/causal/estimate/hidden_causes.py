@@ -33,7 +33,9 @@ def identify(
     return _identify_with_hidden(_directed(routes, cause, held), hidden, cause, effect, held)
 
 
-def front_door_size(plain: Fit, through: tuple[str, ...], start: float, end: float) -> EffectSize | None:
+def front_door_size(
+    plain: Fit, through: tuple[str, ...], start: float, end: float
+) -> EffectSize | None:
     """The cause's effect on what the intermediates contribute, with the error of both stages."""
     table, spec = plain.table, plain.spec
     rows = table.complete_rows((spec.cause, spec.effect, *through))
@@ -43,7 +45,9 @@ def front_door_size(plain: Fit, through: tuple[str, ...], start: float, end: flo
         return None
     carried = Column("", Kind.NUMBER, onward.sample.spread_out(onward.contribution()))
     first = Specification(spec.cause, "", rows=rows, cause_scale=spec.cause_scale)
-    inward = fit(replace(table, columns=(*table.columns, carried)), replace(first, effect_scale=Scale.RAW))
+    inward = fit(
+        replace(table, columns=(*table.columns, carried)), replace(first, effect_scale=Scale.RAW)
+    )
     if inward is None:
         return None
     change = inward.change(start, end)

@@ -1,0 +1,144 @@
+"""The effect of one attribute on another, under each adjustment that is defensible."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from assistant.causal.direction.established import Directions
+from assistant.causal.direction.past import lead
+from assistant.causal.direction.witnesses import CLEAR
+from assistant.causal.estimate.adjustment_sets import AdjustmentSets, adjustment_sets
+from assistant.causal.estimate.contrasts import (
+    effect_size,
+    round_values,
+    settings_of,
+    shown_value,
+    telling_size,
+)
+from assistant.causal.estimate.estimator import Fit, Specification, fit
+from assistant.causal.estimate.hidden_causes import front_door_size, identify
+from assistant.causal.estimate.uncertainty import ALPHA
+from assistant.model.findings import EffectSize, Stratum
+from assistant.model.study import Evidence
+from assistant.model.table import Column, Kind, Table
+from assistant.stats.link_test import measure_link
+from assistant.stats.regression_terms import Levels
+from assistant.stats.row_structure import Mask
+
+_MOST_MODERATORS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Sized:
+    fit: Fit
+    size: EffectSize
+
+
+@dataclass(frozen=True, eq=False)
+class PairEstimates:
+    sets: AdjustmentSets
+    main: Sized | None
+    """None where the cause does not vary once the rest is held fixed."""
+    rivals: tuple[Sized, ...] = ()
+    """The same contrast with none of the undecided attributes held fixed, and with all."""
+    through: tuple[str, ...] = ()
+    """The intermediates of a front-door estimate."""
+    is_confounded: bool = False
+    """Whether a hidden cause that the expert stated is left in it."""
+
+
+def estimate_pair(
+    evidence: Evidence,
+    directions: Directions,
+    cause: str,
+    effect: str,
+    lag: int | None = None,
+    contrast: tuple[float, float] | None = None,
+) -> PairEstimates:
+    """With no `lag`, a series gets the one at which the link is closest."""
+    table = with_left_out(evidence, directions.table)
+    sets = adjustment_sets(evidence, directions, cause, effect)
+    sure = tuple(each.name for each in sets.sure)
+    if lag is None:
+        ahead = lead(directions.table, cause, effect)
+        lag = ahead.lag if ahead.p_value < ALPHA / 5 and ahead.strength > ahead.at_once else 0
+    spec = Specification(cause, effect, sure, evidence.plan.never_adjust_for, lag=lag)
+
+    def sized(spec: Specification) -> Sized | None:
+        if (fitted := fit(table, spec)) is None:
+            return None
+        return Sized(fitted, effect_size(fitted, *contrast) if contrast else telling_size(fitted))
+
+    drawn = (*sure, *sets.leaning)
+    door = identify(evidence, directions.routes, cause, effect, drawn)
+    if door and door.held != drawn:
+        main = sized(replace(spec, adjust_for=door.held))
+        if main and door.through:
+            ends = settings_of(table[cause], main.size)
+            size = front_door_size(main.fit, door.through, *ends)
+            main = size and Sized(main.fit, size)
+        return PairEstimates(sets, main, through=door.through)
+    main = least = sized(spec)
+    if least is None:
+        return PairEstimates(sets, None)
+    if not least.size.is_clear and not evidence.graph.between(cause, effect):
+        # Holding fixed what may be a common effect can make a link where there is none.
+        return PairEstimates(sets, least, is_confounded=door is None)
+    main = (sized(replace(spec, adjust_for=drawn)) if sets.leaning else None) or least
+    if not main.size.is_clear and not least.size.is_clear and not contrast:
+        main = _where_it_acts(evidence, directions, main) or main
+    others = dict.fromkeys((sure, (*sure, *sets.undecided)))
+    rivals = (_again(main, held) for held in others if set(held) != set(main.fit.spec.adjust_for))
+    if main is not least and not main.size.is_clear:  # its contrast may not be the telling one
+        rivals = (each for each in [least])
+    return PairEstimates(sets, main, tuple(filter(None, rivals)), is_confounded=door is None)
+
+
+def with_left_out(evidence: Evidence, table: Table) -> Table:
+    """The table, with what the expert wants adjusted for although it is not in the study."""
+    spare = evidence.left_out.columns if evidence.left_out else ()
+    asked = [each for each in spare if each.name in evidence.plan.adjust_for - set(table.names)]
+    return replace(table, columns=(*table.columns, *asked)) if asked else table
+
+
+def _again(main: Sized, held: tuple[str, ...]) -> Sized | None:
+    table, spec = main.fit.table, main.fit.spec
+    if (fitted := fit(table, replace(spec, adjust_for=held))) is None:
+        return None
+    size = effect_size(fitted, *settings_of(table[spec.cause], main.size))
+    return Sized(fitted, replace(size, within=main.size.within))
+
+
+def _where_it_acts(evidence: Evidence, directions: Directions, main: Sized) -> Sized | None:
+    """A cause that acts only together with another has no effect on average, but has in a part."""
+    table, spec, graph = main.fit.table, main.fit.spec, evidence.graph
+    partners = (*graph.parents(spec.effect), *graph.children(spec.effect))
+    partners = tuple(n for n in partners if n != spec.cause and not graph.between(n, spec.cause))
+    for name in partners[:_MOST_MODERATORS]:
+        if directions.between(spec.effect, name) or name in spec.ignore:
+            continue
+        if measure_link(table, spec.cause, spec.effect, [name], lag=spec.lag).p_value >= CLEAR:
+            continue
+        parts = [
+            Sized(fitted, replace(telling_size(fitted), within=stratum))
+            for stratum, rows in _strata(table[name])
+            if (fitted := fit(table, replace(spec, rows=rows, curved=None)))
+        ]
+        best = min(parts, key=lambda each: each.size.p_value or 0.0, default=None)
+        if best and (best.size.p_value or 0.0) < CLEAR:
+            return best
+    return None
+
+
+def _strata(column: Column) -> list[tuple[Stratum, Mask]]:
+    values, name = column.values, column.name
+    present = values[~np.isnan(values)]
+    if column.kind is Kind.CATEGORY:
+        levels = Levels.of(present, _MOST_MODERATORS).kept.tolist()
+        return [(Stratum(name, shown_value(column, each)), values == each) for each in levels]
+    (middle,) = round_values(present, [0.5])
+    middle = middle if middle < present.max() else float(present.min())
+    return [
+        (Stratum(name, middle, True), values > middle),
+        (Stratum(name, middle), values <= middle),
+    ]

@@ -1,0 +1,261 @@
+"""The verdict on each pair of a hypothesis: a direction, and an estimate."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from assistant.causal.direction.established import Directions
+from assistant.causal.direction.past import lead
+from assistant.causal.direction.routes import stops
+from assistant.causal.direction.stated import formula_inputs, is_removed
+from assistant.causal.direction.witnesses import CLEAR
+from assistant.causal.estimate.contrasts import effect_size
+from assistant.causal.estimate.estimator import Fit
+from assistant.causal.estimate.hidden_causes import front_door_size
+from assistant.causal.estimate.pair_estimates import PairEstimates, Sized, estimate_pair
+from assistant.causal.estimate.typed_values import delay_of, lag_in_steps, read_contrast
+from assistant.causal.estimate.uncertainty import ALPHA
+from assistant.causal.verdict import cautions
+from assistant.causal.verdict.accounting import lost_correlation
+from assistant.model.constraints import Basis
+from assistant.model.findings import (
+    Adjustment,
+    Bar,
+    ByDefinition,
+    Detectable,
+    Disagreement,
+    EffectSize,
+    Finding,
+    Inseparable,
+    LargestEffect,
+    Motive,
+    RuledOut,
+    Suggestive,
+    Unbacked,
+    Unexplained,
+    UnwiseAdjustment,
+    Verdict,
+)
+from assistant.model.graph import Direction, Ground
+from assistant.model.progress import Monitor, unwatched
+from assistant.model.replies import Reply
+from assistant.model.study import Evidence
+from assistant.stats.adjusted_sample import FEWEST_CASES, count_cases
+from assistant.stats.link_test import ORDINARY, Link, measure_link
+from assistant.stats.row_structure import timeline
+
+OBSERVED_ALPHA = 0.01
+"""The level for a cause that nobody is known to have set: there the data also chose the analysis."""
+_SURVIVES = 0.5
+"""An effect is still there under another adjustment if this share of its size remains."""
+
+
+@dataclass(frozen=True, eq=False)
+class Appraisal:
+    finding: Finding
+    fit: Fit | None = None
+    """The analysis behind the verdict; for `reversed`, that of the effect on the cause. None where
+    the pair is ruled out or cannot be checked."""
+    rivals: tuple[Fit, ...] = ()
+    """The other adjustments that are defensible."""
+    through: tuple[str, ...] = ()
+    """The intermediates of a front-door estimate."""
+
+    def size(self, start: float, end: float) -> EffectSize | None:
+        """For another contrast."""
+        if self.fit and self.through:
+            return front_door_size(self.fit, self.through, start, end)
+        return effect_size(self.fit, start, end) if self.fit else None
+
+
+def assess(evidence: Evidence, monitor: Monitor = unwatched) -> tuple[Finding, ...]:
+    """A finding for each of the evidence's pairs."""
+    appraiser = Appraiser(evidence, len(evidence.pairs))
+    findings = []
+    for done, pair in enumerate(evidence.pairs):
+        monitor("Weighing the evidence", done, len(evidence.pairs))
+        findings.append(appraiser.appraise(*pair).finding)
+    return tuple(findings)
+
+
+class Appraiser:
+    """Its tests share their level among so many `pairs` (Bonferroni)."""
+
+    def __init__(self, evidence: Evidence, pairs: int = 1) -> None:
+        self.evidence, self.pairs = evidence, max(pairs, 1)
+        self.alpha = ALPHA / self.pairs
+        self.directions = Directions(
+            evidence.table, evidence.constraints, evidence.graph, evidence.method
+        )
+        self.table, self.routes = self.directions.table, self.directions.routes
+
+    def appraise(self, cause: str, effect: str) -> Appraisal:
+        known = cause != effect and cause in self.table and effect in self.table
+        cases = count_cases(self.table, (cause, effect)) if known else 0
+        blank = Finding(cause, effect, Verdict.CANNOT_CHECK, cases=cases)
+        if not cases:
+            return Appraisal(blank)
+        plan, is_asked = self.evidence.plan, (cause, effect) in self.evidence.pairs
+        lag = lag_in_steps(self.table, plan.lag) if plan.lag and is_asked else None
+        contrast = (
+            read_contrast(self.table[cause], plan.levels) if plan.levels and is_asked else None
+        )
+        for source, derived in ((cause, effect), (effect, cause)):
+            if source in formula_inputs(self.table, derived):
+                return _only(blank, Verdict.CANNOT_CHECK, ByDefinition(derived, source))
+        if isinstance(lag, Reply):
+            return _only(blank, Verdict.CANNOT_CHECK, lag)
+        if isinstance(contrast, Reply):
+            return _only(blank, Verdict.CANNOT_CHECK, contrast)
+        if cases < FEWEST_CASES:
+            needed = Detectable(1.0, Link().cases_needed(self.alpha))
+            return _only(blank, Verdict.TOO_LITTLE_DATA, needed)
+        bar, direction = self._bar(cause, effect), self.directions.between(cause, effect)
+        if lag and not bar:
+            direction = direction or Direction(cause, effect, Ground.LATER, lag=lag)
+        if not direction and (turned := self._reversed(blank, bar)):
+            return turned
+        if bar:
+            route = self.routes.possible(cause, effect)
+            ruled_out = RuledOut(cause, effect, bar, stops(cause, route) if route else ())
+            return _only(blank, Verdict.NOT_SUPPORTED, ruled_out)
+        return self._weigh(blank, direction, lag, contrast)
+
+    def _bar(self, cause: str, effect: str) -> Bar | None:
+        is_cut = is_removed(self.evidence.constraints, cause, effect)
+        if is_cut and not self.routes.possible(cause, effect):
+            return self.directions.bar(cause, effect) or Bar.REMOVED
+        return self.directions.bar(cause, effect)
+
+    def _reversed(self, blank: Finding, bar: Bar | None) -> Appraisal | None:
+        cause, effect = blank.cause, blank.effect
+        direction = self.directions.between(effect, cause)
+        if not direction or self._bar(effect, cause):
+            return None
+        if not bar and lead(self.table, cause, effect).p_value < CLEAR:
+            return None  # each series foretells the other, if unequally
+        found = self._weigh(replace(blank, cause=effect, effect=cause), direction)
+        if found.finding.verdict is not Verdict.SUPPORTED:
+            return None
+        turned = replace(found.finding, cause=cause, effect=effect, size=None)
+        return replace(found, finding=replace(turned, verdict=Verdict.REVERSED))
+
+    def _weigh(
+        self,
+        blank: Finding,
+        direction: Direction | None,
+        lag: int | None = None,
+        contrast: tuple[float, float] | None = None,
+    ) -> Appraisal:
+        evidence, cause, effect = self.evidence, blank.cause, blank.effect
+        if lag is None and direction and direction.ground is Ground.PAST:
+            lag = direction.lag
+        estimates = estimate_pair(evidence, self.directions, cause, effect, lag, contrast)
+        if (main := estimates.main) is None:
+            held = tuple(each.name for each in estimates.sets.sure)
+            return _only(blank, Verdict.TOO_LITTLE_DATA, Inseparable(held))
+        is_set = cause in evidence.constraints.randomised | evidence.constraints.fixed
+        alpha = (ALPHA if is_set else OBSERVED_ALPHA) / self.pairs
+        shows = [(each.size.p_value or 0.0) < alpha for each in (main, *estimates.rivals)]
+        if any(shows):
+            doubts = [
+                *self._disagreement(estimates, main, is_shown=shows[0]),
+                *cautions.objections(evidence, self.directions, main.fit, estimates),
+            ]
+            verdict = Verdict.SUPPORTED if direction and not doubts else Verdict.IF_DIRECTION_HOLDS
+            remarks = [*doubts, *self._cautions(estimates, main.fit, verdict)]
+        else:
+            verdict, remarks = self._denial(main, alpha, has_size=direction is not None)
+        unwise = (UnwiseAdjustment(each.name, each.motive) for each in estimates.sets.unwise)
+        finding = self._described(blank, direction, estimates, main, any(shows))
+        finding = replace(
+            finding, verdict=verdict, remarks=tuple(dict.fromkeys((*remarks, *unwise)))
+        )
+        return Appraisal(
+            finding, main.fit, tuple(each.fit for each in estimates.rivals), estimates.through
+        )
+
+    def _disagreement(
+        self, estimates: PairEstimates, main: Sized, is_shown: bool
+    ) -> Iterator[Disagreement]:
+        """The adjustment under which the effect goes, or turns round."""
+        for rival in estimates.rivals:
+            share = rival.size.value / main.size.value if main.size.value else 0.0
+            if not is_shown or share <= 0 or (not rival.size.is_clear and share < _SURVIVES):
+                fewer, more = sorted((main, rival), key=lambda each: len(each.fit.spec.adjust_for))
+                names = [n for n in more.fit.spec.adjust_for if n not in fewer.fit.spec.adjust_for]
+                spec = main.fit.spec
+                yield Disagreement(spec.cause, spec.effect, tuple(names), fewer.size, more.size)
+                return
+
+    def _cautions(self, estimates: PairEstimates, fit: Fit, verdict: Verdict) -> Iterator[Reply]:
+        yield from cautions.near_copies(fit, estimates)
+        yield from cautions.left_out_causes(self.evidence, fit)
+        if (fit.spec.cause, fit.spec.effect) in self.evidence.constraints.required:
+            yield from cautions.hidden_cause_hints(self.evidence, self.directions, fit)
+        if verdict is Verdict.SUPPORTED and not estimates.through:
+            yield cautions.sensitivity(self.evidence, fit)
+
+    def _denial(self, main: Sized, alpha: float, has_size: bool) -> tuple[Verdict, list[Reply]]:
+        """Either the data rule out an effect of ordinary strength, or they are too few to say."""
+        spec, link = main.fit.spec, main.fit.link
+        remarks = lost_correlation(main.fit)
+        edge = self.evidence.graph.between(spec.cause, spec.effect)
+        if edge and edge.arc in self.evidence.constraints.required:
+            remarks.insert(0, Unbacked(edge))
+        if main.size.is_clear:
+            return Verdict.TOO_LITTLE_DATA, [Suggestive(main.size.p_value or 0.0, alpha), *remarks]
+        # Ranks show a link that a few wild values hide from an average.
+        ranked = measure_link(
+            main.fit.table,
+            spec.cause,
+            spec.effect,
+            spec.adjust_for,
+            ignore=spec.ignore,
+            lag=spec.lag,
+        )
+        if ranked.p_value < CLEAR / self.pairs and ranked.strength >= ORDINARY / 3:
+            return Verdict.TOO_LITTLE_DATA, [Unexplained(ranked.correlation)]
+        detectable = link.detectable(self.alpha)
+        if detectable > ORDINARY:
+            remarks.append(Detectable(detectable, link.cases_needed(self.alpha)))
+        if detectable > ORDINARY or not link.rules_out_ordinary:
+            return Verdict.TOO_LITTLE_DATA, remarks
+        largest = LargestEffect(spec.cause, spec.effect, main.size)
+        return Verdict.NOT_SUPPORTED, [largest, *remarks]
+
+    def _described(
+        self,
+        blank: Finding,
+        direction: Direction | None,
+        estimates: PairEstimates,
+        main: Sized,
+        is_linked: bool,
+    ) -> Finding:
+        sample, ends = main.fit.sample, (blank.cause, blank.effect)
+        path = (self.routes.firm(*ends) or self.routes.possible(*ends)) if is_linked else ()
+        grounds = [direction.ground.basis] if direction else []
+        if direction and direction.ground is Ground.CHAIN:
+            grounds = [edge.basis for edge in path]
+        motives = {each.name: each.motive for each in estimates.sets.sure}
+        held = [Adjustment(n, motives.get(n, Motive.COMMON_CAUSE)) for n in sample.given]
+        held += [Adjustment(n, motives.get(n, Motive.GROUP)) for n in sample.groups]
+        timed = {Motive.TREND: sample.trend, Motive.SEASON: sample.season, Motive.PAST: sample.past}
+        held += [Adjustment(self.table.clock_name or "time", m) for m in timed if timed[m]]
+        is_series = timeline(self.table) is not None
+        return replace(
+            blank,
+            path=path,
+            cases=sample.cases,
+            size=main.size if (direction or is_linked) and not estimates.is_confounded else None,
+            on_expert_word=Basis.EXPERT in grounds,
+            direction=direction,
+            p_value=main.size.p_value,
+            adjustments=tuple(dict.fromkeys(held)),
+            unadjusted=estimates.sets.left,
+            lag=sample.lag if is_series else None,
+            delay=delay_of(self.table, sample.lag) if sample.lag else None,
+        )
+
+
+def _only(blank: Finding, verdict: Verdict, reason: Reply) -> Appraisal:
+    return Appraisal(replace(blank, verdict=verdict, remarks=(reason,)))
