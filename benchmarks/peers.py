@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -99,11 +100,41 @@ def _tetrad_data(table: Table) -> Any:
     return _java("data.BoxDataSet")(box, nodes)
 
 
-def _boss(score_name: str, settings: tuple[Any, ...], table: Table, tiers: Tiers) -> Run:
-    data, knowledge = _tetrad_data(table), _java("data.Knowledge")()
+def _tetrad_knowledge(tiers: Tiers) -> Any:
+    knowledge = _java("data.Knowledge")()
     for place, tier in enumerate(tiers if len(tiers) > 1 else ()):
         for name in tier:
             knowledge.addToTier(place, name)
+    return knowledge
+
+
+def tetrad_edges(algorithm: str, table: Table, tiers: Tiers) -> list[tuple[str, str, str]]:
+    """The graph of "BOSS" or "FCI" on the complete rows, as in ("dose", "o->", "response").
+
+    BOSS has the degenerate Gaussian score with penalty 2; FCI the matching test at 0.01.
+    """
+    alias = {name: f"v{place}" for place, name in enumerate(table.names)}
+    name_of = dict(zip(alias.values(), alias, strict=True))
+    rows = table.complete_rows(table.names)
+    columns = (replace(c, name=alias[c.name], values=c.values[rows]) for c in table.columns)
+    data = _tetrad_data(Table(tuple(columns), int(rows.sum())))
+    if algorithm == "BOSS":
+        score = _java("search.score.DegenerateGaussianScore")(data, True, 0.0)
+        score.setPenaltyDiscount(2)
+        search = _java("search.PermutationSearch")(_java("search.Boss")(score))
+        search.setSeed(0)
+    else:
+        test = _java("search.test.IndTestDegenerateGaussianLrt")(data)
+        test.setAlpha(0.01)
+        search = _java("search.Fci")(test)
+        search.setDepth(3)
+    search.setKnowledge(_tetrad_knowledge([[alias[name] for name in tier] for tier in tiers]))
+    edges = (str(edge).split()[:3] for edge in search.search().getEdges())
+    return sorted((name_of[one], mark, name_of[other]) for one, mark, other in edges)
+
+
+def _boss(score_name: str, settings: tuple[Any, ...], table: Table, tiers: Tiers) -> Run:
+    data, knowledge = _tetrad_data(table), _tetrad_knowledge(tiers)
     start = time.perf_counter()
     score = _java(f"search.score.{score_name}")(data, *settings)
     if score_name == "BdeuScore":

@@ -33,7 +33,7 @@ def orient(
     pattern.close()
     if constraints.before:
         pattern.fix_by_order()
-    first = backdrop - {effect for _, effect in constraints.supposed}
+    first = backdrop - {effect for _, effect in constraints.supposed} | constraints.presumed_fixed
     if redraw and (constraints.assumed_rank or constraints.supposed or first):
         pattern.redraw(constraints.assumed_rank, constraints.supposed, first)
     return {a: pattern.fixed.get(a) or _unfixed(a, constraints, first) for a in pattern.arcs}
@@ -42,7 +42,7 @@ def orient(
 def _unfixed(arc: Arc, constraints: Constraints, first: frozenset[str]) -> Direction:
     rank, (cause, effect) = constraints.assumed_rank, arc
     ranked = cause in rank and effect in rank and rank[cause] < rank[effect]
-    is_assumed = ranked or cause in first or arc in constraints.supposed
+    is_assumed = ranked or (cause in first and effect not in first) or arc in constraints.supposed
     return Direction(Basis.ASSUMED if is_assumed else Basis.OPEN)
 
 
@@ -50,7 +50,8 @@ def _known_basis(arc: Arc, constraints: Constraints) -> Basis | None:
     if arc in constraints.before:
         return constraints.before[arc]
     stated = arc in constraints.required or arc[::-1] in constraints.forbidden
-    return Basis.EXPERT if stated or arc[0] in constraints.randomised else None
+    leaves_fixed = arc[0] in constraints.fixed and arc[1] not in constraints.fixed
+    return Basis.EXPERT if stated or leaves_fixed or arc[0] in constraints.randomised else None
 
 
 class _Pattern:
@@ -58,6 +59,7 @@ class _Pattern:
         self.order = order
         self.confounded = {each for pair in constraints.confounded for each in (pair, pair[::-1])}
         self.arcs = arcs
+        self.uncaused = constraints.fixed
         self.near: dict[str, list[str]] = {name: [] for name in order}
         self.parents: dict[str, list[str]] = {name: [] for name in order}
         self.fixed: dict[Arc, Direction] = {}
@@ -81,7 +83,7 @@ class _Pattern:
                     continue
                 self.colliders |= {(one, effect, other), (other, effect, one)}
                 arcs = (one, effect), (other, effect)
-                if self.confounded.intersection(arcs):
+                if effect in self.uncaused or self.confounded.intersection(arcs):
                     continue
                 if all(arc in self.fixed for arc in arcs) or not is_shown((one, effect, other)):
                     continue
@@ -95,9 +97,13 @@ class _Pattern:
         size = -1
         while size != len(self.fixed):
             size = len(self.fixed)
-            for arc in self.arcs:
-                if arc not in self.fixed and (reasons := next(self._reasons(*arc), None)):
+            for arc in self._undecided():
+                if reasons := next(self._reasons(*arc), None):
                     self.fixed[arc] = Direction(Basis.IMPLIED, reasons)
+
+    def _undecided(self) -> list[Arc]:
+        """An edge between two attributes that nothing causes is no arrow, so nothing implies it."""
+        return [arc for arc in self.arcs if arc not in self.fixed and arc[1] not in self.uncaused]
 
     def _reasons(self, cause: str, effect: str) -> Iterator[tuple[Arc, ...]]:
         """Sets of fixed arcs with which the reverse would make a cycle or a new collider."""
@@ -124,8 +130,8 @@ class _Pattern:
 
     def fix_by_order(self) -> None:
         """Fixes arcs whose reverse would force a path from a later attribute to an earlier one."""
-        for cause, effect in self.arcs:
-            if (cause, effect) not in self.fixed and not self._extend({}, (effect, cause)):
+        for cause, effect in self._undecided():
+            if not self._extend({}, (effect, cause)):
                 self.fixed[cause, effect] = Direction(Basis.IMPLIED)
 
     def _extend(self, rank: Mapping[str, int], *also: Arc) -> dict[str, int] | None:

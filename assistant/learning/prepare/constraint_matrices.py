@@ -50,7 +50,11 @@ def firm_knowledge(names: tuple[str, ...], constraints: Constraints) -> Knowledg
         circle = ", ".join(sorted(names[each] for each in np.flatnonzero(precedes.diagonal())))
         raise InputError(f"What is known about the order of {circle} runs in a circle.")
     allowed = ~(matrix(constraints.forbidden).T | precedes | np.eye(len(names), dtype=np.bool_))
-    allowed[[place[name] for name in constraints.randomised if name in place]] = False
+    randomised = np.array([name in constraints.randomised for name in names], dtype=np.bool_)
+    fixed = np.array([name in constraints.fixed for name in names], dtype=np.bool_)
+    allowed[randomised] = False
+    # Two fixed attributes may go together, as sex and age do, and an edge must say so.
+    allowed[fixed] &= fixed & ~randomised
     return Knowledge(allowed | required.T, required.T.copy(), precedes)
 
 
