@@ -11,13 +11,12 @@ from markupsafe import Markup
 
 from assistant.export.graph_drawing import graph_svg
 from assistant.export.safe_names import plain
-from assistant.export.svg_plots import histogram_svg, interval_svg
+from assistant.export.svg_plots import chart_svg, histogram_svg, interval_svg
 from assistant.model.document import Block, Preformatted, Report
-from assistant.model.findings import EffectSize
 from assistant.model.replies import Line, Tone
 from assistant.model.study import Study
-from assistant.model.table import Column
 from assistant.wording.report_text import report
+from assistant.wording.text_plots import chart
 
 _MARKDOWN = re.compile(
     r"""
@@ -34,7 +33,9 @@ _MARKDOWN = re.compile(
 def set_html(study: Study, transcript: Path | None) -> str:
     environment = _environment(autoescape=True)
     environment.finalize = lambda value: value if isinstance(value, Markup) else plain(str(value))
-    environment.filters["plot"] = lambda plotted: Markup(_plot(plotted))
+    environment.filters["histogram"] = lambda column: Markup(histogram_svg(column))
+    environment.filters["interval"] = lambda row, forest: Markup(interval_svg(row, forest))
+    environment.filters["chart"] = lambda plot: Markup(chart_svg(plot))
     environment.filters["drawn"] = lambda names: Markup(graph_svg(study, names))
     return environment.get_template("report.html").render(report=_document(study, transcript))
 
@@ -43,6 +44,7 @@ def set_markdown(study: Study, transcript: Path | None) -> str:
     environment = _environment(autoescape=False)
     environment.filters["text"] = _escaped
     environment.filters["fenced"] = _fenced
+    environment.filters["chart"] = chart
     return environment.get_template("report.md").render(report=_document(study, transcript))
 
 
@@ -72,10 +74,6 @@ def _by_kind(blocks: Iterable[Block]) -> Iterator[tuple[str, Block]]:
             yield Preformatted.__name__, Preformatted(rows)
         else:
             yield from ((type(block).__name__, block) for block in run)
-
-
-def _plot(plotted: Column | EffectSize) -> str:
-    return histogram_svg(plotted) if isinstance(plotted, Column) else interval_svg(plotted)
 
 
 def _escaped(text: str) -> str:

@@ -1,10 +1,16 @@
-"""A report, before it is set as HTML or as Markdown. Every string is plain text."""
+"""The parts of a report, before they are set as HTML, as Markdown or for a terminal.
+
+Every string is plain text.
+"""
 
 from dataclasses import dataclass
 
-from assistant.model.findings import EffectSize, Verdict
+from assistant.model.findings import Verdict
 from assistant.model.replies import Line
-from assistant.model.table import Column
+from assistant.model.table import Column, Floats
+
+Interval = tuple[float, float, float]
+"""A value, and the ends of its 95% interval."""
 
 
 @dataclass(frozen=True)
@@ -12,7 +18,7 @@ class Cell:
     text: str
     note: str = ""
     """Set smaller, beneath the text."""
-    plot: Column | EffectSize | None = None
+    plot: Column | None = None
     """Drawn where the format can; the text says the same without it."""
 
 
@@ -25,10 +31,65 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class ForestRow:
+    label: str
+    interval: Interval | None
+    figures: str
+    """The interval in words, or why there is none."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Intervals on one axis: a forest plot."""
+
+    headings: tuple[str, str]
+    rows: tuple[ForestRow, ...]
+    null: float | None = 0.0
+    """The value that stands for no effect, which the axis always holds."""
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        ends = [end for row in self.rows for end in row.interval or ()]
+        ends += [] if self.null is None else [self.null]
+        return min(ends, default=0.0), max(ends, default=0.0)
+
+
+@dataclass(frozen=True)
+class ChartAxis:
+    title: str
+    log: bool = False
+    share: bool = False
+    levels: tuple[str, ...] = ()
+    """For a category: what stands at 0, 1, 2 and so on."""
+
+
+@dataclass(frozen=True)
+class Trace:
+    at: tuple[float, ...]
+    heights: tuple[Interval, ...]
+    label: str = ""
+    joined: bool = True
+    """A line with a band, rather than points with bars."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    x: ChartAxis
+    y: ChartAxis
+    traces: tuple[Trace, ...]
+    caption: str
+    dots: tuple[Floats, Floats] | None = None
+    """Single cases."""
+    stand_in: tuple[Line, ...] = ()
+    """What to show where only characters can be drawn, if not the traces."""
+
+
+@dataclass(frozen=True)
 class Card:
     title: str
-    verdict: Verdict
-    lines: tuple[Line, ...]
+    verdict: Verdict | None
+    blocks: tuple["Block", ...]
 
 
 @dataclass(frozen=True)
@@ -47,7 +108,7 @@ class Drawing:
     caption: str
 
 
-Block = Line | Grid | Card | Steps | Preformatted | Drawing
+Block = Line | Grid | Forest | Chart | Card | Steps | Preformatted | Drawing
 
 
 @dataclass(frozen=True)

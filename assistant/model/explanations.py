@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from assistant.model.constraints import Arc
 from assistant.model.findings import EffectSize
 from assistant.model.graph import Edge
 from assistant.model.replies import Reply
+from assistant.model.table import Floats
 
 Value = float | str
 
@@ -30,13 +30,25 @@ class Picture(Reply):
     cases: int
     level: str | None = None
     measure: str = ""
+    geometric: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """The cases behind a finding. The levels of a cause stand at 0, 1, 2, as in the picture."""
+
+    picture: Picture
+    centres: tuple[float, ...]
+    """Where each of the picture's bands lies along the cause."""
+    causes: Floats
+    effects: Floats
+    """A sample, where there are many; none, where the effect is a category."""
 
 
 @dataclass(frozen=True)
 class EdgeAccount(Reply):
     edge: Edge
     presence: float | None
-    direction: float | None
 
 
 @dataclass(frozen=True)
@@ -57,47 +69,8 @@ class Unrelated(Reply):
 
 
 @dataclass(frozen=True)
-class Agreement(Reply):
-    """What the resamples say of a pair, as shares of them."""
-
-    cause: str
-    effect: str
-    resamples: int
-    forward: float
-    undecided: float
-    backward: float
-
-
-@dataclass(frozen=True)
-class Effect(Reply):
-    cause: str
-    effect: str
-    size: EffectSize
-    cases: int
-    expected: tuple[float, float, float]
-    """The effect's mean, or its level's share, at the value set; with its interval."""
-    adjusted: tuple[str, ...] = ()
-    through: tuple[str, ...] = ()
-    """The intermediates of a front-door estimate."""
-    plain: float | None = None
-    """What a plain comparison would give, where that differs."""
-    settled: bool = True
-
-
-@dataclass(frozen=True)
-class EffectRange(Reply):
-    """The sizes that the ways of directing the open edges give."""
-
-    least: float
-    most: float
-    share: bool
-    measure: str
-    question: Arc
-
-
-@dataclass(frozen=True)
 class Chances(Reply):
-    """The distribution of a category under an intervention, by the PRM's tables."""
+    """The distribution of a category under an intervention."""
 
     effect: str
     levels: tuple[tuple[str, float], ...]
@@ -105,14 +78,6 @@ class Chances(Reply):
 
 @dataclass(frozen=True)
 class NoEffect(Reply):
-    cause: str
-    effect: str
-
-
-@dataclass(frozen=True)
-class Unidentifiable(Reply):
-    """A stated hidden cause leaves nothing that one could adjust for."""
-
     cause: str
     effect: str
 
@@ -156,6 +121,8 @@ class Ranking(Reply):
     name: str
     upstream: bool
     influences: tuple[Influence, ...]
+    unweighed: int = 0
+    """Fainter candidates, which were passed over."""
 
 
 @dataclass(frozen=True)

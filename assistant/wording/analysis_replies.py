@@ -1,20 +1,305 @@
-"""Subgroups, mediation, the curve and robustness, in words and small plots."""
+"""Contrasts, subgroups and mediation in words and plots, for the chat and the reports alike."""
 
 from collections.abc import Iterator
+from functools import singledispatch
 
-from assistant.model.analyses import FollowUps, Methods
+from assistant import language
+from assistant.model.acts import Act, Change, Statistic, Verb
+from assistant.model.analyses import (
+    CannotAnalyse,
+    Contrast,
+    Contrasts,
+    FollowUps,
+    Hindrance,
+    Label,
+    Mediation,
+    PairAnalysis,
+    Subgroup,
+    Subgroups,
+)
+from assistant.model.document import Chart, Forest, ForestRow, Interval
+from assistant.model.findings import EffectSize
 from assistant.model.replies import Line, Tone
-from assistant.wording.phrases import listing
+from assistant.wording.phrases import counted, listing, number, percent
+from assistant.wording.sizes import intervention, outcome, span, value_of
 from assistant.wording.speech import phrase
+from assistant.wording.text_plots import as_lines
+
+Parts = Iterator[Line | Forest | Chart]
+
+_SIGNIFICANT = 0.05
+_HINDRANCES = {
+    Hindrance.UNESTIMABLE: "I have no estimate of the effect of {cause} on {effect} to take "
+    "further: too few cases have both, or {cause} does not vary enough on its own.",
+    Hindrance.RULED_OUT: "What is known rules out an effect of {cause} on {effect}, so there is "
+    "none to take further.",
+    Hindrance.HIDDEN_CAUSE: "These data cannot tell that for {cause} and {effect}: no adjustment "
+    "removes the hidden cause that you stated. It would take measuring that cause, or randomising "
+    "{cause}.",
+    Hindrance.OWN_END: "{names} is one of the two attributes in the question. Name a third, or say "
+    '"show the curve" to see the effect along {cause}.',
+    Hindrance.NO_SPLIT: 'Name what to split the cases by, as in "does the effect differ by Z?".',
+    Hindrance.NO_STRATA: "I can't compare the effect across {names}: fewer than two of its groups "
+    "have enough cases in which {cause} varies.",
+    Hindrance.NO_MEDIATOR: "The graph has nothing between {cause} and {effect}, so as far as "
+    'these attributes go the effect is direct. To try one, say "how much goes through Z?".',
+    Hindrance.NOT_BETWEEN: "Nothing can go through {names}: by what is known, it does not come "
+    "between {cause} and {effect}.",
+    Hindrance.INSEPARABLE: "I can't split the effect: too few cases differ in {cause} while being "
+    "alike in {names}.",
+    Hindrance.NOT_A_NUMBER: "{names} is a category, so it has no units to add or to double.",
+    Hindrance.NOT_A_CATEGORY: "{names} is a number, so it has no risk or odds to compare.",
+    Hindrance.NO_DOUBLING: "I can't say what a doubling does: the data hold no value of {cause} "
+    "that is twice another.",
+    Hindrance.RARE_LEVEL: "Too few cases have {cause} = {names} for a comparison.",
+    Hindrance.NO_EVENTS: "I can't give that ratio: at one of the two values of {cause}, the "
+    "estimated risk is 0% or 100%. The risk difference still holds.",
+}
+
+
+@singledispatch
+def parts(reply: PairAnalysis) -> Parts:
+    """The opening sentence first."""
+    raise NotImplementedError(f"no wording for {type(reply).__name__}")
+
+
+def blocks(reply: PairAnalysis) -> Parts:
+    yield from parts(reply)
+    if not reply.established:
+        yield Line(
+            f"All this is only if the direction holds: it is not established that {reply.cause} "
+            f"acts on {reply.effect}, rather than the reverse or a shared cause.",
+            Tone.WARNING,
+        )
+
+
+@phrase.register
+def _analysis(reply: PairAnalysis) -> Iterator[Line]:
+    return as_lines(blocks(reply))
+
+
+def p_text(p_value: float) -> str:
+    if p_value < 0.001:
+        return "p < 0.001"
+    return f"p = {p_value:.{3 if p_value < 0.1 else 2}f}"
+
+
+def label_text(label: Label) -> str:
+    return label if isinstance(label, str) else " to ".join(dict.fromkeys(map(number, label)))
+
+
+def shown_interval(size: EffectSize, like: EffectSize) -> Interval:
+    """In the terms of `like`: per cent for logs, points for a share, else the effect's units."""
+    value, low, high = size.value, size.low, size.high
+    if like.ratio and size.ratio:
+        value, low, high = (100 * (each - 1) for each in size.ratio)
+    factor = 1 if size.level is None else 100
+    return value * factor, low * factor, high * factor
+
+
+def size_row(label: str, size: EffectSize, like: EffectSize, note: str = "") -> ForestRow:
+    interval = shown_interval(size, like)
+    value, low, high = ("+" * (each > 0) + number(each) for each in interval)
+    return ForestRow(label, interval, f"{value}{'%' * bool(like.ratio)} ({low} to {high})", note)
+
+
+def change_heading(reply: PairAnalysis, contrast: str = "") -> str:
+    size = reply.size
+    unit = "%" if size.ratio else size.effect_measure if size.level is None else "points"
+    contrast = contrast or f"as {reply.cause} goes {span(size)}"
+    what = outcome(reply.effect, size.level) + (f" ({unit})" if unit else "")
+    return f"Change in {what} {contrast}, with its 95% interval"
+
+
+def mean_text(mean: Interval, size: EffectSize) -> str:
+    value, low, high = map(number if size.level is None else percent, mean)
+    measure = size.effect_measure if size.level is None else ""
+    return f"{value} {measure}".rstrip() + f" ({low} to {high})"
+
+
+@parts.register
+def _contrasts(reply: Contrasts) -> Parts:
+    if reply.contrasts[1:]:
+        yield from _against_reference(reply)
+        return
+    contrast, size = reply.contrasts[0], reply.contrasts[0].size
+    opening = "On average," if reply.established else f"If {reply.cause} is the cause,"
+    if contrast.ratio:
+        yield Line(
+            f"The {_ratio_name(reply)} for {reply.effect} = {size.level} is "
+            f"{_ratio_text(contrast, '95% interval ')}, as {reply.cause} goes {span(size)}."
+        )
+    yield Line(f"{opening} {intervention(reply.cause, reply.effect, size)}.")
+    if reply.statistic is Statistic.P_VALUE and size.p_value is not None:
+        exact = f"is {size.p_value:.2g}" if size.p_value > 1e-15 else "is below 1e-15"
+        yield Line(f"The two-sided p-value, against no change, {exact}.")
+    if reply.change in (Change.DOUBLING, Change.PER_UNIT):
+        on_logs = reply.change is Change.DOUBLING
+        if not reply.is_straight or size.log_cause != on_logs:
+            yield Line('From another starting value it would differ: "show the curve".', Tone.DETAIL)
+    if contrast.means:
+        before, after = (mean_text(mean, size) for mean in contrast.means)
+        what = "mean of " + reply.effect if size.level is None else outcome(reply.effect, size.level)
+        yield Line(
+            f"The {what.removeprefix('the ')} would be {before} at {value_of(size.start)}, and "
+            f"{after} at {value_of(size.end)}; {counted(reply.cases, 'case')}.",
+            Tone.DETAIL,
+        )
+    if reply.through:
+        traced = f"Traced through {listing(reply.through)}, to get round the hidden cause."
+        yield Line(traced, Tone.DETAIL)
+    if reply.crude:
+        crude = size_row("", reply.crude, size).figures + " points" * (size.level is not None)
+        yield Line(f"A plain comparison, with nothing adjusted for, would suggest {crude}.")
+
+
+def _against_reference(reply: Contrasts) -> Parts:
+    reference = f"{reply.cause} = {value_of(reply.contrasts[0].size.start)}"
+    clear = sum(each.size.is_clear for each in reply.contrasts)
+    overall = "" if reply.overall_p_value is None else p_text(reply.overall_p_value)
+    overall = overall and f"any difference at all: {overall}; "
+    yield Line(
+        f"Against {reference}, {outcome(reply.effect, reply.size.level)} clearly differs for "
+        f"{clear} of the {len(reply.contrasts)} other values ({overall}"
+        f"{counted(reply.cases, 'case')})."
+    )
+    rows = []
+    for each in reply.contrasts:
+        label = value_of(each.size.end)
+        if reply.statistic is Statistic.P_VALUE and each.size.p_value is not None:
+            label += f", {p_text(each.size.p_value)}"
+        ratio = each.ratio and ForestRow(label, each.ratio, _ratio_text(each))
+        rows.append(ratio or size_row(label, each.size, reply.size))
+    heading, null = change_heading(reply, f"from {reference}"), 0.0
+    if reply.contrasts[0].ratio:
+        what = f"{_ratio_name(reply).capitalize()} for {reply.effect} = {reply.size.level}"
+        heading, null = f"{what} against {reference}, with its 95% interval", 1.0
+    yield Forest((reply.cause, heading), tuple(rows), null)
+    yield Line("Each interval stands alone, with no allowance for their number.", Tone.DETAIL)
+
+
+def _ratio_name(reply: Contrasts) -> str:
+    return "odds ratio" if reply.statistic is Statistic.ODDS_RATIO else "risk ratio"
+
+
+def _ratio_text(contrast: Contrast, lead: str = "") -> str:
+    value, low, high = map(number, contrast.ratio or ())
+    return f"{value} ({lead}{low} to {high})"
+
+
+@parts.register
+def _subgroups(reply: Subgroups) -> Parts:
+    effect, test = f"effect of {reply.cause} on {reply.effect}", p_text(reply.p_value)
+    terms = ", in per cent," if reply.size.ratio else ""
+    if reply.p_value < _SIGNIFICANT:
+        yield Line(f"The {effect}{terms} differs by {reply.by} ({test}): {_extremes(reply)}.")
+    else:
+        yield Line(
+            f"I find no clear difference by {reply.by} in the {effect} ({test}). The intervals "
+            "show how large a difference could still be there."
+        )
+    rows = tuple(_stratum_row(each, reply.size) for each in reply.strata)
+    yield Forest((reply.by, change_heading(reply)), (*rows, size_row("all", reply.size, reply.size)))
+    if reply.omitted:
+        yield Line(f"{counted(reply.omitted, 'smaller group')} not shown.", Tone.DETAIL)
+    if beyond := [label_text(each.label) for each in reply.strata if each.extrapolated]:
+        yield Line(
+            f"For {listing(beyond, most=6)}, the cases do not span that range of {reply.cause}, "
+            "so the figure is extrapolated.",
+            Tone.WARNING,
+        )
+    if reply.follows_cause:
+        yield Line(
+            f"{reply.cause} may itself change {reply.by}. If so, these are not effects in fixed "
+            "groups of cases, and splitting by it can mislead.",
+            Tone.WARNING,
+        )
+
+
+def _stratum_row(stratum: Subgroup, like: EffectSize) -> ForestRow:
+    label, cases = label_text(stratum.label), counted(stratum.cases, "case")
+    if stratum.size is None:
+        return ForestRow(label, None, "cannot be told", cases)
+    return size_row(label, stratum.size, like, cases)
+
+
+def _extremes(reply: Subgroups) -> str:
+    rows = [_stratum_row(each, reply.size) for each in reply.strata if each.size]
+    rows.sort(key=lambda row: row.interval or ())
+    unit = "" if reply.size.ratio else reply.size.effect_measure
+    unit = unit if reply.size.level is None else "points"
+    low, high = (
+        f"{row.figures.split()[0]} {unit}".rstrip() + f" for {row.label}"
+        for row in (rows[0], rows[-1])
+    )
+    return f"from {low} to {high}" if rows[2:] else f"{low}, and {high}"
+
+
+@parts.register
+def _mediation(reply: Mediation) -> Parts:
+    through = listing(reply.mediators)
+    yield Line(_split_sentence(reply, f"the effect of {reply.cause} on {reply.effect}", through))
+    sizes = {"total": reply.total, "direct": reply.direct, "indirect": reply.indirect}
+    rows = tuple(size_row(label, size, reply.size) for label, size in sizes.items())
+    yield Forest(("Part", change_heading(reply)), rows)
+    also = f", and {listing(reply.also_adjusted)} too" if reply.also_adjusted else ""
+    yield Line(
+        f'"Direct" is all that does not go through {through}: the effect with that held fixed'
+        f"{also} ({counted(reply.cases, 'case')}).",
+        Tone.DETAIL,
+    )
+    yield Line(
+        f"The split assumes that {reply.cause} acts on {through} and that on {reply.effect}; that "
+        f"nothing else, unless adjusted for, causes both {through} and {reply.effect} (randomising "
+        f"{reply.cause} does not ensure this); and that {through} is measured with little error.",
+        Tone.DETAIL,
+    )
+    if reply.unordered:
+        yield Line(
+            f"It is not established that {listing(reply.unordered)} comes between the two.",
+            Tone.WARNING,
+        )
+    if reply.released:
+        yield Line(
+            f"The verdict adjusted for {listing(reply.released)}, and this total does not, so the "
+            "two differ.",
+            Tone.WARNING,
+        )
+    elif reply.fewer_cases:
+        yield Line(f"The total is that of the cases with a value for {through}.", Tone.DETAIL)
+
+
+def _split_sentence(reply: Mediation, effect: str, through: str) -> str:
+    direct, indirect = reply.direct, reply.indirect
+    if not indirect.is_clear:
+        return f"I find no clear part of {effect} that goes through {through}."
+    if direct.is_clear and direct.value * indirect.value < 0:
+        return f"The part of {effect} that goes through {through} works against the direct part."
+    if reply.share is None:
+        return f"Some of {effect} goes through {through}, though the total is not clear."
+    share, low, high = map(percent, reply.share)
+    rest = "" if direct.is_clear else " No clear direct part is left."
+    amount = f"About {share}" if reply.share[0] < 1 else "About all"
+    return f"{amount} of {effect} goes through {through} (95% interval {low} to {high}).{rest}"
+
+
+@phrase.register
+def _cannot_analyse(reply: CannotAnalyse) -> Iterator[Line]:
+    names = listing(reply.names)
+    text = _HINDRANCES[reply.hindrance].format(cause=reply.cause, effect=reply.effect, names=names)
+    yield Line(text, Tone.WARNING)
 
 
 @phrase.register
 def _follow_ups(reply: FollowUps) -> Iterator[Line]:
-    if reply.acts:
-        sentences = ('"is it robust?"', '"write the methods"')
+    acts = reply.acts
+    if found := reply.interaction:
+        among = f", which stands even after looking at {reply.looked_at} attributes"
+        yield Line(
+            f"That average hides a difference by {found.by}: {_extremes(found)} "
+            f"({p_text(found.p_value)}{among * (reply.looked_at > 1)})."
+        )
+        acts = (Act(Verb.SUBGROUPS, names=(found.by,)), *acts)
+    if acts:
+        sentences = (f'"{language.spell(act)}"' for act in acts)
         yield Line(f"Next you could say {listing(sentences, 'or')}.", Tone.DETAIL)
-
-
-@phrase.register
-def _methods(reply: Methods) -> Iterator[Line]:
-    yield Line(f"The analysis was made with ontocause {reply.release}.")

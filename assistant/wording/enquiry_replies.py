@@ -3,13 +3,10 @@
 from collections.abc import Iterator
 
 from assistant.model.explanations import (
-    Agreement,
     Band,
     BestSettings,
     Chances,
     EdgeAccount,
-    Effect,
-    EffectRange,
     Experiment,
     Influence,
     Lack,
@@ -20,7 +17,6 @@ from assistant.model.explanations import (
     Picture,
     Ranking,
     TooFewCases,
-    Unidentifiable,
     UnknownValue,
     Unrelated,
 )
@@ -31,7 +27,6 @@ from assistant.wording.sizes import (
     amount,
     correlation,
     interval,
-    intervention,
     outcome,
     span,
     value_of,
@@ -59,7 +54,7 @@ def _picture(reply: Picture) -> Iterator[Line]:
         yield Line(f"No case has both {reply.cause} and {reply.effect}.", Tone.DETAIL)
         return
     measure = f" ({reply.measure})" if reply.measure else ""
-    what = f"Mean {reply.effect}{measure}"
+    what = f"{'Geometric mean' if reply.geometric else 'Mean'} {reply.effect}{measure}"
     if reply.level is not None:
         what = f"Share with {reply.effect} = {reply.level}"
     outcomes = [band.outcome for band in reply.bands]
@@ -81,12 +76,9 @@ def _edge_account(reply: EdgeAccount) -> Iterator[Line]:
     if reply.presence is None:
         return
     sureness = "solid" if reply.presence >= 0.9 else "likely" if reply.presence >= 0.6 else "shaky"
-    directed = ""
-    if edge.basis.is_firm and reply.presence and reply.direction is not None:
-        directed = f", and {percent(reply.direction)} of those fix this direction"
     yield Line(
         f"The link is {sureness}: it stands on {counted(edge.cases, 'case')}; "
-        f"{percent(reply.presence)} of resamples find it again{directed}.",
+        f"{percent(reply.presence)} of resamples find it again.",
         Tone.DETAIL,
     )
 
@@ -108,75 +100,14 @@ def _unrelated(reply: Unrelated) -> Iterator[Line]:
 
 
 @phrase.register
-def _agreement(reply: Agreement) -> Iterator[Line]:
-    rest = max(0.0, 1 - reply.forward - reply.undecided - reply.backward)
-    yield Line(
-        f"I learned the graph again on {reply.resamples} random parts of the data. For a path "
-        f"from {reply.cause} to {reply.effect}, they gave:",
-        Tone.DETAIL,
-    )
-    shares = {
-        "a firm path": reply.forward,
-        "direction open": reply.undecided,
-        "the other way": reply.backward,
-        "no path": rest,
-    }
-    yield from bars([(label, share, percent(share)) for label, share in shares.items()])
-
-
-@phrase.register
-def _effect(reply: Effect) -> Iterator[Line]:
-    size, is_share = reply.size, reply.size.level is not None
-    opening = "On average," if reply.settled else f"If {reply.cause} is the cause, then"
-    yield Line(f"{opening} {intervention(reply.cause, reply.effect, size)}.")
-    value, low, high = reply.expected
-    yield Line(
-        f"With {reply.cause} set to {value_of(size.end, size.cause_measure)}, "
-        f"{outcome(reply.effect, size.level)} would be about "
-        f"{_figure(value, size.level, size.effect_measure)}{'' if is_share else ' on average'} "
-        f"({_figure(low, size.level)} to {_figure(high, size.level)})."
-    )
-    method = "Nothing needed adjusting for"
-    if reply.through:
-        method = f"Traced through {listing(reply.through)}, to get round the hidden cause"
-    elif reply.adjusted:
-        method = f"Adjusted for {listing(reply.adjusted)}"
-    yield Line(f"{method}; {counted(reply.cases, 'case')}.", Tone.DETAIL)
-    if reply.plain is not None:
-        plain = amount(reply.plain, is_share, size.effect_measure)
-        yield Line(f"The plain correlation, with nothing adjusted for, would suggest {plain}.")
-
-
-@phrase.register
-def _effect_range(reply: EffectRange) -> Iterator[Line]:
-    least, most = (amount(each, reply.share, reply.measure) for each in (reply.least, reply.most))
-    least = least.split(" ")[0]
-    one, other = reply.question
-    yield Line(
-        f"A direction is open, and over the possible graphs the effect ranges from {least} to "
-        f"{most}. The question that would settle it: does {one} cause {other}, or the reverse?",
-        Tone.WARNING,
-    )
-
-
-@phrase.register
 def _chances(reply: Chances) -> Iterator[Line]:
-    yield Line(f"By the model's tables, {reply.effect} would then be:", Tone.DETAIL)
+    yield Line(f"{reply.effect} would then be:", Tone.DETAIL)
     yield from bars([(level, share, percent(share)) for level, share in reply.levels])
 
 
 @phrase.register
 def _no_effect(reply: NoEffect) -> Iterator[Line]:
     yield Line(f"I would expect no change in {reply.effect} from setting {reply.cause}.")
-
-
-@phrase.register
-def _unidentifiable(reply: Unidentifiable) -> Iterator[Line]:
-    yield Line(
-        f"These data cannot tell how much {reply.cause} affects {reply.effect}. The hidden cause "
-        "that you stated is mixed up with the effect, and no adjustment can remove it."
-    )
-    yield Line(f"It would take measuring that cause, or randomising {reply.cause}.", Tone.DETAIL)
 
 
 @phrase.register
@@ -223,6 +154,9 @@ def _ranking(reply: Ranking) -> Iterator[Line]:
         if rest := influences[_MOST_RANKED:]:
             names = (each.cause if reply.upstream else each.effect for each in rest)
             yield Line(f"Smaller: {listing(names)}.", Tone.DETAIL)
+    if reply.unweighed:
+        fainter = counted(reply.unweighed, "attribute")
+        yield Line(f"I passed over {fainter} with fainter links; ask of any by name.", Tone.DETAIL)
 
 
 def _influence(each: Influence, upstream: bool) -> str:

@@ -2,21 +2,29 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, starmap
 from pathlib import Path
 
+import numpy as np
+
 from assistant import language
+from assistant.causal.answers import scatter, write_methods
 from assistant.model.acts import EDITS, Act, Verb
+from assistant.model.analyses import PairAnalysis
 from assistant.model.constraints import Method
 from assistant.model.document import (
     Block,
     Card,
     Cell,
+    Chart,
     Drawing,
     Grid,
     Preformatted,
     Report,
     Section,
     Steps,
+    Trace,
 )
 from assistant.model.findings import EffectSize, Finding, Verdict
 from assistant.model.graph import Edge
@@ -24,16 +32,20 @@ from assistant.model.replies import Line, Tone
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
 from assistant.model.table import Kind
+from assistant.wording.analysis_replies import blocks, p_text, size_row
 from assistant.wording.attribute_profiles import values_of
 from assistant.wording.conclusion import ASSUMPTIONS, headline
+from assistant.wording.curve_replies import chart_axis
 from assistant.wording.echo import gist
 from assistant.wording.legends import graph_kind
+from assistant.wording.methods_text import ends, reasons, why_none
 from assistant.wording.phrases import counted, listing, percent
 from assistant.wording.short_labels import BASIS_NAMES, VERDICT_NAMES, arrow, class_title
 from assistant.wording.sizes import amount, interval, outcome, span
 from assistant.wording.speech import sentence, word
 
 _MOST_DRAWN_AT_FIRST = 16
+_JITTER = 0.25
 _EXCLUDED = "left out by the expert"
 
 
@@ -41,6 +53,9 @@ def report(study: Study, transcript: Path | None, release: str) -> Report:
     contents = {
         "Findings": _findings(study),
         "Size of the effects": _effects(study),
+        "Further analyses": _analyses(study),
+        "Adjustment": _adjustment(study),
+        "Methods": _methods(study),
         "The causal graph": _graph(study),
         "Attributes": _attributes(study),
         "Set aside": _set_aside(study),
@@ -74,15 +89,42 @@ def _findings(study: Study) -> Iterator[Block]:
         return
     if study.findings:
         yield Line("In the assistant's words; “you” is the expert who led the study.", Tone.DETAIL)
+    if study.findings_files:
+        files = listing(Path(each).name for each in study.findings_files)
+        yield Line(f"Statements from the findings in {files} count as the expert's.", Tone.WARNING)
     for finding in sorted(study.findings, key=lambda each: list(Verdict).index(each.verdict)):
         title = f"{finding.cause} on {finding.effect}: {VERDICT_NAMES[finding.verdict]}"
-        yield Card(title, finding.verdict, word(finding))
+        yield Card(title, finding.verdict, (*word(finding), *_data(study, finding)))
+
+
+def _data(study: Study, finding: Finding) -> Iterator[Chart]:
+    cause, effect = ends(finding)
+    if (found := scatter(study.evidence.table, cause, effect, finding)) is None:
+        return
+    picture, table, size = found.picture, study.evidence.table, finding.size
+    x = chart_axis(cause, table[cause].measure, bool(size and size.log_cause))
+    y = chart_axis(effect, table[effect].measure, bool(size and size.log_effect), picture.level)
+    across = found.causes
+    if levels := tuple(each.label for each in picture.bands if isinstance(each.label, str)):
+        x = replace(x, levels=levels)
+        across = across + np.random.default_rng(0).uniform(-_JITTER, _JITTER, len(across))
+    means = tuple((each.outcome,) * 3 for each in picture.bands)
+    caption = f"The data, with nothing adjusted for ({counted(picture.cases, 'case')}). "
+    if picture.level is None:
+        sampled = ", of a random sample" * (len(across) < sum(each.cases for each in picture.bands))
+        caption += f"Each pale dot is a row{sampled}; the dark ones are {'geometric ' * y.log}means."
+    else:
+        caption += f"Each dot is the share among cases that are alike in {cause}."
+    if finding.lag:
+        caption += f" {effect} is taken {finding.delay or counted(finding.lag, 'step')} later."
+    dots = (across, found.effects) if len(across) else None
+    yield Chart(x, y, (Trace(found.centres, means, joined=False),), caption, dots, word(picture))
 
 
 def _effects(study: Study) -> Iterator[Block]:
-    rows = tuple(_effect(each, each.size) for each in study.findings if each.size)
-    if rows:
-        yield Grid(("Setting", "Changes", "By"), rows)
+    sized = [(each, each.size) for each in study.findings if each.size]
+    if sized:
+        yield Grid(("Setting", "Changes", "By", "Test"), tuple(starmap(_effect, sized)))
         yield Line(
             "Each is the change to expect from an intervention, not a correlation. An interval "
             "that spans zero is consistent with no effect.",
@@ -91,15 +133,44 @@ def _effects(study: Study) -> Iterator[Block]:
 
 
 def _effect(finding: Finding, size: EffectSize) -> tuple[Cell, ...]:
-    is_share = size.level is not None
-    bounds = interval(size.low, size.high, is_share)
-    if finding.verdict is not Verdict.SUPPORTED:
-        bounds += f"; {VERDICT_NAMES[finding.verdict]}"
+    is_share, (cause, effect) = size.level is not None, ends(finding)
+    by = amount(size.value, is_share, size.effect_measure)
+    test = "" if size.p_value is None else p_text(size.p_value)
     return (
-        Cell(finding.cause, span(size)),
-        Cell(outcome(finding.effect, size.level)),
-        Cell(amount(size.value, is_share, size.effect_measure), bounds, size),
+        Cell(cause, span(size)),
+        Cell(outcome(effect, size.level), size_row("", size, size).figures * size.log_effect),
+        Cell(by, interval(size.low, size.high, is_share)),
+        Cell(test, VERDICT_NAMES[finding.verdict]),
     )
+
+
+def _analyses(study: Study) -> Iterator[Block]:
+    for analysis in study.analyses:
+        if analysis.act.verb is not Verb.METHODS:
+            question = language.spell(analysis.act)
+            shown = (blocks(e) if isinstance(e, PairAnalysis) else word(e) for e in analysis.replies)
+            yield Card(question[:1].upper() + question[1:], None, tuple(chain(*shown)))
+
+
+def _adjustment(study: Study) -> Iterator[Block]:
+    if study.verdict is Verdict.CANNOT_CHECK:
+        return
+    for finding in study.findings:
+        listed = {"yes": finding.adjustments, "no": finding.unadjusted}
+        rows = tuple(
+            (Cell(names), Cell(answer), Cell(reason))
+            for answer, each in listed.items()
+            for names, reason in reasons(finding, each)
+        )
+        if not finding.adjustments:
+            yield Line(why_none(finding))
+        if rows:
+            yield Grid(("For {} on {}".format(*ends(finding)), "Adjusted for", "Why"), rows)
+
+
+def _methods(study: Study) -> Iterator[Block]:
+    if study.verdict is not Verdict.CANNOT_CHECK:
+        yield from word(write_methods(study))
 
 
 def _graph(study: Study) -> Iterator[Block]:
@@ -172,7 +243,8 @@ def _attribute(study: Study, attribute: Attribute, title: str) -> tuple[Cell, ..
 
 def _set_aside(study: Study) -> Iterator[Block]:
     """Grouped by reason, since an untidy graph has hundreds."""
-    excluded = {name for act in study.decisions if act.verb is Verb.EXCLUDE for name in act.names}
+    exclusions = (a for a in study.decisions if a.verb is Verb.EXCLUDE and not a.adjustment)
+    excluded = {name for act in exclusions for name in act.names}
     names: dict[str, list[str]] = {_EXCLUDED: []}
     for attribute in study.survey.attributes:
         if attribute.name in study.evidence.table:
@@ -193,9 +265,6 @@ def _decisions(study: Study) -> Iterator[Block]:
         yield Steps(tuple(map(gist, study.decisions)))
     else:
         yield Line("The expert stated nothing beyond the question.")
-    if study.findings_files:
-        files = listing(Path(each).name for each in study.findings_files)
-        yield Line(f"Statements from the findings in {files} count as the expert's.", Tone.WARNING)
     yield Line("A default or an accepted suggestion never counts as a decision.", Tone.DETAIL)
 
 
@@ -221,7 +290,9 @@ def _reproduction(study: Study, transcript: Path | None, release: str) -> Iterat
 
 def _command(study: Study) -> tuple[str, ...]:
     asked = study.hypothesis
-    question = Act(Verb.HYPOTHESIS, asked.causes, asked.effects) if asked else Act(Verb.EXPLORE)
+    question = Act(Verb.EXPLORE)
+    if asked:
+        question = Act(Verb.HYPOTHESIS, asked.causes, asked.effects, values=asked.levels, lag=asked.lag)
     edits = [act for act in study.decisions if act.verb in EDITS]
     statements = [act for act in study.decisions if act.verb not in EDITS]
     words = ["ontocause", "ask", *(each.location for each in study.sources)]

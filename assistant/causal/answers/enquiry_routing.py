@@ -1,67 +1,64 @@
 """Sends each of the expert's questions about a study to the part that can answer it."""
 
 from collections.abc import Iterable, Iterator
-from importlib.metadata import version
 from itertools import combinations, product
 
 from assistant.causal.answers import reasons
 from assistant.causal.answers.best_settings import best_settings
+from assistant.causal.answers.dose_response import dose_response
+from assistant.causal.answers.effect_contrasts import effect_of
 from assistant.causal.answers.experiments import best_experiment
-from assistant.causal.answers.interventions import effect_of, ranking
-from assistant.causal.estimate.inquiry import Inquiry
+from assistant.causal.answers.mediation import mediation
+from assistant.causal.answers.rankings import ranking
+from assistant.causal.answers.robustness import robustness
+from assistant.causal.answers.subgroups import subgroups
+from assistant.causal.answers.subject import Subject, leading, subject_of
+from assistant.causal.verdict.verdict_rule import Appraiser, appraiser_of
 from assistant.model.acts import ANALYSES, Act, Doubt, Goal, Verb
-from assistant.model.analyses import Methods
+from assistant.model.analyses import Hindrance
 from assistant.model.constraints import Arc
 from assistant.model.explanations import Lack, NeedsNames
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.replies import Reply
-from assistant.model.study import Evidence, Study
+from assistant.model.study import Evidence
 
 
 def answer(act: Act, evidence: Evidence, monitor: Monitor = unwatched) -> tuple[Reply, ...]:
-    """The names in the act are attributes of the study. Without any, the hypothesis is meant."""
+    """The names in the act are attributes. Without any, the hypothesis is meant."""
     if act.verb is Verb.EXPERIMENT:
-        return (best_experiment(Inquiry(evidence)),)
-    if act.verb is Verb.WHY:
-        return tuple(_why(act, evidence, monitor)) or (NeedsNames(Lack.PAIR),)
-    if act.verb is Verb.EFFECT or act.verb in ANALYSES:
-        return tuple(_effects(act, evidence, monitor)) or (NeedsNames(Lack.PAIR),)
+        return (best_experiment(appraiser_of(evidence, 1)),)
+    if act.verb in (Verb.WHY, Verb.EFFECT, *ANALYSES):
+        part = {Verb.WHY: _why, Verb.EFFECT: _effects}.get(act.verb, _analyses)
+        return tuple(part(act, evidence, monitor)) or (NeedsNames(Lack.PAIR),)
     side = 0 if act.verb is Verb.EFFECTS_OF else 1
     names = act.mentioned or tuple(dict.fromkeys(pair[side] for pair in evidence.pairs))
-    inquiry = Inquiry(evidence)
+    appraiser = appraiser_of(evidence, 1)
     replies: list[Reply] = []
     for name in names:
         if act.verb is Verb.OPTIMISE:
             level = act.values[0] if act.values else None
-            replies.append(best_settings(inquiry, name, act.goal is not Goal.LOW, level))
+            replies.append(best_settings(appraiser, name, act.goal is not Goal.LOW, level))
         else:
-            replies.append(ranking(inquiry, name, act.verb is Verb.CAUSES_OF, monitor))
+            replies.append(ranking(appraiser, name, act.verb is Verb.CAUSES_OF, monitor))
     return tuple(replies) or (NeedsNames(Lack.NAME),)
-
-
-def methods(act: Act, study: Study) -> tuple[Reply, ...]:
-    return (Methods(study, version("ontocause")),)
 
 
 def _why(act: Act, evidence: Evidence, monitor: Monitor) -> Iterator[Reply]:
     how_sure = act.doubt is Doubt.SURE
-    if not act.mentioned:
-        yield from reasons.about_verdict(Inquiry(evidence, len(evidence.pairs)), how_sure)
-        return
-    pairs = _named_pairs(act)
-    if not pairs:
-        inquiry, name = Inquiry(evidence), act.mentioned[0]
+    pairs = _named_pairs(act) if act.mentioned else _leading_pairs(evidence)
+    if act.mentioned and not pairs:
+        name = act.mentioned[0]
         edges = [edge for edge in evidence.graph.edges if name in edge.arc]
         for edge in edges:
-            yield from reasons.about_edge(inquiry, edge)
-        yield from [] if edges else [ranking(inquiry, name, True, monitor)]
-    for inquiry, one, other in _each(evidence, pairs, monitor):
-        if edge_between := evidence.graph.between(one, other):
-            yield from reasons.about_edge(inquiry, edge_between)
-        elif act.doubt is not Doubt.ABSENT and (how_sure or act.causes):
-            yield from reasons.about_claim(inquiry, one, other, how_sure)
+            yield from reasons.about_edge(evidence, edge)
+        yield from [] if edges else [ranking(appraiser_of(evidence, 1), name, True, monitor)]
+    for appraiser, pair in _each(evidence, pairs, monitor):
+        if act.mentioned and (edge_between := evidence.graph.between(*pair)):
+            yield from reasons.about_edge(evidence, edge_between)
+        elif not act.mentioned or (act.doubt is not Doubt.ABSENT and (how_sure or act.causes)):
+            yield from reasons.about_claim(appraiser, pair, how_sure, monitor)
         else:
-            yield from reasons.about_absence(inquiry, one, other)
+            yield from reasons.about_absence(appraiser, *pair)
 
 
 def _effects(act: Act, evidence: Evidence, monitor: Monitor) -> Iterator[Reply]:
@@ -71,10 +68,49 @@ def _effects(act: Act, evidence: Evidence, monitor: Monitor) -> Iterator[Reply]:
         causes = act.causes or act.names or [cause for cause, _ in evidence.pairs]
         effects = act.effects or [effect for _, effect in evidence.pairs]
         pairs = _distinct(product(causes, effects))
+        pairs = pairs or [pair for pair in evidence.pairs if pair[1] in act.names]
         pairs = pairs or [e.arc for e in evidence.graph.edges if e.cause in causes]
         pairs = pairs or [e.arc for e in evidence.graph.edges if e.effect in act.effects]
-    for inquiry, cause, effect in _each(evidence, pairs, monitor):
-        yield from effect_of(inquiry, cause, effect, act.values)
+    for appraiser, pair in _each(evidence, pairs, monitor):
+        yield from effect_of(appraiser, pair, act)
+
+
+def _analyses(act: Act, evidence: Evidence, monitor: Monitor) -> Iterator[Reply]:
+    names, pairs = act.names, _distinct(product(act.causes, act.effects))
+    if act.verb in (Verb.CURVE, Verb.CHECKS) and not pairs and names[1:]:
+        pair = names[0], names[1]
+        names, pairs = names[2:], [pair[::-1] if pair[::-1] in evidence.pairs else pair]
+    elif not pairs and (act.causes or act.effects):
+        causes, effects = ([pair[side] for pair in evidence.pairs] for side in (0, 1))
+        pairs = _distinct(product(act.causes or causes, act.effects or effects))
+    for appraiser, pair in _each(evidence, pairs or _leading_pairs(evidence), monitor):
+        subject = subject_of(appraiser, pair, act.verb, names)
+        if isinstance(subject, Subject):
+            yield from _analysis(subject, act.verb, names, monitor)
+        else:
+            yield subject
+
+
+def _analysis(
+    subject: Subject, verb: Verb, names: tuple[str, ...], monitor: Monitor
+) -> Iterator[Reply]:
+    match verb:
+        case Verb.SUBGROUPS if not names:
+            yield subject.hindered(verb, Hindrance.NO_SPLIT)
+        case Verb.SUBGROUPS:
+            yield from (subgroups(subject, name) for name in names)
+        case Verb.MEDIATION:
+            yield mediation(subject, names)
+        case Verb.CURVE:
+            yield dose_response(subject, next((n for n in names if n not in subject.pair), ""))
+        case _:
+            yield robustness(subject, monitor)
+
+
+def _leading_pairs(evidence: Evidence) -> list[Arc]:
+    appraiser = appraiser_of(evidence, len(evidence.pairs))
+    findings = leading(appraiser.appraise(*pair).finding for pair in evidence.pairs)
+    return [(each.cause, each.effect) for each in findings]
 
 
 def _named_pairs(act: Act) -> list[Arc]:
@@ -87,9 +123,8 @@ def _distinct(pairs: Iterable[Arc]) -> list[Arc]:
 
 def _each(
     evidence: Evidence, pairs: list[Arc], monitor: Monitor
-) -> Iterator[tuple[Inquiry, str, str]]:
+) -> Iterator[tuple[Appraiser, Arc]]:
     """A pair of the hypothesis is held to the same thresholds as in its verdict."""
-    hypothesis, asked = Inquiry(evidence, len(evidence.pairs)), Inquiry(evidence, len(pairs))
     for done, pair in enumerate(pairs):
         monitor("Weighing the evidence", done, len(pairs))
-        yield hypothesis if pair in evidence.pairs else asked, *pair
+        yield appraiser_of(evidence, len(evidence.pairs if pair in evidence.pairs else pairs)), pair

@@ -1,19 +1,20 @@
 """Answers "what experiment should I run?"."""
 
 from assistant.causal.direction.routes import Routes
-from assistant.causal.estimate.inquiry import Inquiry
+from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.constraints import Arc
 from assistant.model.explanations import Experiment
 from assistant.model.graph import Edge, EssentialGraph
 
 
-def best_experiment(inquiry: Inquiry) -> Experiment:
+def best_experiment(appraiser: Appraiser) -> Experiment:
     """Setting an attribute at random directs every edge at it, and those that follow from them."""
-    graph, pairs = inquiry.evidence.graph, inquiry.evidence.pairs
+    graph, pairs = appraiser.evidence.graph, appraiser.evidence.pairs
     undirected = [edge for edge in graph.edges if not edge.basis.is_firm]
-    relevant = [edge for edge in undirected if _is_on_the_way(inquiry.routes, edge, pairs)]
+    unsettled = tuple(pair for pair in pairs if not appraiser.directions.between(*pair))
+    relevant = [edge for edge in undirected if _is_on_the_way(appraiser.routes, edge, unsettled)]
     if pairs and not relevant:
-        return _direct_test(inquiry)
+        return _direct_test(appraiser)
     relevant = relevant or undirected
     if not relevant:
         return Experiment(None)
@@ -21,13 +22,13 @@ def best_experiment(inquiry: Inquiry) -> Experiment:
     candidates = sorted({name for edge in relevant for name in edge.arc})
     settled = {name: len(_settled_by(graph, name) & set(relevant)) for name in candidates}
     best = max(candidates, key=lambda name: (settled[name], name in causes))
-    return Experiment(best, inquiry.routes.open_neighbours(best), settled[best], len(relevant))
+    return Experiment(best, appraiser.routes.open_neighbours(best), settled[best], len(relevant))
 
 
 def _is_on_the_way(routes: Routes, edge: Edge, pairs: tuple[Arc, ...]) -> bool:
-    """Whether it lies on a possible path of a pair whose direction is not yet firm."""
+    """Whether it lies on a possible path of one of the pairs."""
     for cause, effect in pairs:
-        if routes.firm(cause, effect) or not routes.possible(cause, effect):
+        if not routes.possible(cause, effect):
             continue
         for near, far in (edge.arc, edge.arc[::-1]):
             before = {cause, *routes.possible_descendants(cause, avoiding=[far, effect])}
@@ -37,13 +38,13 @@ def _is_on_the_way(routes: Routes, edge: Edge, pairs: tuple[Arc, ...]) -> bool:
     return False
 
 
-def _direct_test(inquiry: Inquiry) -> Experiment:
+def _direct_test(appraiser: Appraiser) -> Experiment:
     """With no direction open, an experiment still rules out hidden causes."""
-    pairs, randomised = inquiry.evidence.pairs, inquiry.evidence.constraints.randomised
-    untested = [pair for pair in pairs if pair[0] not in randomised and not inquiry.bar(*pair)]
+    pairs, randomised = appraiser.evidence.pairs, appraiser.evidence.constraints.randomised
+    untested = [pair for pair in pairs if pair[0] not in randomised and not appraiser.directions.bar(*pair)]
     if not untested:
         return Experiment(None)
-    cause, _ = max(untested, key=lambda pair: bool(inquiry.routes.firm(*pair)))
+    cause, _ = max(untested, key=lambda pair: bool(appraiser.routes.firm(*pair)))
     return Experiment(cause, tuple(effect for other, effect in pairs if other == cause))
 
 

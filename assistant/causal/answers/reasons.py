@@ -4,77 +4,76 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from assistant.causal.answers.pictures import picture
+from assistant.causal.answers.robustness import robustness
+from assistant.causal.answers.subject import Subject, subject_of
 from assistant.causal.direction.routes import stops
-from assistant.causal.estimate.frame import FEWEST_CASES, count_cases
-from assistant.causal.estimate.inquiry import Inquiry
-from assistant.causal.estimate.links import ORDINARY
-from assistant.causal.verdict.verdicts import accounting, full_finding, judge
+from assistant.causal.direction.stated import is_removed
+from assistant.causal.estimate.uncertainty import ALPHA
+from assistant.causal.verdict.accounting import accounted_for
+from assistant.causal.verdict.verdict_rule import Appraiser
+from assistant.model.acts import Verb
+from assistant.model.constraints import Arc
 from assistant.model.explanations import EdgeAccount, NoEdge, TooFewCases, Unrelated
 from assistant.model.findings import Detectable, Unbacked, Unexplained, Verdict
 from assistant.model.graph import Edge
+from assistant.model.progress import Monitor
 from assistant.model.replies import Reply
-
-_MOST_PAIRS = 3
-
-
-def about_verdict(inquiry: Inquiry, how_sure: bool) -> Iterator[Reply]:
-    """The leading pairs of the hypothesis, each with what stands behind it."""
-    findings = [judge(inquiry, *pair) for pair in inquiry.evidence.pairs]
-    findings.sort(key=lambda finding: list(Verdict).index(finding.verdict))
-    leading = [finding for finding in findings if finding.verdict is findings[0].verdict]
-    for finding in leading[:_MOST_PAIRS]:
-        yield from about_claim(inquiry, finding.cause, finding.effect, how_sure)
+from assistant.model.study import Evidence
+from assistant.stats.adjusted_sample import FEWEST_CASES, count_cases
+from assistant.stats.link_test import ORDINARY, measure_link
 
 
-def about_claim(inquiry: Inquiry, cause: str, effect: str, how_sure: bool) -> Iterator[Reply]:
-    finding = full_finding(inquiry, cause, effect)
+def about_claim(appraiser: Appraiser, pair: Arc, how_sure: bool, monitor: Monitor) -> Iterator[Reply]:
+    finding = appraiser.appraise(*pair).finding
+    subject = subject_of(appraiser, pair, Verb.CHECKS) if how_sure else None
     yield replace(finding, path=())
-    if finding.verdict is Verdict.CANNOT_CHECK:
-        return
-    yield from (_account(inquiry, edge) for edge in finding.path)
-    yield inquiry.agreement(cause, effect) if how_sure else picture(inquiry.table, cause, effect)
+    if isinstance(subject, Subject):
+        yield replace(robustness(subject, monitor), remarks=())
+    elif finding.verdict is not Verdict.CANNOT_CHECK:
+        yield from (_account(appraiser.evidence, edge) for edge in finding.path)
+        yield picture(appraiser.table, *pair)
 
 
-def about_edge(inquiry: Inquiry, edge: Edge) -> Iterator[Reply]:
-    yield _account(inquiry, edge)
-    if not inquiry.is_backed(edge):
+def about_edge(evidence: Evidence, edge: Edge) -> Iterator[Reply]:
+    yield _account(evidence, edge)
+    others = [name for name in evidence.graph.parents(edge.effect) if name != edge.cause]
+    if measure_link(evidence.table, *edge.arc, others).p_value >= ALPHA:
         yield Unbacked(edge)
-    yield picture(inquiry.table, *edge.arc)
+    yield picture(evidence.table, *edge.arc)
 
 
-def about_absence(inquiry: Inquiry, one: str, other: str) -> Iterator[Reply]:
+def about_absence(appraiser: Appraiser, one: str, other: str) -> Iterator[Reply]:
     """Why the graph has no edge between the two."""
-    cases = count_cases(inquiry.table, (one, other))
+    evidence, routes = appraiser.evidence, appraiser.routes
+    cases = count_cases(evidence.table, (one, other))
     if cases < FEWEST_CASES:
         yield TooFewCases((one, other))
         return
-    routes = inquiry.routes
     if not routes.firm(one, other) and routes.firm(other, one):
         one, other = other, one
     path = routes.firm(one, other) or routes.possible(one, other)
     route = stops(one, path) if path else ()
-    yield NoEdge(one, other, cases, inquiry.is_removed(one, other), route)
-    yield from _what_is_left(inquiry, one, other)
-    yield picture(inquiry.table, one, other)
+    yield NoEdge(one, other, cases, is_removed(evidence.constraints, one, other), route)
+    yield from _what_is_left(evidence, one, other, appraiser.alpha)
+    yield picture(evidence.table, one, other)
 
 
-def _what_is_left(inquiry: Inquiry, one: str, other: str) -> Iterator[Reply]:
-    graph = inquiry.evidence.graph
+def _what_is_left(evidence: Evidence, one: str, other: str, alpha: float) -> Iterator[Reply]:
+    graph, table = evidence.graph, evidence.table
     # In any DAG, the parents of two attributes that are not adjacent separate them.
     held = tuple(dict.fromkeys((*graph.parents(one), *graph.parents(other))))
-    plain, link = inquiry.plain_link(one, other), inquiry.link(one, other, held)
-    if plain.chance >= inquiry.alpha:
+    plain, link = measure_link(table, one, other, plain=True), measure_link(table, one, other, held)
+    if plain.p_value >= alpha:
         yield Unrelated(plain.correlation)
         link = plain
-    elif link.chance < inquiry.alpha and link.strength >= plain.strength / 3:
-        yield Unexplained(link.correlation, faint=link.chance > inquiry.alpha / 10)
+    elif link.p_value < alpha and link.strength >= plain.strength / 3:
+        yield Unexplained(link.correlation, faint=link.p_value > alpha / 10)
         return
     else:
-        yield accounting(inquiry, one, other, held)
-    detectable = link.detectable(inquiry.alpha)
-    yield Detectable(detectable, link.cases_needed(inquiry.alpha) if detectable > ORDINARY else 0)
+        yield accounted_for(table, one, other, held)
+    detectable = link.detectable(alpha)
+    yield Detectable(detectable, link.cases_needed(alpha) if detectable > ORDINARY else 0)
 
 
-def _account(inquiry: Inquiry, edge: Edge) -> EdgeAccount:
-    resampling = inquiry.evidence.resampling
-    return EdgeAccount(edge, resampling.presence.get(edge.arc), resampling.direction.get(edge.arc))
+def _account(evidence: Evidence, edge: Edge) -> EdgeAccount:
+    return EdgeAccount(edge, evidence.resampling.presence.get(edge.arc))

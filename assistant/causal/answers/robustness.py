@@ -1,0 +1,204 @@
+"""Answers "is it robust?": the same contrast under other reasonable analyses."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from assistant.causal.answers.subject import Subject
+from assistant.causal.estimate.estimator import Fit, fit, with_scales
+from assistant.causal.estimate.uncertainty import ALPHA
+from assistant.model.analyses import Outcome, Robustness, Variant, Variation
+from assistant.model.constraints import Arc
+from assistant.model.findings import EffectSize, Randomised, Sensitivity
+from assistant.model.progress import Monitor
+from assistant.model.table import Kind, Scale
+from assistant.stats.correlations import correlations
+from assistant.stats.link_test import measure_link
+from assistant.stats.regression_terms import FEW_VALUES, Levels
+from assistant.stats.row_structure import Mask
+
+_INFLUENTIAL = 0.01
+"""The share of the cases that is left out, though never fewer than two."""
+_FACTOR = 2.0
+"""A size that is so many times larger or smaller is another size."""
+_OUTLYING = 0.005
+"""The share of each side that is too far out to count as a counterpart for the other."""
+_AMPLE_OVERLAP = 0.9
+_PLACEBO_ALPHA = 0.01
+"""Strict, since a placebo that fails by chance discredits a sound finding."""
+_MOST_RETESTED = 3
+_NOTABLE_LINK = 0.1
+"""A partial correlation. With thousands of cases, smaller ones are significant and harmless."""
+
+
+def robustness(subject: Subject, monitor: Monitor) -> Robustness:
+    overlap, comparable = _overlap(subject)
+    variants = []
+    for variant in _variants(subject, comparable):
+        monitor("Trying other analyses")
+        variants += [variant] if variant else []
+    tested, violated = _independences(subject)
+    finding, cases = subject.finding, subject.fit.sample.cases
+    hidden = tuple(each for each in finding.remarks if isinstance(each, Sensitivity | Randomised))
+    return Robustness(
+        *subject.heading, finding.verdict, cases, tuple(variants), overlap, tested, violated, hidden
+    )
+
+
+def _variants(subject: Subject, comparable: Mask | None) -> Iterator[Variant | None]:
+    own = subject.spec.adjust_for
+    for rival in subject.appraisal.rivals:
+        other = rival.spec.adjust_for
+        added = tuple(name for name in other if name not in own)
+        dropped = tuple(name for name in own if name not in other)
+        variant = _variant(subject, Variation.ADJUSTMENT, rival, added)
+        yield variant and replace(variant, dropped=dropped)
+    yield _without_influential(subject)
+    yield from _other_scales(subject)
+    if subject.fit.spec.curved is False and _is_continuous(subject, subject.cause):
+        yield _variant(subject, Variation.SHAPE, subject.refit(curved=True))
+    complete = subject.rows & subject.table.complete_rows(subject.evidence.table.names)
+    if (complete != subject.rows).any():
+        yield _variant(subject, Variation.COMPLETE, subject.refit(rows=complete))
+    if comparable is not None:
+        yield _variant(subject, Variation.OVERLAP, subject.refit(rows=comparable))
+    yield _placebo(subject)
+
+
+def _variant(
+    subject: Subject, variation: Variation, other: Fit | None, names: tuple[str, ...] = ()
+) -> Variant | None:
+    if other is None or (size := subject.size_by(other)) is None:
+        return None
+    if subject.size.log_effect and not size.log_effect:
+        base = subject.fit.expected(subject.contrast[0]).value
+        size = replace(size, ratio=(1 + size.value / base, 1 + size.low / base, 1 + size.high / base))
+    return Variant(variation, size, other.sample.cases, _compared(size, subject.size), names)
+
+
+def _compared(size: EffectSize, own: EffectSize) -> Outcome:
+    if not own.is_clear:
+        return Outcome.WAVERS if size.is_clear else Outcome.AGREES
+    is_wide = size.high - size.low > _FACTOR * (own.high - own.low)
+    covers = size.low <= own.value <= size.high
+    if is_wide and covers and not size.is_clear:
+        return Outcome.VAGUE
+    if size.value * own.value <= 0:
+        return Outcome.CONTRADICTS
+    if not size.is_clear:
+        return Outcome.WAVERS
+    is_alike = covers or 1 / _FACTOR < size.value / own.value < _FACTOR
+    return Outcome.AGREES if is_alike else Outcome.RESIZED
+
+
+def _without_influential(subject: Subject) -> Variant | None:
+    influence = np.abs(subject.fit.change(*subject.contrast).influence)
+    count = max(2, round(_INFLUENTIAL * subject.fit.sample.size))
+    most = np.argsort(-influence, kind="stable")[:count]
+    rows = subject.rows.copy()
+    rows[most] = False
+    labels = subject.evidence.case_labels
+    names = tuple(labels[row] if labels else f"row {row + 1}" for row in most.tolist())
+    return _variant(subject, Variation.INFLUENTIAL, subject.refit(rows=rows), names)
+
+
+def _other_scales(subject: Subject) -> Iterator[Variant | None]:
+    spec, table = subject.spec, subject.table
+    scales = {subject.cause: spec.cause_scale, subject.effect: spec.effect_scale}
+    logged = tuple(name for name, scale in scales.items() if scale is Scale.LOG)
+    positive = tuple(
+        name
+        for name in scales
+        if _is_continuous(subject, name) and np.nanmin(table[name].values) > 0
+    )
+    if logged:
+        raw = subject.refit(cause_scale=Scale.RAW, effect_scale=Scale.RAW, curved=None)
+        variant = _variant(subject, Variation.RAW_SCALE, raw, logged)
+        # Where a few huge values decide a raw analysis, it is no reasonable alternative.
+        unasked = replace(table, columns=tuple(replace(table[n], scale=None) for n in scales))
+        usual = with_scales(unasked, replace(spec, cause_scale=None, effect_scale=None))
+        if variant and Scale.LOG in (usual.cause_scale, usual.effect_scale):
+            variant = replace(variant, outcome=Outcome.VAGUE)
+        yield variant
+    if set(positive) - set(logged):
+        cause, effect = (Scale.LOG if name in (*positive, *logged) else Scale.RAW for name in scales)
+        logs = subject.refit(cause_scale=cause, effect_scale=effect, curved=None)
+        yield _variant(subject, Variation.LOG_SCALE, logs, positive)
+
+
+def _is_continuous(subject: Subject, name: str) -> bool:
+    column = subject.table[name]
+    return column.kind is Kind.NUMBER and len(np.unique(column.values[subject.rows])) > FEW_VALUES
+
+
+def _placebo(subject: Subject) -> Variant | None:
+    """The cause's values, dealt to other cases. Rows that depend on one another are moved
+    together, so that the placebo is as lumpy or as smooth as the cause."""
+    table, column = subject.table, subject.table[subject.cause]
+    rows = np.flatnonzero(~np.isnan(column.values))
+    dependence = subject.fit.sample.dependence
+    keys = [each for each in (table.clock, *dependence.clusterings.values()) if each is not None]
+    if dependence.sequence is not None:
+        rows = dependence.sequence[np.isin(dependence.sequence, rows)]
+    elif dependence:
+        rows = rows[np.lexsort([key[rows] for key in keys])]
+    else:
+        rows = np.random.default_rng(0).permutation(rows)
+    values = column.values.copy()
+    # By the golden section, which lines up with no cycle and no group's length.
+    values[rows] = np.roll(values[rows], round(0.382 * len(rows)))
+    columns = tuple(replace(c, values=values) if c is column else c for c in table.columns)
+    sham = fit(replace(table, columns=columns), subject.spec)
+    if (variant := _variant(subject, Variation.PLACEBO, sham)) is None:
+        return None
+    is_large = _FACTOR * abs(variant.size.value) > abs(subject.size.value)
+    fails = subject.size.is_clear and is_large and (variant.size.p_value or 0) < _PLACEBO_ALPHA
+    return replace(variant, outcome=Outcome.CONTRADICTS if fails else Outcome.AGREES)
+
+
+def _overlap(subject: Subject) -> tuple[float | None, Mask | None]:
+    """The share of cases on the common support of a linear propensity score (Dehejia and Wahba,
+    1999); and, where that share is not ample, which they are."""
+    sample, (start, end) = subject.fit.sample, subject.contrast
+    if not subject.is_adjusted:
+        return None, None
+    values = subject.table[subject.cause].values[sample.cause_rows]
+    if isinstance(subject.fit.terms[0], Levels):
+        one, other = values == start, values == end
+    else:
+        one, other = values <= (start + end) / 2, values > (start + end) / 2
+    if not (one.any() and other.any()):
+        return None, None
+    side = other.astype(np.float64) - one
+    score = (side - sample.residual(side[:, None])[:, 0]).round(9)
+    low = max(np.quantile(score[each], _OUTLYING, method="lower") for each in (one, other))
+    high = min(np.quantile(score[each], 1 - _OUTLYING, method="higher") for each in (one, other))
+    inside = (low <= score) & (score <= high)
+    share = float(inside[one | other].mean())
+    return share, sample.spread_out(inside * 1.0) > 0 if share < _AMPLE_OVERLAP else None
+
+
+def _independences(subject: Subject) -> tuple[int, tuple[Arc, ...]]:
+    """Each end against every attribute that the graph does not join to it. The plainest failures
+    are tested again, allowing for groups and time."""
+    graph, table = subject.evidence.graph, subject.directions.table
+    others = [name for name in graph.nodes if name not in subject.pair]
+    pairs = [(other, end) for end in subject.pair for other in others]
+    # In any DAG, the parents of two attributes that are not adjacent separate them.
+    given = {
+        pair: tuple(dict.fromkeys((*graph.parents(pair[0]), *graph.parents(pair[1]))))
+        for pair in pairs
+        if not graph.between(*pair)
+    }
+    left = {pair: correlations(table).partial(*pair, held) for pair, held in given.items()}
+
+    def fails(strength: float, p_value: float) -> bool:
+        return strength > _NOTABLE_LINK and p_value < ALPHA / len(given)
+
+    suspects = sorted((pair for pair in left if fails(*left[pair])), key=lambda p: -left[p][0])
+    links = {
+        pair: measure_link(table, *pair, given[pair], straight=True)
+        for pair in suspects[:_MOST_RETESTED]
+    }
+    return len(given), tuple(p for p, link in links.items() if fails(link.strength, link.p_value))

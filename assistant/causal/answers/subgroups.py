@@ -1,0 +1,132 @@
+"""Answers "does the effect differ by Z?", and looks for a strong interaction unasked."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from assistant.causal.answers.subject import Subject
+from assistant.causal.estimate.estimator import Fit
+from assistant.causal.estimate.uncertainty import Estimate, joint_p_value
+from assistant.model.acts import Verb
+from assistant.model.analyses import CannotAnalyse, Hindrance, Label, Subgroup, Subgroups
+from assistant.model.table import Column, Integers, Kind, Table
+from assistant.stats.distributions import f_tail
+from assistant.stats.regression_terms import FEW_VALUES
+from assistant.stats.row_structure import Mask
+
+_MOST_STRATA = 30
+_CASES_FOR_THIRDS = 150
+"""With fewer, a number is split in halves."""
+_UNASKED_ALPHA = 0.01
+"""Shared among all the attributes looked at. Stricter than a test that the expert planned."""
+_STRONG = 0.5
+"""An interaction is worth pointing out if strata differ by this share of the overall effect."""
+
+
+def subgroups(subject: Subject, by: str) -> Subgroups | CannotAnalyse:
+    if by in subject.pair:
+        return subject.hindered(Verb.SUBGROUPS, Hindrance.OWN_END, by)
+    parts, omitted = split(subject, by)
+    strata, changes = [], []
+    for label, rows in parts:
+        fit = fit_within(subject, by, rows)
+        if fit is None or (size := subject.size_by(fit)) is None:
+            strata.append(Subgroup(label, int((rows & subject.rows).sum()), None))
+            continue
+        doses = subject.table[subject.cause].values[fit.sample.cause_rows]
+        reaches = doses.min() <= min(subject.contrast) and max(subject.contrast) <= doses.max()
+        strata.append(Subgroup(label, fit.sample.cases, size, not reaches))
+        changes.append(fit.change(*subject.contrast))
+    if len(changes) < 2:
+        return subject.hindered(Verb.SUBGROUPS, Hindrance.NO_STRATA, by)
+    p_value = difference_p_value(changes)
+    return Subgroups(*subject.heading, by, tuple(strata), p_value, subject.moves(by), omitted)
+
+
+def fit_within(subject: Subject, by: str, rows: Mask, curved: bool | None = None) -> Fit | None:
+    """A stratum may bend where the cases as a whole do not."""
+    return subject.refit(rows=rows, curved=curved or subject.fit.spec.curved or None)
+
+
+def difference_p_value(changes: list[Estimate]) -> float:
+    """Whether all are equal, by Welch's (1951) test, which allows for small strata."""
+    errors = np.array([each.error for each in changes])
+    if len(changes) == 2 or not errors.all():
+        return joint_p_value([each - changes[0] for each in changes[1:]])
+    values, count = np.array([each.value for each in changes]), len(changes)
+    weights = errors**-2.0
+    between = weights @ (values - np.average(values, weights=weights)) ** 2 / (count - 1)
+    doubt = ((1 - weights / weights.sum()) ** 2 / [each.freedom for each in changes]).sum()
+    statistic = between / (1 + 2 * (count - 2) * doubt / (count**2 - 1))
+    return f_tail(float(statistic), count - 1, float((count**2 - 1) / (3 * doubt)))
+
+
+def split(subject: Subject, by: str) -> tuple[list[tuple[Label, Mask]], int]:
+    """The largest strata, in their own order, and how many more there are."""
+    table = subject.table
+    codes = _codes(table, by, subject.rows)
+    counts = np.bincount(codes[subject.rows & (codes >= 0)])
+    largest = np.argsort(-counts, kind="stable")[: min(_MOST_STRATA, np.count_nonzero(counts))]
+    parts: list[tuple[Label, Mask]] = []
+    for code in sorted(largest.tolist()):
+        rows = codes == code
+        if by not in table:
+            parts.append((f"{by} {code + 1}", rows))
+        elif table[by].kind is Kind.CATEGORY:
+            parts.append((table[by].levels[code], rows))
+        else:
+            values = table[by].values[rows & subject.rows]
+            parts.append(((float(values.min()), float(values.max())), rows))
+    return parts, np.count_nonzero(counts) - len(parts)
+
+
+def _codes(table: Table, name: str, rows: Mask) -> Integers:
+    """Each row's stratum, or -1."""
+    if name not in table:
+        return next(each.members for each in table.groupings if each.name == name)
+    column = table[name]
+    known = ~np.isnan(column.values)
+    if column.kind is Kind.CATEGORY or not (known & rows).any():
+        return np.where(known & (column.kind is Kind.CATEGORY), column.values, -1).astype(np.int64)
+    return np.where(known, _parts_of_range(column, known & rows), -1)
+
+
+def _parts_of_range(column: Column, rows: Mask) -> Integers:
+    if column.cuts:
+        return np.searchsorted(column.cuts, column.values, side="right")
+    values = np.sort(column.values[rows])
+    cuts = values[np.flatnonzero(np.diff(values))]
+    if len(cuts) >= FEW_VALUES:
+        parts = 3 if len(values) >= _CASES_FOR_THIRDS else 2
+        cuts = np.minimum(values[len(values) * np.arange(1, parts) // parts - 1], cuts[-1])
+    return np.searchsorted(cuts, column.values)
+
+
+def strong_interaction(subject: Subject) -> tuple[Subgroups | None, int]:
+    """The one attribute by which the effect most clearly differs, and how many were looked at."""
+    scores = dict(_screened(subject))
+    if not scores:
+        return None, 0
+    by, alpha = min(scores, key=scores.__getitem__), _UNASKED_ALPHA / len(scores)
+    found = subgroups(subject, by) if scores[by] < _UNASKED_ALPHA else None
+    if not isinstance(found, Subgroups) or found.p_value >= alpha:
+        return None, len(scores)
+    sizes = [each.size for each in found.strata if each.size and not each.extrapolated]
+    values = [each.ratio[0] - 1 if each.ratio else each.value for each in (subject.size, *sizes)]
+    is_strong = len(sizes) > 1 and np.ptp(values[1:]) >= _STRONG * abs(values[0])
+    return found if is_strong else None, len(scores)
+
+
+def _screened(subject: Subject) -> Iterator[tuple[str, float]]:
+    """Where an effect is the same throughout, the cases' influences on it sum to about zero in
+    every stratum (Zeileis and Hornik, 2007), so no attribute needs a fit of its own."""
+    influence = subject.fit.change(*subject.contrast).influence
+    for name in subject.evidence.table.names:
+        if name in subject.pair or subject.moves(name):
+            continue
+        codes = _codes(subject.table, name, subject.rows)
+        known = subject.rows & (codes >= 0)
+        sums, squares = (np.bincount(codes[known], influence[known] ** power) for power in (1, 2))
+        if 1 < (count := np.count_nonzero(squares)) <= FEW_VALUES:
+            statistic = (sums[squares > 0] ** 2 / squares[squares > 0]).sum() / (count - 1)
+            yield name, f_tail(float(statistic), count - 1, int(known.sum()))

@@ -1,0 +1,102 @@
+"""The effect across doses, in words and as a plot."""
+
+from assistant.model.analyses import CurveShape, DoseCurve, DoseResponse
+from assistant.model.document import Chart, ChartAxis, Forest, ForestRow, Trace
+from assistant.model.findings import EffectSize
+from assistant.model.replies import Line, Tone
+from assistant.wording.analysis_replies import Parts, label_text, mean_text, p_text, parts
+from assistant.wording.phrases import counted, number
+from assistant.wording.sizes import amount, outcome, value_of
+
+_QUOTED_DOSES = 4
+_SIGNIFICANT = 0.05
+
+
+def chart_axis(name: str, measure: str, log: bool, level: str | None = None) -> ChartAxis:
+    if level is not None:
+        return ChartAxis(f"share with {name} = {level}", share=True)
+    return ChartAxis(f"{name} ({measure})" if measure else name, log)
+
+
+@parts.register
+def _dose_response(reply: DoseResponse) -> Parts:
+    what = outcome(reply.effect, reply.size.level)
+    if reply.by:
+        yield Line(_difference(reply))
+    if reply.shape is None:
+        yield Line(f"{reply.cause} is a category, so there is a point for each level, not a curve.")
+        rows = tuple(row for curve in reply.curves for row in _levels(curve, reply.size))
+        heading = f"What {what} would be on average, with its 95% interval"
+        yield Forest((reply.cause, heading), rows, null=None)
+        return
+    if not reply.by:
+        yield Line(_shape(reply, what))
+    size = reply.size
+    if size.slope and (size.log_cause or size.log_effect) and reply.shape is not CurveShape.FLAT:
+        logged = [reply.cause] * size.log_cause + [reply.effect] * size.log_effect
+        value, low, high = map(number, size.slope)
+        yield Line(
+            f"With {' and '.join(logged)} as logs, a straight line fits: its slope is {value} "
+            f"(95% interval {low} to {high})."
+        )
+    traces = tuple(
+        Trace(tuple(map(float, curve.doses)), curve.means, label_text(curve.label))
+        for curve in reply.curves
+    )
+    caption = (
+        f"The line is the average to expect if {reply.cause} were set to each value, adjusted as "
+        f"in the verdict; around it, the 95% band ({counted(reply.cases, 'case')})."
+    )
+    x = chart_axis(reply.cause, size.cause_measure, size.log_cause)
+    y = chart_axis(reply.effect, size.effect_measure, size.log_effect, size.level)
+    yield Chart(x, y, traces, caption)
+    for curve in reply.curves:
+        last = len(curve.doses) - 1
+        picked = dict.fromkeys(round(last * n / (_QUOTED_DOSES - 1)) for n in range(_QUOTED_DOSES))
+        quoted = (f"at {value_of(curve.doses[n])}, {mean_text(curve.means[n], size)}" for n in picked)
+        yield Line(f"{label_text(curve.label) or 'Expected'}: {'; '.join(quoted)}.", Tone.DETAIL)
+
+
+def _levels(curve: DoseCurve, size: EffectSize) -> list[ForestRow]:
+    group = f"{label_text(curve.label)}: " if curve.label else ""
+    return [
+        ForestRow(f"{group}{dose}", mean, mean_text(mean, size))
+        for dose, mean in zip(curve.doses, curve.means, strict=True)
+    ]
+
+
+def _difference(reply: DoseResponse) -> str:
+    if reply.p_value is None:
+        return f"The groups of {reply.by} share too little of {reply.cause}'s range to compare."
+    effect, test = f"the effect of {reply.cause} on {reply.effect}", p_text(reply.p_value)
+    if reply.p_value < _SIGNIFICANT:
+        return f"The course of {effect} differs by {reply.by} ({test})."
+    return f"I find no clear difference by {reply.by} in the course of {effect} ({test})."
+
+
+def _shape(reply: DoseResponse, what: str) -> str:
+    size, (curve,) = reply.size, reply.curves
+    if reply.shape is CurveShape.FLAT:
+        return f"The curve is flat, as far as the data show: no clear change in {what}."
+    moves = f"{what} {'rises' if curve.means[-1][0] > curve.means[0][0] else 'falls'}"
+    if reply.p_value is None:
+        return f"{reply.cause} has only two values, so I can say that {moves}, but not how."
+    turn = "" if reply.turn is None else value_of(reply.turn, size.cause_measure)
+    early, late = (amount(each, size.level is not None, size.effect_measure) for each in reply.slopes)
+    slopes = f"{early} per {size.cause_measure or 'unit'} at the low end, {late} at the high end"
+    match reply.shape:
+        case CurveShape.STRAIGHT:
+            return (
+                f"The curve is straight, or nearly so: {moves} steadily with {reply.cause} "
+                f"(test of a bend: {p_text(reply.p_value)})."
+            )
+        case CurveShape.PEAKS:
+            return f"The curve peaks: {what} is highest with {reply.cause} near {turn}."
+        case CurveShape.DIPS:
+            return f"The curve dips: {what} is lowest with {reply.cause} near {turn}."
+        case CurveShape.LEVELS_OFF:
+            reached = f" Nine tenths of the change has come by {turn}." if turn else ""
+            return f"The curve levels off: {moves} ever less with {reply.cause} ({slopes}).{reached}"
+        case CurveShape.STEEPENS:
+            return f"The curve steepens: {moves} ever faster with {reply.cause} ({slopes})."
+    return f"The curve bends: {moves} with {reply.cause}, but unevenly ({slopes})."

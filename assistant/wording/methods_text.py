@@ -1,0 +1,267 @@
+"""How an estimate was made: a paragraph to paste into a paper, and the adjustment with reasons."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from assistant import language
+from assistant.model.acts import Verb
+from assistant.model.analyses import AdjustmentAccount, Methods, Technique
+from assistant.model.constraints import Method
+from assistant.model.findings import Adjustment, Finding, Motive, Verdict
+from assistant.model.formula import written
+from assistant.model.replies import Line, Tone
+from assistant.model.study import Study
+from assistant.model.table import Kind
+from assistant.stats.adjusted_sample import MOST_ROWS
+from assistant.wording.analysis_replies import p_text
+from assistant.wording.phrases import counted, listing
+from assistant.wording.sizes import grounds, intervention
+from assistant.wording.speech import phrase, sentence
+
+_MOST_NAMED = 1000
+"""A methods paragraph names everything."""
+_REASONS = {
+    Motive.COMMON_CAUSE: "a possible common cause of {cause} and {effect}",
+    Motive.EARLIER: "known to precede {cause}, or to be fixed, and linked to {effect}",
+    Motive.OTHER_CAUSE: "another cause of {effect}, which sharpens the comparison",
+    Motive.ASKED: "chosen by the investigator",
+    Motive.GROUP: "both differ from group to group, so cases are compared within one",
+    Motive.TREND: "both drift over time",
+    Motive.SEASON: "both follow the same cycle",
+    Motive.PAST: "both carry over from one moment to the next",
+    Motive.MEDIATOR: "it may lie on the way from {cause} to {effect}, and so carry the effect",
+    Motive.COMMON_EFFECT: "it may be a consequence, and holding one fixed can make a false link",
+    Motive.COPY: "a near copy of {cause} or of {effect}",
+    Motive.DERIVED: "tied to {cause} or {effect} by a formula",
+    Motive.DECLINED: "ruled out by the investigator",
+}
+_OF_TIME = {
+    Motive.TREND: "the trend over time",
+    Motive.SEASON: "the season or time of day",
+    Motive.PAST: "the recent past of both",
+}
+_REFERENCES = {
+    "Duan 1983": "Smearing estimate: a nonparametric retransformation method. Journal of the "
+    "American Statistical Association 78, 605-610.",
+    "Hernán and Robins 2020": "Causal Inference: What If. Chapman & Hall/CRC.",
+    "Liang and Zeger 1986": "Longitudinal data analysis using generalized linear models. "
+    "Biometrika 73, 13-22.",
+    "MacKinnon and White 1985": "Some heteroskedasticity-consistent covariance matrix estimators "
+    "with improved finite sample properties. Journal of Econometrics 29, 305-325.",
+    "Montiel Olea and Plagborg-Møller 2021": "Local projection inference is simpler and more "
+    "robust than you think. Econometrica 89, 1789-1823.",
+    "Munch, Dibie, Wuillemin and Manfredotti 2019": "Towards interactive causal relation "
+    "discovery driven by an ontology. Proceedings of FLAIRS 32.",
+    "Pearl 2009": "Causality, 2nd edition. Cambridge University Press.",
+    "VanderWeele 2015": "Explanation in Causal Inference. Oxford University Press.",
+    "Welch 1951": "On the comparison of several mean values: an alternative approach. "
+    "Biometrika 38, 330-336.",
+}
+_FURTHER = {
+    Verb.SUBGROUPS: "For subgroups, the model was fitted within each, and the effects compared by "
+    "the test of Welch 1951.",
+    Verb.MEDIATION: "The indirect effect was the total less the effect with the mediator held "
+    "fixed (VanderWeele 2015), which also assumes no unmeasured common cause of the mediator and "
+    "the outcome.",
+    Verb.CURVE: "The dose-response curve was a natural cubic spline, with a pointwise 95% band.",
+    Verb.CHECKS: "Robustness was checked by repeating the analysis in other reasonable ways, and "
+    "with a placebo cause.",
+}
+
+
+def ends(finding: Finding) -> tuple[str, str]:
+    """The cause and the effect of its estimate."""
+    pair = finding.cause, finding.effect
+    return pair[::-1] if finding.verdict is Verdict.REVERSED else pair
+
+
+def reasons(finding: Finding, adjustments: Iterable[Adjustment]) -> list[tuple[str, str]]:
+    """What shares a reason is listed together."""
+    cause, effect = ends(finding)
+    names: dict[Motive, list[str]] = {}
+    for each in adjustments:
+        names.setdefault(each.motive, []).append(_OF_TIME.get(each.motive, each.name))
+    return [
+        (listing(each, most=_MOST_NAMED), _REASONS[motive].format(cause=cause, effect=effect))
+        for motive, each in names.items()
+    ]
+
+
+def why_none(finding: Finding) -> str:
+    cause, effect = ends(finding)
+    if finding.p_value is None:
+        return f"No effect of {cause} on {effect} was estimated, so nothing was adjusted for."
+    return (
+        f"Nothing needed adjusting for: no attribute in the study appears to be a common cause of "
+        f"{cause} and {effect}."
+    )
+
+
+@phrase.register
+def _adjustment_account(reply: AdjustmentAccount) -> Iterator[Line]:
+    finding = reply.finding
+    opening = "For the effect of {} on {}, I adjusted for:".format(*ends(finding))
+    yield Line(opening if finding.adjustments else why_none(finding))
+    for heading, listed in (("", finding.adjustments), ("But not for:", finding.unadjusted)):
+        if heading and listed:
+            yield Line(heading if finding.adjustments else "On purpose, I did not adjust for:")
+        for names, reason in reasons(finding, listed):
+            yield Line(f"- {names}: {reason.replace('by the investigator', 'by you')}.")
+    yield Line('To change that, say "adjust for Z" or "don\'t adjust for Z".', Tone.DETAIL)
+
+
+@phrase.register
+def _methods(reply: Methods) -> Iterator[Line]:
+    study, techniques = reply.study, reply.techniques
+    sentences = [*_cases(study), *_variables(study, techniques), *_graph(study, reply.release)]
+    paragraphs = [" ".join(sentences), *(" ".join(_estimate(study, each)) for each in techniques)]
+    if techniques:
+        asked = dict.fromkeys(each.act.verb for each in study.analyses)
+        further = [_FURTHER[verb] for verb in asked if verb in _FURTHER]
+        paragraphs[-1] = " ".join([paragraphs[-1], *further, *_assumptions(study, techniques)])
+    if len(paragraphs) == 2:
+        paragraphs = [" ".join(paragraphs)]
+    yield from map(Line, paragraphs)
+    yield Line("References:", Tone.DETAIL)
+    for authors, rest in _REFERENCES.items():
+        if any(authors in each for each in paragraphs):
+            yield Line(f"{authors[:-5]} ({authors[-4:]}). {rest}", Tone.DETAIL)
+
+
+def _cases(study: Study) -> Iterator[str]:
+    unit = study.survey.unit
+    sources = listing(Path(each.location).name or each.location for each in study.sources)
+    yield (
+        f"The data were {counted(unit.count, 'case')}, one per {unit.name}"
+        + (f", from {sources}." if sources else ".")
+    )
+    groups = {
+        "That is after these restrictions": (Verb.FILTER,),
+        "Values were prepared as follows": (Verb.MISSING, Verb.RETYPE, Verb.AGGREGATE, Verb.RESCALE),
+    }
+    for opening, verbs in groups.items():
+        if acts := [language.spell(act) for act in study.decisions if act.verb in verbs]:
+            yield f"{opening}: {'; '.join(acts)}."
+    if selected := sorted(study.evidence.plan.selected_on):
+        yield f"The cases had been selected on {listing(selected)}."
+    excluded = (a.names for a in study.decisions if a.verb is Verb.EXCLUDE and not a.adjustment)
+    if names := [name for each in excluded for name in each]:
+        yield f"The investigator left out {listing(names)}."
+
+
+def _variables(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]:
+    formulas = {a.new_name: a.formula for a in study.decisions if a.verb is Verb.DEFINE}
+    used = [name for each in techniques for name in ends(each.finding)]
+    described = []
+    for name in dict.fromkeys(used + [n for each in techniques for n in each.finding.adjusted_for]):
+        if (attribute := study.survey.attribute.get(name)) is None:
+            continue
+        formula = formulas.get(name)
+        origin = attribute.path if formula is None else f"computed as {written(formula)}"
+        notes = [origin] * (origin != name)
+        if name in study.survey.table and (measure := study.survey.table[name].measure):
+            notes.append(f"in {measure}")
+        if attribute.kind is Kind.CATEGORY:
+            notes.append(counted(len(attribute.levels), "category", "categories"))
+        notes += [sentence(remark).rstrip(".") for remark in attribute.remarks if name in used]
+        described.append(f"{name} ({'; '.join(notes)})" if notes else name)
+    if described:
+        yield f"The variables were {listing(described, most=_MOST_NAMED)}."
+
+
+def _graph(study: Study, release: str) -> Iterator[str]:
+    search = "hill climbing on binned values"
+    if study.evidence.method is not Method.PAPER:
+        search = "a score-based search over causal orders"
+    yield (
+        f"The analysis used ontocause {release} (after Munch, Dibie, Wuillemin and Manfredotti "
+        f"2019). A causal graph of {counted(len(study.evidence.graph.nodes), 'variable')} was "
+        f"learned by {search}, within what was known of their order."
+    )
+    if study.findings_files:
+        files = listing(Path(each).name for each in study.findings_files)
+        yield f"That knowledge included the statements in {files}."
+    if len(study.findings) > 1:
+        yield f"The verdicts allow for the {len(study.findings)} pairs that were tested."
+
+
+def _estimate(study: Study, technique: Technique) -> Iterator[str]:
+    finding, size = technique.finding, technique.size
+    cause, effect = ends(finding)
+    if finding.direction:
+        why = grounds(finding.direction, methods=True)
+        yield f"The direction from {cause} to {effect} was taken as established because {why}."
+    else:
+        yield f"The direction from {cause} to {effect} was not established, but assumed."
+    yield _rows(technique, cause, effect)
+    yield _model(technique, cause, effect)
+    if finding.lag:
+        delay = finding.delay or counted(finding.lag, "step")
+        yield (
+            f"The outcome was taken {delay} after the cause, as a local projection (Montiel Olea "
+            "and Plagborg-Møller 2021)."
+        )
+    if technique.front_door:
+        through = listing(technique.front_door)
+        yield f"A stated hidden cause was bypassed by the front door of {through} (Pearl 2009)."
+    yield from _adjustment(technique)
+    dependence = [f"for clustering by {listing(technique.clusters)} (Liang and Zeger 1986)"]
+    dependence = dependence * bool(technique.clusters) + ["for serial correlation"] * technique.serial
+    allowing = listing(["for uneven variance (HC2; MacKinnon and White 1985)", *dependence])
+    yield f"The 95% interval used sandwich standard errors that allow {allowing}."
+    test = "" if size.p_value is None else f"; {p_text(size.p_value)}"
+    yield f"By this analysis, {intervention(cause, effect, size)}{test}."
+
+
+def _rows(technique: Technique, cause: str, effect: str) -> str:
+    having = f"{technique.with_both:,} cases with values for {cause} and {effect}"
+    if technique.rows == technique.with_both:
+        return f"All {having} were analysed."
+    finding, size = technique.finding, technique.size
+    lacks = ["a value to adjust for"] * bool(finding.adjustments)
+    lacks += ["a positive value to take the log of"] * (size.log_cause or size.log_effect)
+    lacks += ["earlier readings"] * any(each.motive is Motive.PAST for each in finding.adjustments)
+    why = f"the rest lacked {listing(lacks, 'or')}" if lacks else ""
+    why = "these were a random sample" if technique.rows == MOST_ROWS else why
+    why = "these were the subgroup in which the effect shows" if size.within else why
+    return f"Of the {having}, {technique.rows:,} were analysed{'; ' * bool(why)}{why}."
+
+
+def _model(technique: Technique, cause: str, effect: str) -> str:
+    size = technique.size
+    shape = "a natural cubic spline" if technique.curved else "a straight line"
+    shape = "a category" if isinstance(size.start, str) else shape
+    outcome = f"the logarithm of {effect}" if size.log_effect else effect
+    if size.level is not None:
+        outcome = f"whether {effect} was {size.level} (a linear probability model)"
+    extras = ", whose effect could vary with the adjusted variables" * technique.interactions
+    back = "; means were taken back from logs by smearing (Duan 1983)" * size.log_effect
+    return (
+        f"The total effect was estimated by least-squares regression of {outcome} on "
+        f"{'the logarithm of ' * size.log_cause}{cause}, entered as {shape}{extras}, and "
+        f"standardised over the cases (Hernán and Robins 2020){back}."
+    )
+
+
+def _adjustment(technique: Technique) -> Iterator[str]:
+    finding = technique.finding
+    held, free = (
+        "; ".join(f"{names} ({reason})" for names, reason in reasons(finding, listed))
+        for listed in (finding.adjustments, finding.unadjusted)
+    )
+    yield f"It was adjusted for {held}." if held else why_none(finding)
+    if free:
+        yield f"It was not adjusted for {free}."
+    if technique.filled:
+        yield f"Gaps in {listing(technique.filled)} were kept, with an indicator."
+    if technique.rivals:
+        yield f"The verdict also weighed {counted(technique.rivals, 'other defensible adjustment')}."
+
+
+def _assumptions(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]:
+    assumed = ["that the stated knowledge is true", "that gaps are unrelated to the effect"]
+    randomised = study.evidence.constraints.randomised
+    if not all(ends(each.finding)[0] in randomised for each in techniques):
+        assumed.insert(0, "that no common cause was left unmeasured")
+    assumed.append("that the cases are typical of what is studied")
+    yield f"A causal reading assumes {listing(assumed)}."

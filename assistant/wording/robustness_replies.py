@@ -1,0 +1,114 @@
+"""Whether a finding stands under other analyses, in words and as one table."""
+
+from assistant.knowledge.store.rdf_terms import local_name
+from assistant.model.analyses import Outcome, Robustness, Variant, Variation
+from assistant.model.document import Forest
+from assistant.model.findings import Verdict
+from assistant.model.replies import Line, Tone
+from assistant.wording.analysis_replies import Parts, change_heading, parts, size_row
+from assistant.wording.phrases import counted, listing, percent
+from assistant.wording.speech import phrase
+
+_MOST_NAMED = 6
+_POOR_OVERLAP = 0.5
+_LABELS = {
+    Variation.LOG_SCALE: "with {names} as logs",
+    Variation.RAW_SCALE: "without logs",
+    Variation.SHAPE: "with a curve in place of the line",
+    Variation.COMPLETE: "with complete cases only",
+    Variation.OVERLAP: "only where the groups overlap",
+    Variation.INFLUENTIAL: "without the {count} most influential cases",
+    Variation.PLACEBO: "with a placebo cause",
+}
+_MARKS = {
+    Outcome.VAGUE: "too vague to count",
+    Outcome.RESIZED: "another size",
+    Outcome.WAVERS: "differs",
+    Outcome.CONTRADICTS: "disagrees",
+}
+
+
+def variant_label(variant: Variant) -> str:
+    names, dropped = (listing(each, most=4) for each in (variant.names, variant.dropped))
+    if variant.variation is not Variation.ADJUSTMENT:
+        return _LABELS[variant.variation].format(names=names, count=len(variant.names))
+    if names and dropped:
+        return f"with {names} adjusted for, and not {dropped}"
+    return f"with {names} adjusted for too" if names else f"without adjusting for {dropped}"
+
+
+@parts.register
+def _robustness(reply: Robustness) -> Parts:
+    yield Line(_standing(reply))
+    rows = [size_row("as in the verdict", reply.size, reply.size, counted(reply.cases, "case"))]
+    for each in reply.variants:
+        notes = [counted(each.cases, "case")] * (each.cases != reply.cases)
+        notes += ["should show nothing"] * (each.variation is Variation.PLACEBO)
+        if each.variation is Variation.RAW_SCALE and each.outcome is Outcome.VAGUE:
+            notes.append("not counted: a few large values decide it")
+        elif each.outcome in _MARKS:
+            notes.append(_MARKS[each.outcome])
+        rows.append(size_row(variant_label(each), each.size, reply.size, "; ".join(notes)))
+    yield Forest(("Analysis", change_heading(reply)), tuple(rows))
+    for each in reply.variants:
+        if each.variation is Variation.INFLUENTIAL:
+            cases = listing(map(local_name, each.names), most=_MOST_NAMED)
+            yield Line(f"The most influential cases: {cases}.", Tone.DETAIL)
+    yield from _not_tried(reply)
+    yield _overlap(reply)
+    yield _independences(reply)
+    for remark in reply.remarks:
+        yield from phrase(remark)
+
+
+def _standing(reply: Robustness) -> str:
+    finding = "finding" if reply.established else "link"
+    worst = listing((variant_label(e) for e in reply.variants if e.outcome is reply.outcome), most=3)
+    if reply.verdict is Verdict.TOO_LITTLE_DATA:
+        return "There is no finding to stand or fall: the data are too few for a verdict."
+    if not reply.size.is_clear:
+        if reply.outcome is Outcome.AGREES:
+            return "The finding stands: no other analysis that I tried shows a clear effect either."
+        return f"The finding is fragile: an effect does show {worst}."
+    return {
+        Outcome.AGREES: f"The {finding} stands: no other reasonable analysis that I tried changes it.",
+        Outcome.RESIZED: f"The {finding} stands, but its size changes more than twofold {worst}.",
+        Outcome.WAVERS: f"The {finding} is fragile: it is no longer clear {worst}.",
+        Outcome.CONTRADICTS: f"The {finding} does not stand: it fails the check {worst}.",
+    }[reply.outcome]
+
+
+def _not_tried(reply: Robustness) -> Parts:
+    tried = {each.variation for each in reply.variants}
+    reasons = {
+        "I know of no other defensible adjustment": {Variation.ADJUSTMENT},
+        "no other scale applies": {Variation.LOG_SCALE, Variation.RAW_SCALE},
+        "complete cases make no other sample to try": {Variation.COMPLETE},
+    }
+    if idle := [reason for reason, kinds in reasons.items() if not kinds & tried]:
+        yield Line(f"Not in the table: {'; '.join(idle)}.", Tone.DETAIL)
+
+
+def _overlap(reply: Robustness) -> Line:
+    if reply.overlap is None:
+        return Line("Overlap: nothing is adjusted for, so all cases are compared.", Tone.DETAIL)
+    text = (
+        f"{percent(reply.overlap)} of cases have counterparts that are alike in what is adjusted "
+        f"for, but differ in {reply.cause}"
+    )
+    if reply.overlap < _POOR_OVERLAP:
+        return Line(f"Overlap is poor: only {text}. The rest is extrapolation.", Tone.WARNING)
+    return Line(f"Overlap: {text}.", Tone.DETAIL)
+
+
+def _independences(reply: Robustness) -> Line:
+    if not reply.independences:
+        return Line("The graph implies no independence to test for these two.", Tone.DETAIL)
+    tested = f"{counted(reply.independences, 'independence')} that the graph implies for these two"
+    if not reply.violated:
+        return Line(f"I tested {tested}, and none fails.", Tone.DETAIL)
+    pairs = listing((f"{one} with {other}" for one, other in reply.violated), most=4)
+    return Line(
+        f"I tested {tested}, and found links that it lacks: {pairs}. It may miss a common cause.",
+        Tone.WARNING,
+    )
