@@ -104,7 +104,9 @@ def chart_svg(chart: Chart) -> str:
         xs, ys = xs + chart.dots[0].tolist(), ys + chart.dots[1].tolist()
     x, y = _Ruler.of(chart.x, xs, (_LEFT, _RIGHT)), _Ruler.of(chart.y, ys, (_BOTTOM, _TOP))
     named = [trace for trace in chart.traces if trace.label]
-    root = canvas(_CHART_WIDTH, _CHART_HEIGHT + _KEY_LINE * math.ceil(len(named) / 3), chart.caption)
+    root = canvas(
+        _CHART_WIDTH, _CHART_HEIGHT + _KEY_LINE * math.ceil(len(named) / 3), chart.caption
+    )
     _draw_axes(root, x, y)
     if chart.dots:
         dots = zip(x(chart.dots[0]).tolist(), y(chart.dots[1]).tolist(), strict=True)

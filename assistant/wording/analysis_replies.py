@@ -99,7 +99,8 @@ def shown_interval(size: EffectSize, like: EffectSize) -> Interval:
 
 def size_row(label: str, size: EffectSize, like: EffectSize, note: str = "") -> ForestRow:
     interval = shown_interval(size, like)
-    value, low, high = ("+" * (each > 0) + number(each) for each in interval)
+    noise = 1e-9 * max(map(abs, interval))
+    value, low, high = ("+" * (e > noise) + number(e * (abs(e) > noise)) for e in interval)
     return ForestRow(label, interval, f"{value}{'%' * bool(like.ratio)} ({low} to {high})", note)
 
 
@@ -136,10 +137,14 @@ def _contrasts(reply: Contrasts) -> Parts:
     if reply.change in (Change.DOUBLING, Change.PER_UNIT):
         on_logs = reply.change is Change.DOUBLING
         if not reply.is_straight or size.log_cause != on_logs:
-            yield Line('From another starting value it would differ: "show the curve".', Tone.DETAIL)
+            yield Line(
+                'From another starting value it would differ: "show the curve".', Tone.DETAIL
+            )
     if contrast.means:
         before, after = (mean_text(mean, size) for mean in contrast.means)
-        what = "mean of " + reply.effect if size.level is None else outcome(reply.effect, size.level)
+        what = (
+            "mean of " + reply.effect if size.level is None else outcome(reply.effect, size.level)
+        )
         yield Line(
             f"The {what.removeprefix('the ')} would be {before} at {value_of(size.start)}, and "
             f"{after} at {value_of(size.end)}; {counted(reply.cases, 'case')}.",
@@ -160,7 +165,7 @@ def _against_reference(reply: Contrasts) -> Parts:
     overall = overall and f"any difference at all: {overall}; "
     yield Line(
         f"Against {reference}, {outcome(reply.effect, reply.size.level)} clearly differs for "
-        f"{clear} of the {len(reply.contrasts)} other values ({overall}"
+        f"{clear} of {len(reply.contrasts)} other values ({overall}"
         f"{counted(reply.cases, 'case')})."
     )
     rows = []
@@ -199,7 +204,9 @@ def _subgroups(reply: Subgroups) -> Parts:
             "show how large a difference could still be there."
         )
     rows = tuple(_stratum_row(each, reply.size) for each in reply.strata)
-    yield Forest((reply.by, change_heading(reply)), (*rows, size_row("all", reply.size, reply.size)))
+    yield Forest(
+        (reply.by, change_heading(reply)), (*rows, size_row("all", reply.size, reply.size))
+    )
     if reply.omitted:
         yield Line(f"{counted(reply.omitted, 'smaller group')} not shown.", Tone.DETAIL)
     if beyond := [label_text(each.label) for each in reply.strata if each.extrapolated]:
@@ -238,7 +245,10 @@ def _extremes(reply: Subgroups) -> str:
 @parts.register
 def _mediation(reply: Mediation) -> Parts:
     through = listing(reply.mediators)
-    yield Line(_split_sentence(reply, f"the effect of {reply.cause} on {reply.effect}", through))
+    split = _split_sentence(reply, f"the effect of {reply.cause} on {reply.effect}", through)
+    if reply.unordered and reply.indirect.is_clear:
+        split = f"If {through} comes between the two, then {split[0].lower()}{split[1:]}"
+    yield Line(split)
     sizes = {"total": reply.total, "direct": reply.direct, "indirect": reply.indirect}
     rows = tuple(size_row(label, size, reply.size) for label, size in sizes.items())
     yield Forest(("Part", change_heading(reply)), rows)

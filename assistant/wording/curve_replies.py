@@ -53,7 +53,9 @@ def _dose_response(reply: DoseResponse) -> Parts:
     for curve in reply.curves:
         last = len(curve.doses) - 1
         picked = dict.fromkeys(round(last * n / (_QUOTED_DOSES - 1)) for n in range(_QUOTED_DOSES))
-        quoted = (f"at {value_of(curve.doses[n])}, {mean_text(curve.means[n], size)}" for n in picked)
+        quoted = (
+            f"at {value_of(curve.doses[n])}, {mean_text(curve.means[n], size)}" for n in picked
+        )
         yield Line(f"{label_text(curve.label) or 'Expected'}: {'; '.join(quoted)}.", Tone.DETAIL)
 
 
@@ -82,7 +84,9 @@ def _shape(reply: DoseResponse, what: str) -> str:
     if reply.p_value is None:
         return f"{reply.cause} has only two values, so I can say that {moves}, but not how."
     turn = "" if reply.turn is None else value_of(reply.turn, size.cause_measure)
-    early, late = (amount(each, size.level is not None, size.effect_measure) for each in reply.slopes)
+    early, late = (
+        amount(each, size.level is not None, size.effect_measure) for each in reply.slopes
+    )
     slopes = f"{early} per {size.cause_measure or 'unit'} at the low end, {late} at the high end"
     match reply.shape:
         case CurveShape.STRAIGHT:
@@ -96,7 +100,9 @@ def _shape(reply: DoseResponse, what: str) -> str:
             return f"The curve dips: {what} is lowest with {reply.cause} near {turn}."
         case CurveShape.LEVELS_OFF:
             reached = f" Nine tenths of the change has come by {turn}." if turn else ""
-            return f"The curve levels off: {moves} ever less with {reply.cause} ({slopes}).{reached}"
+            return (
+                f"The curve levels off: {moves} ever less with {reply.cause} ({slopes}).{reached}"
+            )
         case CurveShape.STEEPENS:
             return f"The curve steepens: {moves} ever faster with {reply.cause} ({slopes})."
     return f"The curve bends: {moves} with {reply.cause}, but unevenly ({slopes})."

@@ -28,6 +28,7 @@ from assistant.wording.sizes import (
     correlation,
     interval,
     outcome,
+    percent_change,
     span,
     value_of,
     what_fixed,
@@ -167,6 +168,7 @@ def _influence(each: Influence, upstream: bool) -> str:
         return f"{title}: its size cannot be told."
     of_level = "" if size.level is None else f" for {size.level}"
     by = amount(size.value, size.level is not None, size.effect_measure)
+    by = percent_change(size.ratio[0]) if size.ratio else by
     unclear = "" if size.is_clear else ", not clearly different from none"
     return f"{title}: {by}{of_level} as {each.cause} goes {span(size)}{unclear}."
 

@@ -131,13 +131,19 @@ def _methods(reply: Methods) -> Iterator[Line]:
 def _cases(study: Study) -> Iterator[str]:
     unit = study.survey.unit
     sources = listing(Path(each.location).name or each.location for each in study.sources)
+    each_is = f", one per {unit.name}" * (unit.name != "case")
     yield (
-        f"The data were {counted(unit.count, 'case')}, one per {unit.name}"
+        f"The data were {counted(unit.count, 'case')}{each_is}"
         + (f", from {sources}." if sources else ".")
     )
     groups = {
         "That is after these restrictions": (Verb.FILTER,),
-        "Values were prepared as follows": (Verb.MISSING, Verb.RETYPE, Verb.AGGREGATE, Verb.RESCALE),
+        "Values were prepared as follows": (
+            Verb.MISSING,
+            Verb.RETYPE,
+            Verb.AGGREGATE,
+            Verb.RESCALE,
+        ),
     }
     for opening, verbs in groups.items():
         if acts := [language.spell(act) for act in study.decisions if act.verb in verbs]:
@@ -158,13 +164,13 @@ def _variables(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]
             continue
         formula = formulas.get(name)
         origin = attribute.path if formula is None else f"computed as {written(formula)}"
-        notes = [origin] * (origin != name)
+        notes = ["as recorded" if origin == f"{study.survey.unit.name} > {name}" else origin]
         if name in study.survey.table and (measure := study.survey.table[name].measure):
             notes.append(f"in {measure}")
         if attribute.kind is Kind.CATEGORY:
             notes.append(counted(len(attribute.levels), "category", "categories"))
         notes += [sentence(remark).rstrip(".") for remark in attribute.remarks if name in used]
-        described.append(f"{name} ({'; '.join(notes)})" if notes else name)
+        described.append(f"{name} ({'; '.join(notes)})")
     if described:
         yield f"The variables were {listing(described, most=_MOST_NAMED)}."
 
@@ -206,7 +212,9 @@ def _estimate(study: Study, technique: Technique) -> Iterator[str]:
         yield f"A stated hidden cause was bypassed by the front door of {through} (Pearl 2009)."
     yield from _adjustment(technique)
     dependence = [f"for clustering by {listing(technique.clusters)} (Liang and Zeger 1986)"]
-    dependence = dependence * bool(technique.clusters) + ["for serial correlation"] * technique.serial
+    dependence = (
+        dependence * bool(technique.clusters) + ["for serial correlation"] * technique.serial
+    )
     allowing = listing(["for uneven variance (HC2; MacKinnon and White 1985)", *dependence])
     yield f"The 95% interval used sandwich standard errors that allow {allowing}."
     test = "" if size.p_value is None else f"; {p_text(size.p_value)}"

@@ -112,7 +112,9 @@ def _data(study: Study, finding: Finding) -> Iterator[Chart]:
     caption = f"The data, with nothing adjusted for ({counted(picture.cases, 'case')}). "
     if picture.level is None:
         sampled = ", of a random sample" * (len(across) < sum(each.cases for each in picture.bands))
-        caption += f"Each pale dot is a row{sampled}; the dark ones are {'geometric ' * y.log}means."
+        caption += (
+            f"Each pale dot is a row{sampled}; the dark ones are {'geometric ' * y.log}means."
+        )
     else:
         caption += f"Each dot is the share among cases that are alike in {cause}."
     if finding.lag:
@@ -148,7 +150,9 @@ def _analyses(study: Study) -> Iterator[Block]:
     for analysis in study.analyses:
         if analysis.act.verb is not Verb.METHODS:
             question = language.spell(analysis.act)
-            shown = (blocks(e) if isinstance(e, PairAnalysis) else word(e) for e in analysis.replies)
+            shown = (
+                blocks(e) if isinstance(e, PairAnalysis) else word(e) for e in analysis.replies
+            )
             yield Card(question[:1].upper() + question[1:], None, tuple(chain(*shown)))
 
 
@@ -292,7 +296,9 @@ def _command(study: Study) -> tuple[str, ...]:
     asked = study.hypothesis
     question = Act(Verb.EXPLORE)
     if asked:
-        question = Act(Verb.HYPOTHESIS, asked.causes, asked.effects, values=asked.levels, lag=asked.lag)
+        question = Act(
+            Verb.HYPOTHESIS, asked.causes, asked.effects, values=asked.levels, lag=asked.lag
+        )
     edits = [act for act in study.decisions if act.verb in EDITS]
     statements = [act for act in study.decisions if act.verb not in EDITS]
     words = ["ontocause", "ask", *(each.location for each in study.sources)]

@@ -63,7 +63,9 @@ def _robustness(reply: Robustness) -> Parts:
 
 def _standing(reply: Robustness) -> str:
     finding = "finding" if reply.established else "link"
-    worst = listing((variant_label(e) for e in reply.variants if e.outcome is reply.outcome), most=3)
+    worst = listing(
+        (variant_label(e) for e in reply.variants if e.outcome is reply.outcome), most=3
+    )
     if reply.verdict is Verdict.TOO_LITTLE_DATA:
         return "There is no finding to stand or fall: the data are too few for a verdict."
     if not reply.size.is_clear:

@@ -147,7 +147,11 @@ def _number_pairs(subject: Subject, act: Act) -> _Pairs | Reply:
         return subject.hindered(Verb.EFFECT, Hindrance.NO_DOUBLING)
     if act.contrast is Change.EVERY_LEVEL:
         doses = np.unique(values).tolist()
-        doses = doses if len(doses) <= _MOST_LEVELS else round_values(values, [0.1, 0.25, 0.5, 0.75, 0.9])
+        doses = (
+            doses
+            if len(doses) <= _MOST_LEVELS
+            else round_values(values, [0.1, 0.25, 0.5, 0.75, 0.9])
+        )
         reference = typed[0] if typed else doses[0]
         return [(reference, dose) for dose in dict.fromkeys(doses) if dose != reference]
     if len(set(typed)) == 2:

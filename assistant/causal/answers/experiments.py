@@ -41,7 +41,9 @@ def _is_on_the_way(routes: Routes, edge: Edge, pairs: tuple[Arc, ...]) -> bool:
 def _direct_test(appraiser: Appraiser) -> Experiment:
     """With no direction open, an experiment still rules out hidden causes."""
     pairs, randomised = appraiser.evidence.pairs, appraiser.evidence.constraints.randomised
-    untested = [pair for pair in pairs if pair[0] not in randomised and not appraiser.directions.bar(*pair)]
+    untested = [
+        pair for pair in pairs if pair[0] not in randomised and not appraiser.directions.bar(*pair)
+    ]
     if not untested:
         return Experiment(None)
     cause, _ = max(untested, key=lambda pair: bool(appraiser.routes.firm(*pair)))

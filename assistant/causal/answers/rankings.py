@@ -24,6 +24,8 @@ def ranking(appraiser: Appraiser, name: str, upstream: bool, monitor: Monitor) -
         finding = appraiser.appraise(cause, effect).finding
         if finding.verdict in LINKED:
             through, drawn = stops(cause, finding.path)[1:-1], bool(finding.path)
+            if not set(through).isdisjoint(finding.adjusted_for):
+                through, drawn = (), False
             settled = finding.verdict is Verdict.SUPPORTED
             influences.append(Influence(cause, effect, finding.size, through, settled, drawn))
     influences.sort(key=lambda each: (not each.settled, -_standard_size(appraiser.table, each)))

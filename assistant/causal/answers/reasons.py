@@ -23,7 +23,9 @@ from assistant.stats.adjusted_sample import FEWEST_CASES, count_cases
 from assistant.stats.link_test import ORDINARY, measure_link
 
 
-def about_claim(appraiser: Appraiser, pair: Arc, how_sure: bool, monitor: Monitor) -> Iterator[Reply]:
+def about_claim(
+    appraiser: Appraiser, pair: Arc, how_sure: bool, monitor: Monitor
+) -> Iterator[Reply]:
     finding = appraiser.appraise(*pair).finding
     subject = subject_of(appraiser, pair, Verb.CHECKS) if how_sure else None
     yield replace(finding, path=())

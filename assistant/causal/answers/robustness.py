@@ -25,8 +25,9 @@ _FACTOR = 2.0
 _OUTLYING = 0.005
 """The share of each side that is too far out to count as a counterpart for the other."""
 _AMPLE_OVERLAP = 0.9
-_PLACEBO_ALPHA = 0.01
-"""Strict, since a placebo that fails by chance discredits a sound finding."""
+_PLACEBO_SHIFTS = (0.382, 0.236, 0.854)
+"""Shares of the rows, from the golden section, which lines up with no cycle and no group's length.
+One placebo in twenty shows an effect by chance: if the first does, the middle of three counts."""
 _MOST_RETESTED = 3
 _NOTABLE_LINK = 0.1
 """A partial correlation. With thousands of cases, smaller ones are significant and harmless."""
@@ -73,7 +74,9 @@ def _variant(
         return None
     if subject.size.log_effect and not size.log_effect:
         base = subject.fit.expected(subject.contrast[0]).value
-        size = replace(size, ratio=(1 + size.value / base, 1 + size.low / base, 1 + size.high / base))
+        size = replace(
+            size, ratio=(1 + size.value / base, 1 + size.low / base, 1 + size.high / base)
+        )
     return Variant(variation, size, other.sample.cases, _compared(size, subject.size), names)
 
 
@@ -122,7 +125,9 @@ def _other_scales(subject: Subject) -> Iterator[Variant | None]:
             variant = replace(variant, outcome=Outcome.VAGUE)
         yield variant
     if set(positive) - set(logged):
-        cause, effect = (Scale.LOG if name in (*positive, *logged) else Scale.RAW for name in scales)
+        cause, effect = (
+            Scale.LOG if name in (*positive, *logged) else Scale.RAW for name in scales
+        )
         logs = subject.refit(cause_scale=cause, effect_scale=effect, curved=None)
         yield _variant(subject, Variation.LOG_SCALE, logs, positive)
 
@@ -145,16 +150,21 @@ def _placebo(subject: Subject) -> Variant | None:
         rows = rows[np.lexsort([key[rows] for key in keys])]
     else:
         rows = np.random.default_rng(0).permutation(rows)
-    values = column.values.copy()
-    # By the golden section, which lines up with no cycle and no group's length.
-    values[rows] = np.roll(values[rows], round(0.382 * len(rows)))
-    columns = tuple(replace(c, values=values) if c is column else c for c in table.columns)
-    sham = fit(replace(table, columns=columns), subject.spec)
-    if (variant := _variant(subject, Variation.PLACEBO, sham)) is None:
+    shams = []
+    for shift in _PLACEBO_SHIFTS:
+        values = column.values.copy()
+        values[rows] = np.roll(values[rows], round(shift * len(rows)))
+        columns = tuple(replace(c, values=values) if c is column else c for c in table.columns)
+        sham = fit(replace(table, columns=columns), subject.spec)
+        shams += filter(None, [_variant(subject, Variation.PLACEBO, sham)])
+        if shams and not shams[0].size.is_clear:
+            break
+    if not shams:
         return None
-    is_large = _FACTOR * abs(variant.size.value) > abs(subject.size.value)
-    fails = subject.size.is_clear and is_large and (variant.size.p_value or 0) < _PLACEBO_ALPHA
-    return replace(variant, outcome=Outcome.CONTRADICTS if fails else Outcome.AGREES)
+    middle = sorted(shams, key=lambda each: each.size.value)[len(shams) // 2]
+    is_large = _FACTOR * abs(middle.size.value) > abs(subject.size.value)
+    fails = subject.size.is_clear and middle.size.is_clear and is_large and len(shams) > 1
+    return replace(middle, outcome=Outcome.CONTRADICTS if fails else Outcome.AGREES)
 
 
 def _overlap(subject: Subject) -> tuple[float | None, Mask | None]:
@@ -180,10 +190,10 @@ def _overlap(subject: Subject) -> tuple[float | None, Mask | None]:
 
 
 def _independences(subject: Subject) -> tuple[int, tuple[Arc, ...]]:
-    """Each end against every attribute that the graph does not join to it. The plainest failures
-    are tested again, allowing for groups and time."""
+    """Each end against every attribute that is not joined to it or adjusted for. The plainest
+    failures are tested again, allowing for groups and time."""
     graph, table = subject.evidence.graph, subject.directions.table
-    others = [name for name in graph.nodes if name not in subject.pair]
+    others = [name for name in graph.nodes if name not in (*subject.pair, *subject.spec.adjust_for)]
     pairs = [(other, end) for end in subject.pair for other in others]
     # In any DAG, the parents of two attributes that are not adjacent separate them.
     given = {

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -114,12 +114,13 @@ class Subject:
 
     def moves(self, name: str) -> bool:
         """Whether the cause may change it."""
-        is_fixed = self.directions.bar(self.cause, name) or self.directions.looks_fixed(name)
-        return not is_fixed and name in self._downstream
+        is_barred = self.directions.bar(self.cause, name) or self._is_fixed(name)
+        return not is_barred and name in self._downstream
 
     def may_mediate(self, name: str) -> bool:
         """Whether nothing firm keeps it from lying between the two."""
-        return not (self.directions.bar(self.cause, name) or self.directions.bar(name, self.effect))
+        bar = self.directions.bar
+        return not (bar(self.cause, name) or bar(name, self.effect) or self._is_fixed(name))
 
     def is_between(self, name: str) -> bool:
         between = self.directions.between
@@ -140,10 +141,19 @@ class Subject:
             and self.effect not in stops(self.cause, routes.possible(self.cause, name))
         )
 
+    def _is_fixed(self, name: str) -> bool:
+        is_said_later = (self.cause, name) in self.evidence.constraints.before
+        return self.directions.looks_fixed(name) and not is_said_later
+
     @cached_property
     def _downstream(self) -> set[str]:
         names = self.directions.routes.possible_descendants(self.cause, self.spec.adjust_for)
         return names | {e.name for e in self.finding.unadjusted if e.motive in _DOWNSTREAM}
+
+
+@lru_cache(maxsize=2)
+def appraiser_of(evidence: Evidence, pairs: int) -> Appraiser:
+    return Appraiser(evidence, pairs)
 
 
 def leading(findings: Iterable[Finding]) -> list[Finding]:
