@@ -28,7 +28,7 @@ _QUANTITY = re.compile(
     rf"(?:(?P<bound>[<>])=?|~|≈|ca?\.|approx\.?|about)? ?"
     rf"(?P<sign>[+-]?) ?(?:(?P<currency>{CURRENCY}) ?(?P<late_sign>-?))?(?P<digits>{_DIGITS})"
     r"(?:[eE](?P<power>[+-]?\d{1,3})| ?[x×*·] ?10(?P<raised>\^[+-]?\d{1,3}|⁻?[⁰¹²³⁴-⁹]{1,3}))?"
-    r"(?: ?\(?(?:±|\+/?-) ?[\d.,]+\)?)?"
+    r"(?: ?\(?(?:±|\+/?-) ?[\d.,]+\)?| ?\([\d.,]+\)|(?P<end_sign>-$))?"
     rf" ?(?:(?P<scale>(?i:{'|'.join(_SCALES)}))s?\b\.?)?"
     r" ?(?P<unit>[%‰€£$¥]|/?[A-Za-z°ºµμΩÅ](?:[A-Za-z°µμΩ€£$²³¹⁻·/^*. -]|(?<! )[123](?!\d)){0,24})?",
     re.ASCII,
@@ -92,7 +92,7 @@ def read_quantity(text: str, mark: Mark | None = None) -> Quantity | None:
     elif parts["currency"]:
         unit = parts["currency"] + (unit if unit.startswith("/") else f" {unit}")
     value = _times(value, scale)
-    if in_brackets or "-" in (parts["sign"], parts["late_sign"]):
+    if in_brackets or "-" in (parts["sign"], parts["late_sign"], parts["end_sign"]):
         value = -value
     return Quantity(value, unit, parts["bound"] or "") if abs(value) < LARGEST else None
 

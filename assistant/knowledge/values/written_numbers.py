@@ -42,7 +42,7 @@ class Numbers:
 def read_numbers(texts: pa.Array, mark: Mark | None = None) -> Numbers:
     try:
         values = _finite(texts)
-        if mark is Mark.POINT or (mark is None and not _may_have_thousands(texts)):
+        if mark is Mark.POINT or (mark is None and not _may_have_thousands(texts, values)):
             return Numbers(values)
     except pa.ArrowInvalid:
         pass
@@ -90,11 +90,13 @@ def _finite(texts: pa.Array) -> Floats:
     return np.where(np.abs(values) < LARGEST, values, np.nan)
 
 
-def _may_have_thousands(texts: pa.Array) -> bool:
-    """Whether each has three decimals or none, as 1.100 and 600 do."""
-    if not all(re.fullmatch(_UNDECIDED, each) for each in texts[:_PROBED].to_pylist()):
+def _may_have_thousands(texts: pa.Array, values: Floats) -> bool:
+    """Whether nearly all have three decimals or none, and some have each, as 1.100 and 600 do."""
+    are_whole = values % 1 == 0
+    if are_whole.all() or not are_whole.any():
         return False
-    return bool(to_numpy(pc.count_substring(texts, ".")).any())
+    probed = texts[:_PROBED].to_pylist()
+    return sum(re.fullmatch(_UNDECIDED, each) is None for each in probed) < _LEAST_CELLS
 
 
 class _Separators:
@@ -117,7 +119,7 @@ class _Separators:
             either = self.either[separator] = having(rf"[1-9]\d{{0,2}}{own}\d{{3}}")
             self.decimal[separator] = having(rf"(?:\d[\d\pZ'’{other}]*)?{own}\d+") & ~either
             self._three_places[separator] = having(rf"\d*{own}\d{{3}}") & ~either
-            grouped = rf"\d{{1,3}}(?:{own}\d\d\d?)*{own}\d{{3}}(?:[{other}]\d+)?"
+            grouped = rf"[1-9]\d{{0,2}}(?:{own}\d\d\d?)*{own}\d{{3}}(?:[{other}]\d+)?"
             self.thousands[separator] = having(grouped) & ~either
         self._whole = numeric & matching(texts, rf"{start}[1-9]\d{{0,2}}(?:\pZ?[^\d.,\pZ'’:].*)?")
 
