@@ -120,9 +120,8 @@ class EndpointSampled(Reply):
     """Only some members of the class were fetched."""
 
     taken: int
-    members: int
-    is_random: bool
-    """False if the server could not go through the class, so that they are the first it gave."""
+    members: int | None
+    """None if the server could not go through the class, so that they are the first it gave."""
 
 
 @dataclass(frozen=True)

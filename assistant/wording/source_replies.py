@@ -92,7 +92,7 @@ def _(reply: said.Unlinked) -> Iterator[Line]:
 
 @phrase.register
 def _(reply: said.EndpointSampled) -> Iterator[Line]:
-    if reply.is_random:
+    if reply.members:
         yield Line(
             f"I fetched {reply.taken:,} of the {reply.members:,} cases on the endpoint: a sample "
             "drawn by the MD5 hashes of their IRIs, as good as random and the same each time."

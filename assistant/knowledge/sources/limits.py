@@ -17,7 +17,9 @@ MAX_ENTITY_DEPTH = 10
 MAX_ANSWER_BYTES = 500 * 10**6
 """Of one answer from an endpoint."""
 MAX_ROWS = 5_000_000
-"""Of one query to an endpoint, over all its pages."""
+"""Of one query to an endpoint, over all its pages. Past so many in all, no link is followed."""
+MAX_WHOLE_STORE = 2_000_000
+"""The triples of an endpoint that is fetched whole. A larger one needs a class to start from."""
 
 
 def outgrown(size: int, original: int) -> bool:

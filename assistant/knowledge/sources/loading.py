@@ -52,11 +52,9 @@ def load(
     if addresses:
         from assistant.knowledge.sources.endpoint import open_endpoint  # slow to import
 
-        remote, fingerprints[addresses[0]] = open_endpoint(addresses[0], graph, store, monitor)
-        remote.report_to(unwatched)
-        files = tuple(path for each in found.values() for path in each.files)
-        priors = tuple(each.path for each in findings if each.path)
-        return Loaded(remote, tuple(fingerprints[source] for source in sources), files, priors)
+        store, fingerprint, said = open_endpoint(addresses[0], graph, unit, store, monitor)
+        fingerprints[addresses[0]] = fingerprint
+        remarks += said
     if any(each.tables for each in found.values()):
         in_order = [found.get(each) for each in dict.fromkeys(sources)]
         store, said = _with_tables(store, in_order, join_on or {}, monitor)
@@ -97,4 +95,5 @@ def _with_tables(
         lies_among_graphs = bool(home and home.graphs and len(graph.triples.subjects))
         joiner.add(table, homes[table.name] < first_graph, only_if_linked=lies_among_graphs)
     batches, joins = joiner.finish()
-    return store_of([Batch(graph.terms, graph.triples), *batches]), remarks + joins
+    whole = store_of([Batch(graph.terms, graph.triples), *batches])
+    return replace(whole, unit_limit=graph.unit_limit), remarks + joins

@@ -38,10 +38,7 @@ class MemoryStore:
     triples: Triples
     """Distinct, and sorted by predicate, then subject."""
     origin: str = ""
-
-    @property
-    def unit_limit(self) -> None:
-        return None
+    unit_limit: int | None = None
 
     def report_to(self, monitor: Monitor) -> None:
         """No call takes long enough to need one."""

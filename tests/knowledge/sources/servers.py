@@ -80,7 +80,9 @@ class Virtuoso:
         path = self._folder / "upload.ttl"
         path.write_bytes(turtle.encode() if isinstance(turtle, str) else turtle)
         self._graphs.add(graph)
-        self._sql(f"DB.DBA.TTLP(file_to_string_output('{path}'), '', '{graph}', 255)")
+        # In one transaction, a large file would take minutes.
+        load = f"DB.DBA.TTLP(file_to_string_output('{path}'), '', '{graph}', 255)"
+        self._sql(f"log_enable(2); {load}")
 
     def clear(self):
         while self._graphs:
@@ -101,7 +103,7 @@ def virtuoso(folder):
     (folder / "virtuoso.ini").write_text(
         "[Database]\nDatabaseFile = v.db\nErrorLogFile = v.log\nTransactionFile = v.trx\n"
         f"[Parameters]\nServerPort = 127.0.0.1:{sql_port}\nDisableUnixSocket = 1\n"
-        f"DirsAllowed = {folder}\nNumberOfBuffers = 10000\n"
+        f"DirsAllowed = {folder}\nNumberOfBuffers = 100000\n"
         f"[HTTPServer]\nServerPort = 127.0.0.1:{http_port}\nServerThreads = 10\n"
         f"[SPARQL]\nResultSetMaxRows = {VIRTUOSO_ROW_CAP}\n"
     )

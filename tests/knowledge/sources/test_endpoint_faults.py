@@ -1,16 +1,23 @@
 """A server that misbehaves gives the whole answer or an error, never a short table."""
 
 import base64
+import html
+import json
 import re
+from importlib.metadata import version
+from types import SimpleNamespace
+from urllib.parse import quote
 
 import pytest
 
 from assistant.knowledge.sources import load
 from assistant.model.errors import CancelledError, InputError
-from tests.knowledge.sources.graphs import PREFIXES, everything
+from assistant.model.source import UnitNeededError
+from tests.knowledge.sources.graphs import EX, PREFIXES, everything
 from tests.knowledge.sources.servers import MockEndpoint
 
 TRIPLES = 25
+TRACE = "java.util.concurrent.TimeoutException\n\tat java.util.concurrent.FutureTask.get"
 
 
 @pytest.fixture(autouse=True)
@@ -50,6 +57,12 @@ def test_rows_that_never_come_are_an_error(mock):
         (lambda r: r.send(200, r.truth(), {"X-SQL-State": "S1TAT"}), "only part of an answer"),
         (lambda r: r.send(206, r.truth()), "only part of an answer"),
         (lambda r: r.send(500, "out of \x1b[2Jmemory"), r"500 .*: out of \?\[2Jmemory"),
+        (
+            lambda r: r.send(403, "<html><style>p{}</style><p>Set a user-agent"),
+            ": Set a user-agent",
+        ),
+        (lambda r: r.send(400, '{"exception": "Unknown prefix"}'), ": Unknown prefix"),
+        (lambda r: r.send(429, "", {"Retry-After": 7200}), "Try again in 120 minutes"),
         (lambda r: r.send(404), "no SPARQL endpoint here"),
         (lambda r: r.send(401), "ONTOCAUSE_SPARQL_USER"),
         (lambda r: r.send(302, "", {"Location": "/sparql"}), "redirects in a circle"),
@@ -99,17 +112,76 @@ def test_an_answer_that_trickles_times_out(mock, monkeypatch):
 
 
 def test_waiting_for_a_stalled_server_can_be_cancelled(mock):
-    store = load([mock.url]).store
-    asked = len(mock.requests)
-
     def cancel_once_asked(*_):
-        if len(mock.requests) > asked:
+        if mock.requests:
             raise CancelledError
 
     mock.intercept = lambda _: mock.stopped.wait()
-    store.report_to(cancel_once_asked)
     with pytest.raises(CancelledError):
-        everything(store)
+        load([mock.url], cancel_once_asked)
+
+
+@pytest.mark.parametrize(
+    "respond",
+    [
+        lambda r: r.send(500, f"SPARQL-QUERY: queryStr={r.query}\n{TRACE}"),
+        lambda r: r.send(200, r.truth()[:40] + TRACE),
+        lambda r: r.send(429, '{"query": "...", "exception": "Operation timed out. Last: Sort"}'),
+        lambda r: r.send(500, "Virtuoso S1T00 Error SR171: Transaction timed out"),
+        lambda r: r.send(200, r.truth(), {"X-SQL-State": "S1TAT"}),
+        lambda r: r.send(504),
+    ],
+)
+def test_a_query_that_timed_out_is_not_repeated_and_a_class_is_asked_for(mock, respond):
+    mock.intercept = lambda request: "COUNT" in request.query and respond(request)
+    with pytest.raises(UnitNeededError, match=r"ran out of time|stopped early") as need:
+        load([mock.url])
+    queries = [each.query for each in mock.requests]
+    assert len(set(queries)) == len(queries)
+    assert "SELECT" not in str(need.value)
+
+
+def test_a_batch_that_is_refused_is_asked_in_smaller_ones(mock):
+    mock.add(PREFIXES + "".join(f":s{n} a :Loaf ." for n in range(600)))
+    mock.intercept = lambda request: request.query.count(EX) > 600 and request.send(413)
+    assert len(everything(load([mock.url], unit=EX + "Loaf").store)) == 600 + TRIPLES
+
+
+@pytest.mark.parametrize("stated", ["120", "Thu, 01 Jan 1970 00:02:00 GMT"])
+def test_retry_after_is_honoured_in_full(mock, monkeypatch, stated):
+    def stop_when_waiting(activity, *_):
+        if activity.startswith("Waiting"):
+            raise CancelledError(activity)
+
+    clock = SimpleNamespace(time=lambda: 0, monotonic=lambda: 0)
+    monkeypatch.setattr("assistant.knowledge.sources.endpoint.client.time", clock)
+    mock.intercept = lambda request: request.send(429, "", {"Retry-After": stated})
+    with pytest.raises(CancelledError, match="Waiting 120 s"):
+        load([mock.url], stop_when_waiting)
+    assert len(mock.requests) == 1
+
+
+def test_the_user_agent_names_the_version_and_a_contact(mock, monkeypatch):
+    monkeypatch.setenv("ONTOCAUSE_SPARQL_CONTACT", "ann@example.org")
+    load([mock.url])
+    agent = mock.requests[0].headers["User-Agent"]
+    assert agent == f"ontocause/{version('ontocause')} (ann@example.org)"
+
+
+@pytest.mark.parametrize("status", [400, 401, 404, 500])
+@pytest.mark.parametrize("setting", ["PASSWORD", "TOKEN"])
+@pytest.mark.parametrize("spelt", [str, quote, html.escape, json.dumps, lambda t: "x" * 290 + t])
+def test_a_server_that_echoes_the_request_shows_no_login(mock, monkeypatch, status, setting, spelt):
+    secret = 'tiger&"lily/9'
+    monkeypatch.setenv(f"ONTOCAUSE_SPARQL_{setting}", secret)
+    if setting == "PASSWORD":
+        monkeypatch.setenv("ONTOCAUSE_SPARQL_USER", "marguerite")
+    sent = lambda r: r.headers["Authorization"].split()[1]  # noqa: E731
+    mock.intercept = lambda r: r.send(status, spelt(f"{sent(r)} marguerite {secret}"))
+    with pytest.raises(InputError) as refusal:
+        load([mock.url])
+    hidden = ["tiger", "lily", sent(mock.requests[0])[:6], *["marguerite"] * (setting != "TOKEN")]
+    assert not [each for each in hidden if each in str(refusal.value)]
 
 
 def test_a_redirect_is_followed_on_the_same_server_only(mock):

@@ -9,9 +9,16 @@ from assistant.knowledge.sources import load
 from assistant.model.source import InlineSource
 from tests.knowledge.sources.graphs import as_turtle, everything, loaves
 
+UNITS = {
+    "process": "http://opendata.inra.fr/PO2/process",
+    "films": "http://dbpedia.org/ontology/Film",
+    "bakery": "https://example.org/bakery/Batch",
+    "blank nodes": "http://example.org/Loaf",
+}
 
-def survey(source):
-    return KnowledgeBase(load([source]).store).survey()
+
+def survey(source, unit=None):
+    return KnowledgeBase(load([source], unit=unit).store).survey()
 
 
 def assert_same(remote, local):
@@ -31,13 +38,14 @@ def assert_same(remote, local):
         np.testing.assert_array_equal(theirs.owners, ours.owners)
 
 
-@pytest.mark.parametrize("name", [*NAMES, "blank nodes"])
+@pytest.mark.parametrize("name", UNITS)
 def test_examples(server, name):
     turtle = generate(name, size=60) if name in NAMES else loaves(60).encode()
     server.add(turtle)
     local = survey(InlineSource(name, turtle))
     assert len(local.useful) >= 3
     assert_same(survey(server.url), local)
+    assert_same(survey(server.url, UNITS[name]), local)
 
 
 @pytest.mark.parametrize("name", ["mammographic", "ungulate_traits"])

@@ -1,105 +1,178 @@
-"""Finds out what kind of server an endpoint is, and which of its graphs hold the data."""
+"""Finds out what kind of server an endpoint is, and fetches all its data or those of one class."""
 
 import hashlib
 import math
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from assistant.knowledge.sources.endpoint.client import Client, RejectedQueryError, setting
-from assistant.knowledge.sources.endpoint.dataset import Dataset, distinct_rows, is_askable
-from assistant.knowledge.sources.endpoint.endpoint_store import EndpointStore
-from assistant.knowledge.sources.endpoint.remote import Remote
-from assistant.knowledge.sources.endpoint.sparql_results import quoted
-from assistant.knowledge.sources.interning import Batch, Merger, rename_blank_nodes, sort_distinct
-from assistant.knowledge.sources.memory_store import MemoryStore
+from assistant.knowledge.sources import limits
+from assistant.knowledge.sources.endpoint.client import (
+    Client,
+    RejectedQueryError,
+    setting,
+)
+from assistant.knowledge.sources.endpoint.dataset import (
+    SPO,
+    Dataset,
+    distinct_rows,
+    is_askable,
+    values,
+)
+from assistant.knowledge.sources.endpoint.members import (
+    find_members,
+    local_subjects,
+    with_subclasses,
+)
+from assistant.knowledge.sources.endpoint.neighbourhood import Neighbourhood
+from assistant.knowledge.sources.endpoint.routes import Leg, Route, Routes
+from assistant.knowledge.sources.endpoint.sparql_results import Row, quoted
+from assistant.knowledge.sources.interning import Batch, rename_blank_nodes
+from assistant.knowledge.sources.memory_store import MemoryStore, store_of
+from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.arrow_columns import strings, to_numpy
-from assistant.knowledge.store.interface import Triples
+from assistant.knowledge.store.interface import TYPING, Triples
+from assistant.knowledge.store.rdf_terms import local_name
 from assistant.model.progress import Monitor
-from assistant.model.source import Fingerprint
+from assistant.model.replies import Reply
+from assistant.model.source import EndpointSampled, Fingerprint, LinksNotFetched, UnitNeededError
 
 UNIT_LIMIT = 50_000
+FIRST_CASES = 5_000
+"""What these bring tells how many more fit in the limit."""
+
+_MOST_CLASSES = 20
 _VIRTUOSO_GRAPH = "<http://www.openlinksw.com/schemas/virtrdf#>"
 _SYSTEM_GRAPHS = (
     "^(http://www[.]openlinksw[.]com/schemas/|http://www[.]w3[.]org/(ns/ldp|2002/07/owl)#$"
     "|https?://(localhost(:[0-9]+)?|localuriqaserver)/(sparql|DAV/?)$"
     "|urn:(core:services:sparql|activitystreams-owl:map)$|virtrdf-label$|facets$|b3s(ifp|onto)$)"
 )
+_VOCABULARIES = (
+    "<http://www.w3.org/2002/07/owl#",
+    "<http://www.w3.org/2000/01/",
+    "<http://www.w3.org/1999/",
+    "<http://www.openlinksw.com/",
+)
 
 
 def open_endpoint(
-    address: str, graph: str | None, local: MemoryStore, monitor: Monitor
-) -> tuple[EndpointStore, Fingerprint]:
-    """The digest covers how many triples each property has: hashing them all would mean a dump."""
-    unit_limit = math.ceil(setting("ONTOCAUSE_SPARQL_UNITS", UNIT_LIMIT))
+    address: str, graph: str | None, unit: str | None, local: MemoryStore, monitor: Monitor
+) -> tuple[MemoryStore, Fingerprint, list[Reply]]:
+    """The digest covers how many triples of each property came: their spelling is the server's."""
+    limit = math.ceil(setting("ONTOCAUSE_SPARQL_UNITS", UNIT_LIMIT))
     client = Client(address, monitor)
-    graph = graph or client.url.params.get("default-graph-uri")
+    graphs = [graph] if graph else client.url.params.get_list("default-graph-uri")
+    graphs = list(filter(None, graphs))
     client.url = client.url.copy_remove_param("default-graph-uri")
-    dataset = _find_dataset(client, graph)
-    remote = Remote(dataset)
-    counts = sorted(remote.predicate_counts.items())
-    if not counts:
-        raise client.error("the endpoint holds no triples" + (f" in {graph}" if graph else ""))
-    if not dataset.is_virtuoso and not _keeps_labels(dataset):
-        local = _with_blank_triples(local, dataset)
-        remote = Remote(replace(dataset, without_blank_nodes=True))
+    for kind, iri in [*(("graph", each) for each in graphs), ("class", unit)]:
+        if iri and not is_askable(f"<{iri}>"):
+            raise client.error(f"the name of a {kind} is a full IRI, which {iri} is not")
+    dataset = _find_dataset(client, graphs)
+    rows, remarks = _around(dataset, f"<{unit}>", local, limit) if unit else (_whole(dataset), [])
+    if not rows:
+        raise client.error(
+            "the endpoint holds no triples" + (" in " * bool(graphs) + ", ".join(graphs))
+        )
+    rows = sorted(dataset.with_sure_labels(rows))
+    counts = sorted(Counter(predicate for _, predicate, _ in rows).items())
     digest = hashlib.sha256(ascii(counts).encode()).hexdigest()
-    return EndpointStore(remote, local, unit_limit), Fingerprint(client.location, digest)
+    coded = strings(
+        [term.encode(errors="replace") for row in rows for term in row]
+    ).dictionary_encode()
+    remote = Batch(coded.dictionary, Triples(*np.reshape(to_numpy(coded.indices), (-1, 3)).T))
+    store = store_of([Batch(local.terms, local.triples), rename_blank_nodes(remote, "remote")])
+    store = replace(store, origin=client.location, unit_limit=limit)
+    return store, Fingerprint(client.location, digest), remarks
 
 
-def _find_dataset(client: Client, graph: str | None) -> Dataset:
-    if graph and not is_askable(f"<{graph}>"):
-        raise client.error(f"the name of a graph is a full IRI, which {graph} is not")
+def _find_dataset(client: Client, graphs: Sequence[str]) -> Dataset:
+    """Without names, the default graph and all the named ones, as a file's graphs are merged."""
     plain = Dataset(client)
-    has_default = bool(plain.peek(("s",), "?s ?p ?o", "LIMIT 1"))
+    plain.peek(("s",), f"{_VIRTUOSO_GRAPH} ?p ?s", "LIMIT 1")  # is anyone there?
     try:
         is_virtuoso = bool(plain.peek(("s",), f"GRAPH {_VIRTUOSO_GRAPH} {{ ?s ?p ?o }}", "LIMIT 1"))
     except RejectedQueryError:
-        if graph:
+        if graphs:
             raise
         return plain  # a store of triples only, which knows no graphs
-    if graph:
-        return Dataset(client, f"FROM <{graph}>", is_virtuoso=is_virtuoso)
-    return _virtuoso_dataset(plain) if is_virtuoso else _standard_dataset(plain, has_default)
+    clauses = " ".join(f"FROM <{each}>" for each in dict.fromkeys(graphs))
+    # Virtuoso's default graph is the union of all, and its labels of blank nodes last.
+    return Dataset(
+        client, clauses, not (graphs or is_virtuoso), is_virtuoso, keeps_labels=is_virtuoso or None
+    )
 
 
-def _standard_dataset(plain: Dataset, has_default: bool) -> Dataset:
-    """The default graph and all named ones, just as a file's graphs are merged."""
-    graphs = plain.peek(("g",), distinct_rows(("g",), "GRAPH ?g { ?s ?p ?o }"), "LIMIT 2")
-    if not graphs:
-        return plain
-    return replace(plain, named_graphs_too=True, has_repeats=has_default or len(graphs) > 1)
+def _whole(dataset: Dataset) -> list[Row]:
+    triples, most = dataset.triple(*SPO), limits.MAX_WHOLE_STORE
+    try:
+        if dataset.count(f"{{ SELECT ?s WHERE {{ {triples} }} LIMIT {most + 1} }}") > most:
+            raise _unit_needed(dataset, f"it holds over {most:,} triples, too many to survey")
+        if dataset.is_virtuoso and not dataset.clauses:
+            dataset.clauses = _without_system_graphs(dataset)
+        predicates = sorted(each for (each,) in dataset.select(("p",), triples))
+        return dataset.triples_from(
+            predicates, lambda some: dataset.triple(*SPO, values("p", some))
+        )
+    except RejectedQueryError as error:
+        raise _unit_needed(dataset, f"I could not survey it whole, since {error.cause}") from error
 
 
-def _virtuoso_dataset(plain: Dataset) -> Dataset:
-    """Its default graph is the union of all, those that describe the server among them."""
+def _without_system_graphs(dataset: Dataset) -> str:
     graphs = distinct_rows(("g",), "GRAPH ?g { ?s ?p ?o }")
-    system = plain.select(("g",), f"{graphs} FILTER(REGEX(STR(?g), {quoted(_SYSTEM_GRAPHS)}))")
-    clauses = " ".join(f"NOT FROM {graph}" for (graph,) in system if is_askable(graph))
-    has_repeats = plain.count(("g",), graphs) > len(system) + 1
-    return replace(plain, clauses=clauses, has_repeats=has_repeats, is_virtuoso=True)
+    system = dataset.select(("g",), f"{graphs} FILTER(REGEX(STR(?g), {quoted(_SYSTEM_GRAPHS)}))")
+    return " ".join(f"NOT FROM {graph}" for (graph,) in system if is_askable(graph))
 
 
-def _keeps_labels(dataset: Dataset) -> bool:
-    """Whether a blank node has the same label in every answer. The standard does not promise it."""
-    triple = dataset.triple("s", "p", "o")
-    either = f"{{ {triple} FILTER(isBlank(?s)) BIND(?s AS ?b) }} UNION "
-    either += f"{{ {triple} FILTER(isBlank(?o)) BIND(?o AS ?b) }}"
-    blanks = distinct_rows(("b",), either)
-    first_two = dataset.peek(("b",), blanks, "LIMIT 2")
-    if not first_two:
-        return True
-    return len(first_two) == 2 and first_two[1:] == dataset.peek(("b",), blanks, "LIMIT 1 OFFSET 1")
+def _unit_needed(dataset: Dataset, cause: str) -> UnitNeededError:
+    """With the largest classes among as many members as a small store could have."""
+    most = limits.MAX_WHOLE_STORE
+    members = (
+        f"{{ SELECT ?o WHERE {{ {dataset.triple(*SPO, values('p', TYPING))} }} LIMIT {most} }}"
+    )
+    sizes: dict[str, int] = {}
+    with suppress(SourceError):
+        sizes = dataset.tally("o", members)
+    are_exact = sum(sizes.values()) < most
+    own = (each for each in sizes if is_askable(each) and not each.startswith(_VOCABULARIES))
+    largest = sorted(own, key=lambda each: (-sizes[each], each))[:_MOST_CLASSES]
+    classes = tuple((each[1:-1], sizes[each] if are_exact else None) for each in largest)
+    return UnitNeededError(dataset.client.location, cause, classes)
 
 
-def _with_blank_triples(local: MemoryStore, dataset: Dataset) -> MemoryStore:
-    """Labels hold within one answer at least, so all the triples that have one come in one."""
-    where = f"{dataset.triple('s', 'p', 'o')} FILTER(isBlank(?s) || isBlank(?o))"
-    rows = dataset.select_at_once(("s", "p", "o"), where)
-    coded = strings([term.encode() for row in rows for term in row]).dictionary_encode()
-    columns = np.reshape(to_numpy(coded.indices), (-1, 3)).T
-    merger = Merger()
-    merger.add(Batch(local.terms, local.triples))
-    merger.add(rename_blank_nodes(Batch(coded.dictionary, Triples(*columns)), "remote"))
-    whole = merger.finish()
-    return MemoryStore(whole.terms, sort_distinct(whole.triples))
+def _around(
+    dataset: Dataset, unit: str, local: MemoryStore, limit: int
+) -> tuple[list[Row], list[Reply]]:
+    routes = Routes(dataset)
+    around = Neighbourhood(dataset, routes)
+    classes = with_subclasses(unit, around, local)
+    nodes, total = find_members(dataset, classes, limit)
+    if not nodes:
+        nodes = sorted(set(filter(is_askable, local_subjects(local, TYPING, classes))))
+        total = len(nodes)
+    if not nodes:
+        raise dataset.client.error(f"it has no members of the class {unit[1:-1]}")
+    if nameless := [each for each in nodes if not is_askable(each)]:
+        # These can only be reached through their class, all at once.
+        route = Route(frozenset(classes), (Leg("", forwards=False),))
+        for node in nameless:
+            routes.note(node, route)
+        around.add(nodes, ())
+        taken = len(nodes)
+    else:
+        taken = min(FIRST_CASES, limit, len(nodes))
+        around.add(nodes[:taken], () if taken == total else set(classes))
+        room = min(limit, len(nodes), taken * limits.MAX_WHOLE_STORE // max(len(around.rows), 1))
+        if room > taken:
+            around.add(nodes[taken:room], set(classes))
+            taken = room
+    around.add_schema(classes)
+    remarks: list[Reply] = []
+    if taken != total:
+        remarks.append(EndpointSampled(taken, total))
+    if names := sorted({local_name(leg.predicate) for leg in around.passed_over}):
+        remarks.append(LinksNotFetched(tuple(names)))
+    return list(around.rows), remarks

@@ -13,12 +13,13 @@ EXACT_OBJECT = "exact"
 """The variable that holds STR(?o), which is asked of Virtuoso."""
 
 
-def read_rows(answer: Any, variables: Row) -> list[Row]:
+def read_rows(answer: Any, variables: Row, scope: str) -> list[Row]:
+    """`scope` goes before the label of each blank node."""
     bindings = answer["results"]["bindings"]
     for binding in bindings:
         if EXACT_OBJECT in binding and "datatype" in binding["o"]:
             _restore(binding["o"], binding[EXACT_OBJECT]["value"])
-    return [tuple([_spell(binding[name]) for name in variables]) for binding in bindings]
+    return [tuple([_spell(binding[name], scope) for name in variables]) for binding in bindings]
 
 
 def whole_number(spelling: str) -> int:
@@ -29,14 +30,14 @@ def quoted(text: str) -> str:
     return str(Literal(text))
 
 
-def _spell(term: dict[str, Any]) -> str:
+def _spell(term: dict[str, Any], scope: str) -> str:
     kind, value = term["type"], term["value"]
     if kind == "uri":
         return f"<{value}>"
     if kind == "bnode":
-        return f"_:{value}"
+        return f"_:{scope}{value}"
     if kind == "triple":
-        parts = (_spell(value[part]) for part in ("subject", "predicate", "object"))
+        parts = (_spell(value[part], scope) for part in ("subject", "predicate", "object"))
         return f"<<( {' '.join(parts)} )>>"
     if language := term.get("xml:lang"):
         return f"{quoted(value)}@{language.lower()}"

@@ -34,8 +34,7 @@ def read_grid(document: Document, monitor: Monitor) -> Grid:
         delimiter, content = stated[1].decode(), content[stated.end() :]
     else:
         delimiter, _ = _delimiter_and_width(content, _DELIMITERS)
-    columns = _even_rows(content, delimiter) or _any_rows(document.name, content, delimiter)
-    return Grid(columns, has_decimal_points=delimiter in (",", _SPACES))
+    return Grid(_even_rows(content, delimiter) or _any_rows(document.name, content, delimiter))
 
 
 def _delimiter_and_width(content: bytearray, candidates: str) -> tuple[str, int]:

@@ -28,7 +28,6 @@ _SUMMARY = re.compile(
     r"max(imum)?|s\.?d|st\.? ?dev|std|standard (deviation|error)|sem?|n|count",
     re.IGNORECASE,
 )
-_PLAIN_NUMBER = r"|NA|-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?"
 _NO_UNIT = re.compile(r"na|n/a|nan|null|n\.?d\.?|missing|[-?.]+|[<>\d].*", re.IGNORECASE)
 
 
@@ -37,8 +36,8 @@ class Grid:
     """All the cells of a sheet, as text."""
 
     columns: Sequence[pa.Array]
-    has_decimal_points: bool
-    """The format says that 1.234 is a little over one."""
+    numeric: Sequence[Mask] = ()
+    """For each column, the cells that the file itself holds as numbers."""
 
 
 def find_table(grid: Grid, name: str, title: str) -> tuple[SourceTable | None, list[Reply]]:
@@ -60,10 +59,13 @@ def find_table(grid: Grid, name: str, title: str) -> tuple[SourceTable | None, l
         firsts = (_first_cell(columns, row) for row in body[~is_case][:20])
         remarks.append(RowsPassedOver(name, tuple(dict.fromkeys(firsts))))
     found = {}
-    for heading, own, whole in zip(distinct_headings(written), written, columns, strict=True):
-        column = whole.take(body[is_case])
-        if column.filled.any() and (own or not any(written) or not _counts_rows(column)):
-            found[heading] = _typed(column) if grid.has_decimal_points else column
+    cases = body[is_case]
+    for at, heading in enumerate(distinct_headings(written)):
+        column = columns[at].take(cases)
+        if grid.numeric and grid.numeric[at][cases[column.filled]].all():
+            column = TextColumn(column.texts, "double")
+        if column.filled.any() and (written[at] or not any(written) or not _counts_rows(column)):
+            found[heading] = column
     return SourceTable(name, title, found) if found else None, remarks
 
 
@@ -183,16 +185,4 @@ def _counts_rows(column: TextColumn) -> bool:
     """R and pandas write the number of each row under an empty heading."""
     return bool(matching(column.texts, r"\d+").all()) and len(column.texts.unique()) == len(
         column.texts
-    )
-
-
-def _typed(column: TextColumn) -> TextColumn:
-    distinct = column.texts.unique()
-    if (
-        not matching(distinct[:20], _PLAIN_NUMBER).all()
-        or not matching(distinct, _PLAIN_NUMBER).all()
-    ):
-        return column
-    return TextColumn(
-        column.texts, "double" if pc.match_substring(distinct, ".").true_count else ""
     )

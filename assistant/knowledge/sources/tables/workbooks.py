@@ -1,10 +1,10 @@
 """Reads the sheets of Excel and OpenDocument workbooks."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date, time, timedelta
-from typing import Any
 
+import numpy as np
 import python_calamine as calamine
 
 from assistant.knowledge.sources import limits
@@ -47,11 +47,11 @@ def _grid(name: str, sheet: calamine.CalamineSheet) -> Grid:
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1] if left == right < len(rows[0]) else ():
             row[left] = rows[top][left]
-    return Grid([_texts(column) for column in zip(*rows, strict=True)], has_decimal_points=True)
-
-
-def _texts(cells: Sequence[object]) -> Any:
-    return strings([_text(cell).encode() for cell in cells])
+    columns = list(zip(*rows, strict=True))
+    return Grid(
+        [strings([_text(cell).encode() for cell in column]) for column in columns],
+        [np.array([type(cell) in (int, float) for cell in column]) for column in columns],
+    )
 
 
 def _text(cell: object) -> str:
