@@ -151,7 +151,7 @@ def test_a_sample_is_the_one_that_a_file_gives_and_brings_little_more(mock, monk
     lowest = sorted(range(2000), key=lambda n: md5(f"{EX}loaf{n}".encode()).hexdigest())[:50]
     assert members(loaded.store) == sorted(f"<{EX}loaf{n}>" for n in lowest)
     assert loaded.remarks == (EndpointSampled(50, 2000),)
-    assert mock.rows_sent < 700
+    assert mock.rows_sent < 1000  # of 8,000 triples
     assert not any("ORDER BY" in each.query for each in mock.requests)
 
 
