@@ -111,6 +111,8 @@ class Gaps(Reply):
 class Converted(Reply):
     count: int
     measure: str
+    assumed: str = ""
+    """The unit that they were taken to be in, where nothing states one."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from assistant.model import remarks as said
 from assistant.model.acts import Treatment
 from assistant.model.remarks import Aggregate, Obstacle, Relation, Reserve
 from assistant.model.replies import Line, Tone
+from assistant.text.numbers import Mark, number_text, read_quantity
 from assistant.wording.phrases import counted, listing, number
 from assistant.wording.speech import phrase
 
@@ -62,12 +63,6 @@ _OBSTACLES = {
     Obstacle.UNKNOWN_MEASURE: "I have no sure factor for the unit “{value}”. "
     "A formula can convert it: “define NAME as {name} * FACTOR”.",
     Obstacle.OTHER_MEASURE: "{name} is in {choices}, which I can't convert to {value}.",
-}
-_DOUBTS = {
-    Treatment.DECIMAL_POINT: "could have decimals or thousands; I read it with a decimal point",
-    Treatment.DECIMAL_COMMA: "could have decimals or thousands; I read it with a decimal comma",
-    Treatment.DAY_FIRST: "could have the day or the month first; I take the day",
-    Treatment.MONTH_FIRST: "could have the day or the month first; I take the month",
 }
 
 
@@ -134,7 +129,8 @@ def _gaps(reply: said.Gaps) -> Iterable[Line]:
 
 @phrase.register
 def _converted(reply: said.Converted) -> Iterable[Line]:
-    return _detail(f"{counted(reply.count, 'value')} converted to {reply.measure}")
+    source = f", taking them to be in {reply.assumed}" if reply.assumed else ""
+    return _detail(f"{counted(reply.count, 'value')} converted to {reply.measure}{source}")
 
 
 @phrase.register
@@ -154,7 +150,15 @@ def _in_order(reply: said.InOrder) -> Iterable[Line]:
 
 @phrase.register
 def _ambiguous_notation(reply: said.AmbiguousNotation) -> Iterable[Line]:
-    return _warning(f"“{reply.value}” {_DOUBTS[Treatment(reply.in_force)]}")
+    if reply.in_force in (Treatment.DAY_FIRST, Treatment.MONTH_FIRST):
+        doubt = f"could have the day or the month first; I read it with the {reply.in_force}"
+        return _warning(f"“{reply.value}” {doubt}")
+    found = (read_quantity(reply.value, mark) for mark in Mark)
+    values = [number_text(each.value) for each in found if each]
+    return _warning(
+        f"“{reply.value}” could have thousands or decimals: it is {values[0]} with a decimal "
+        f"point, as I read it for now, and {values[-1]} with a decimal comma"
+    )
 
 
 @phrase.register

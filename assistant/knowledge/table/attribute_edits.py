@@ -12,6 +12,7 @@ from assistant.knowledge.store.rdf_terms import tidy
 from assistant.knowledge.table.typed_values import (
     EditError,
     Span,
+    assumed_measure,
     conversion_to,
     level_of,
     span_of,
@@ -163,7 +164,10 @@ def _converted(draft: Draft, typed: str) -> Draft:
         cells,
         values=cells.values * factor + offset,
         measure=measure,
-        remarks=(*earlier, Converted(int((~np.isnan(cells.values)).sum()), measure)),
+        remarks=(
+            *earlier,
+            Converted(int((~np.isnan(cells.values)).sum()), measure, assumed_measure(draft)),
+        ),
         conversions={unit: each.then(way) for unit, each in cells.conversions.items()},
     )
     if derivation := draft.derivation:

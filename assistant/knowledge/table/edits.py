@@ -137,7 +137,9 @@ class EditedReading:
             if members_of(draft, np.flatnonzero(self.kept)) is None:
                 raise EditError(Obstacle.NO_GROUPS, draft.name)
             return replace(new, groups=tuple(dict.fromkeys((*self.groups, key))))
-        return replace(new, drafts=new._recomputed(self.drafts | {key: changed(draft, act)}, {key}))
+        drafts = new._recomputed(self.drafts | {key: changed(draft, act)}, {key})
+        moved = [k for k, each in drafts.items() if k != key and _differ(each, self.drafts[k])]
+        return replace(new, drafts=drafts, touched=(*new.touched, *moved))
 
     def _recomputed(self, drafts: dict[str, Draft], stale: set[str]) -> dict[str, Draft]:
         """A defined attribute follows its inputs, as a formula in a spreadsheet does."""
@@ -222,6 +224,10 @@ class EditedReading:
                 if act.verb in (Verb.FILTER, Verb.DEFINE):
                     raise
         return new
+
+
+def _differ(new: Draft, old: Draft) -> bool:
+    return new is not old and not np.array_equal(new.values, old.values, equal_nan=True)
 
 
 def _has_any(draft: Draft, typed: tuple[str, ...]) -> bool:

@@ -20,6 +20,7 @@ from assistant.text.numbers import number_text, read_number, read_quantity
 
 Span = tuple[float, float]
 """From the first number up to, but without, the second."""
+_OLDEST = 120
 _FALSEHOODS = frozenset({"false", "no", "n", "0", "absent"})
 
 
@@ -83,9 +84,19 @@ def level_of(draft: Draft, levels: tuple[str, ...], typed: str) -> int:
     raise EditError(Obstacle.NO_SUCH_VALUE, draft.name, typed, levels)
 
 
+def assumed_measure(draft: Draft) -> str:
+    """An age with no unit is in years, if people could have it."""
+    is_age = (
+        draft.name.lower().split()[-1] == "age"
+        and "gestation" not in draft.name.lower()
+        and not (draft.values > _OLDEST).any()
+    )
+    return "years" if is_age and not draft.unit_of_measure else ""
+
+
 def conversion_to(draft: Draft, typed: str) -> Conversion:
     """From the unit that the attribute's values state, or failing that its name."""
-    target, own = written_measure(typed), draft.unit_of_measure
+    target, own = written_measure(typed), draft.unit_of_measure or assumed_measure(draft)
     source = written_measure(own) if own else measure_in_name(draft.name, target)
     if source and (ways := conversions(source, target)):
         return ways[0]

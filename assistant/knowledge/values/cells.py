@@ -38,7 +38,6 @@ _MOSTLY = 0.7
 _SHORT_SCALE = 12
 """A column with no more different values than this may be a scale of its own, like 0, 1, 2+."""
 _PROSE_WORDS = 7
-_NUMERIC_TYPES = ("#decimal>", "#double>", "#float>")
 
 
 @dataclass(frozen=True)
@@ -136,9 +135,7 @@ class CellReader:
 
     def _quantities(self, literals: Literals) -> Cells | None:
         texts = literals.texts
-        is_typed = all(each.endswith((*_NUMERIC_TYPES, "#integer>")) for each in literals.suffixes)
-        is_typed = is_typed and not to_numpy(pc.count_substring(texts, ",")).any()
-        numbers = read_numbers(texts, self._notation.mark or (Mark.POINT if is_typed else None))
+        numbers = read_numbers(texts, self._notation.mark)
         read = ~np.isnan(numbers.values)
         given, undetected = read, ~read
         if not read.all():

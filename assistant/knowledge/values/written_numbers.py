@@ -21,6 +21,8 @@ _UNDECIDED = r"[+-]?(?:[1-9]\d{0,2}(?:\.\d{3})?|0)"
 _PROBED = 16
 _LEAST_SHARE = 0.05
 """Of numbers with trailing zeros dropped, a tenth have fewer decimals. Half of that is no slip."""
+_MANY = 30
+"""Among so many numbers, chance would have given one a last digit of 0."""
 _LEAST_CELLS = 3
 """Fewer cells than this may be slips."""
 
@@ -150,18 +152,21 @@ class _Separators:
             return True, True
         if self.decimal[_OTHER[separator]].sum() >= enough:
             return False, True
-        return self._by_size(separator, has_strays=bool(decimal))
+        return self._by_size(separator)
 
-    def _by_size(self, separator: Mark, has_strays: bool) -> tuple[bool, bool]:
+    def _by_size(self, separator: Mark) -> tuple[bool, bool]:
         """Beside 1.100, the whole number 600 speaks for thousands, and 2 for decimals."""
         is_point = separator is Mark.POINT
         if not self._whole.any():
             return is_point, is_point
         whole, parted = (self._leading(each) for each in (self._whole, self.either[separator]))
+        # A program that writes 600 drops the zeros of 1.100, and gives some values fewer decimals.
+        is_padded = matching(pick(self._texts, self.either[separator]), r".*[.,]\d\d0.*").any()
+        is_odd = is_padded or len(parted) >= _MANY
         if np.median(whole) > np.quantile(parted, 0.9) + 1:
-            is_sure = not is_point or min(len(whole), len(parted)) >= _LEAST_CELLS
+            is_sure = not is_point or (is_odd and min(len(whole), len(parted)) >= _LEAST_CELLS)
             return not is_sure, is_sure
-        return is_point, is_point and len(whole) < _LEAST_CELLS and not has_strays
+        return is_point, is_point and not (is_odd and len(whole) >= _LEAST_CELLS)
 
     def _leading(self, chosen: Mask) -> Floats:
         return _finite(pc.replace_substring_regex(pick(self._texts, chosen), r"^\D*(\d+).*", r"\1"))

@@ -71,6 +71,12 @@ def test_numbers_are_read_back_without_a_question(notation):
     assert not attribute.readings
 
 
+def test_a_few_decimals_of_three_places_beside_whole_numbers_are_decimals():
+    values, attribute = read(["1", "2", "3", "1.125", "2.375"])
+
+    assert (values, attribute.readings) == ([1, 2, 3, 1.125, 2.375], ())
+
+
 @pytest.mark.parametrize(("thousands", "stray"), [(",", "12,50"), (".", "12.5")])
 def test_one_stray_cell_does_not_decide(thousands, stray):
     values, _ = read([stray, *(grouped(each, thousands) for each in AMOUNTS[1:])])
