@@ -13,9 +13,10 @@ from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.interface import Store
 from assistant.knowledge.store.rdf_terms import Term, folded
 from assistant.knowledge.table.column_query import write_query
-from assistant.knowledge.table.edits import RefusedError, Sheet
+from assistant.knowledge.table.edits import EditedReading
 from assistant.knowledge.table.overview import overview_of
-from assistant.knowledge.table.survey_assembly import Assembly
+from assistant.knowledge.table.survey_assembly import SurveyBuilder
+from assistant.knowledge.table.typed_values import EditError
 from assistant.knowledge.walk.populations import Population
 from assistant.model.acts import Act, Verb
 from assistant.model.overview import ChosenBy, WhyTheseRows
@@ -36,10 +37,10 @@ class KnowledgeBase:
         self._unit_class = unit
         self._choices: WeakKeyDictionary[Survey, ChosenBy] = WeakKeyDictionary()
         self._monitor: Monitor = unwatched
-        self._sheets: WeakKeyDictionary[Survey, Sheet] = WeakKeyDictionary()
+        self._sheets: WeakKeyDictionary[Survey, EditedReading] = WeakKeyDictionary()
         self._units = lru_cache(1)(self._find_units)
         self._reading = lru_cache(_READINGS_KEPT)(self._read)
-        self._assembly = lru_cache(_EDITIONS_KEPT)(self._assemble)
+        self._builder = lru_cache(_EDITIONS_KEPT)(self._build)
         self._with_refusals = lru_cache(_EDITIONS_KEPT)(_with_refusals)
 
     def survey(self, recipe: Recipe = Recipe(), monitor: Monitor = unwatched) -> Survey:  # noqa: B008
@@ -48,20 +49,20 @@ class KnowledgeBase:
         self._store.report_to(monitor)
         try:
             population, chosen_by, refused = self._unit(recipe)
-            sheet, accepted = Sheet.of(self._reading(population)), []
+            sheet, accepted = EditedReading.of(self._reading(population)), []
             for act in (each for each in recipe.edits if each.verb is not Verb.UNIT):
                 try:
                     sheet = sheet.edited(act)
                     accepted.append(act)
-                except RefusedError as error:
+                except EditError as error:
                     refused += ((act, error.reply),)
-            assembly = self._assembly(population, tuple(accepted))
-            survey = assembly.survey(recipe.wanted)
+            builder = self._builder(population, tuple(accepted))
+            survey = builder.survey(recipe.wanted)
         finally:
             self._monitor = unwatched
             self._store.report_to(unwatched)
         survey = self._with_refusals(survey, refused) if refused else survey
-        self._sheets[survey], self._choices[survey] = assembly.sheet, chosen_by
+        self._sheets[survey], self._choices[survey] = builder.sheet, chosen_by
         return survey
 
     def overview(self, survey: Survey) -> Reply:
@@ -91,12 +92,12 @@ class KnowledgeBase:
         name = units.name(population)
         return Reading(units.ontology, population, name, units.terms, self._monitor)
 
-    def _assemble(self, population: Population, edits: tuple[Act, ...]) -> Assembly:
-        sheet = Sheet.of(self._reading(population))
+    def _build(self, population: Population, edits: tuple[Act, ...]) -> SurveyBuilder:
+        sheet = EditedReading.of(self._reading(population))
         for act in edits:
             sheet = sheet.edited(act)
         self._monitor("Checking the attributes")
-        return Assembly(sheet, self._units().others(population, sheet.reading.cases.count))
+        return SurveyBuilder(sheet, self._units().others(population, sheet.reading.cases.count))
 
     def _unit(self, recipe: Recipe) -> tuple[Population, ChosenBy, _Refusals]:
         """The last unit that the expert asked for and can have, else the one that suits best."""
@@ -135,15 +136,15 @@ class KnowledgeBase:
         units = self._units()
         if found := units.census.named(name):
             return found
-        own = Sheet.of(self._reading(current)).own(name)
+        own = EditedReading.of(self._reading(current)).own(name)
         return [own.trail.predicate] if own else []
 
     def _suiting(self, names: list[str]) -> Population:
         units = self._units()
         best = units.candidates[0].population
-        fit = self._assembly(best, ()).fit(names) if names else (0, True)
+        fit = self._builder(best, ()).fit(names) if names else (0, True)
         for rival in units.rivals(names) if fit != (len(names), True) else ():
-            if (rival_fit := self._assembly(rival, ()).fit(names)) > fit:
+            if (rival_fit := self._builder(rival, ()).fit(names)) > fit:
                 best, fit = rival, rival_fit
             if fit == (len(names), True):
                 break

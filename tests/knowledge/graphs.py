@@ -29,6 +29,11 @@ PREFIXES = """
 @prefix csvw: <http://www.w3.org/ns/csvw#> .
 @prefix wd: <http://www.wikidata.org/entity/> .
 @prefix wdt: <http://www.wikidata.org/prop/direct/> .
+@prefix p: <http://www.wikidata.org/prop/> .
+@prefix ps: <http://www.wikidata.org/prop/statement/> .
+@prefix psv: <http://www.wikidata.org/prop/statement/value/> .
+@prefix dwc: <http://rs.tdwg.org/dwc/terms/> .
+@prefix sio: <http://semanticscience.org/resource/> .
 @prefix wikibase: <http://wikiba.se/ontology#> .
 """
 SIZE = 60

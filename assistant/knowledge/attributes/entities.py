@@ -47,9 +47,11 @@ class Glossary:
         self._drafts = {draft.key: draft for draft in drafts}
         self._add_attributes(drafts)
         self._claim(_synonyms(ontology, namer, drafts))
+        inside = defaultdict(list)
+        for draft in drafts:
+            inside[steps.of(draft.trail.reach)].append(draft.key)
         for step in steps.names.values():
-            inside = (each.key for each in drafts if steps.of(each.trail.reach) == step)
-            self._add([step], tuple(inside))
+            self._add([step], tuple(inside[step]))
         standing = _standing(ontology, drafts)
         ontology.labels.fetch(standing)
         self._add_terms(standing)
@@ -106,13 +108,14 @@ class Glossary:
     def _add_terms(self, standing: dict[Term, list[str]]) -> None:
         """Classes come first, so that "participant" is the class and not "has participant"."""
         names, predicates = self._ontology.labels.names, self._ontology.graph.predicates
+        place = {key: index for index, key in enumerate(self._drafts)}
         alike: dict[tuple[bool, str], list[Term]] = defaultdict(list)
         for term in sorted(standing):
             alike[term in predicates, folded(names(term)[0])].append(term)
         for _, terms in sorted(alike.items()):
             keys = {key for term in terms for key in standing[term]}
             spellings = [name for term in terms for name in names(term)]
-            self._add(spellings, tuple(key for key in self._drafts if key in keys))
+            self._add(spellings, tuple(sorted(keys, key=place.__getitem__)))
 
     def _claim(self, claims: Iterable[tuple[str, Draft]], favour_fullest: bool = False) -> None:
         """Makes each name an alias of its attribute, or of all that lay claim to it."""

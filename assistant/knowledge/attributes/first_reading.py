@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from assistant.knowledge.attributes.drafts import Draft, draft_all
+from assistant.knowledge.attributes.drafting import draft_all
+from assistant.knowledge.attributes.drafts import Draft
 from assistant.knowledge.attributes.entities import Glossary
 from assistant.knowledge.attributes.naming import Namer
 from assistant.knowledge.attributes.step_order import find_steps
@@ -40,7 +41,14 @@ class Reading:
             # "Vehicle" is the unit's name, so the kinds of vehicle go by "type".
             drafts.append(replace(draft, kind=None) if draft.kind == population.kind else draft)
         self.namer = Namer(ontology, walked.reaches)
-        drafts.sort(key=lambda each: (bool(each.variant), len(each.trail.hops)))
+        places = ontology.stated_order()
+        drafts.sort(
+            key=lambda each: (
+                bool(each.variant),
+                len(each.trail.hops),
+                places.get(each.trail.predicate, -1),
+            )
+        )
         self.drafts = self.namer.name_all(drafts[:MOST_ATTRIBUTES], len(population.keys) == 1)
         monitor("Reading the order of steps")
         self.steps = find_steps(ontology, walked.reaches, self.drafts, self.namer.reach_name)

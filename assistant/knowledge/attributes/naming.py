@@ -5,12 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from assistant.knowledge.attributes.drafts import TRUTHS, Draft
 from assistant.knowledge.attributes.measures_in_names import split_measure
 from assistant.knowledge.rdf.merged_graph import Shortcut
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Reach, Trail, Way
 from assistant.knowledge.rdf.vocabulary_hints import FLOW_TO_STEP, Hint, expand
+from assistant.knowledge.store.integer_sets import distinct
 from assistant.knowledge.store.rdf_terms import (
     Term,
     common_start,
@@ -72,6 +75,7 @@ class Namer:
         self._short_keys = _without_common_start(ontology, reaches)
         self._labels = ontology.labels
         self._parts: dict[Reach, list[Part]] = {}
+        self._paths: dict[str, list[Part]] = {}
         self._quantities: set[Reach] = set()
 
     def name_all(self, drafts: list[Draft], has_one_key: bool) -> list[Draft]:
@@ -80,6 +84,8 @@ class Namer:
         names = [self._first_choice(draft, has_one_key) for draft in drafts]
         for _ in range(8):
             clashes = [each for each in _by_text(names).values() if len(each) > 1]
+            if not clashes:
+                break
             for clash in clashes:
                 self._settle(clash)
         _shorten(names)
@@ -105,6 +111,11 @@ class Namer:
         return parts[_most_telling(parts)]
 
     def parts(self, draft: Draft) -> list[Part]:
+        if draft.key not in self._paths:
+            self._paths[draft.key] = self._parts_of(draft)
+        return list(self._paths[draft.key])
+
+    def _parts_of(self, draft: Draft) -> list[Part]:
         trail = draft.trail
         last = self._part(draft.kind or trail.predicate)
         if trail.hop.qualifiers:
@@ -217,7 +228,7 @@ class Namer:
         if qualifier.term is None:
             return Part("other", vague=True)
         part = self._part(qualifier.term)
-        if not qualifier.via:
+        if qualifier.by_pattern:
             return part
         part = replace(part, text=self._short_keys.get(qualifier.term, part.text))
         if self._ontology.has(qualifier.via[0], Hint.WHEN):
@@ -276,7 +287,10 @@ class Namer:
         # A quantity keeps the short name, and what else its node says takes the longer ones.
         values = [n for n in clash if self._ontology.has(n.draft.trail.predicate, Hint.VALUE)]
         is_one_node = len({name.draft.trail.reach for name in clash}) == 1
-        for name in (n for n in clash if not (is_one_node and values == [n])):
+        keeper = (
+            values[0] if is_one_node and len(values) == 1 else _best_copy(self._ontology, clash)
+        )
+        for name in (each for each in clash if each is not keeper):
             unused = [
                 index
                 for index, part in enumerate(name.parts)
@@ -286,7 +300,7 @@ class Namer:
                 name.used.add(min(unused, key=lambda index: name.parts[index].vague))
             else:
                 stuck.append(name)
-        for name in sorted(stuck, key=lambda each: merit(self._ontology, each.draft))[1:]:
+        for name in sorted(stuck, key=lambda each: merit(self._ontology, each.draft))[not keeper :]:
             place = words(local_name(f"<{namespace_of(name.draft.trail.predicate)}>"))
             if name.draft.measure and not name.tail:
                 name.tail = name.draft.measure
@@ -300,7 +314,7 @@ def _without_common_start(ontology: Ontology, reaches: list[Reach]) -> dict[Term
     for each in (qualifier for reach in reaches for qualifier in reach.hop.qualifiers):
         if each.term and each.term[0] == "<" and not ontology.labels.stated(each.term):
             families[each.via].add(each.term)
-    short = {}
+    short: dict[Term, str] = {}
     for terms in (each for each in families.values() if len(each) > 1):
         names = {term: tuple(ontology.labels.name(term).split()) for term in terms}
         start = next(iter(names.values()))[: common_start(list(names.values()))]
@@ -310,6 +324,15 @@ def _without_common_start(ontology: Ontology, reaches: list[Reach]) -> dict[Term
         ):
             short |= {term: " ".join(name[codes[-1] :]) for term, name in names.items()}
     return short
+
+
+def _best_copy(ontology: Ontology, clash: list[_Name]) -> _Name | None:
+    """Where one fact is stated twice, the statement that will be used."""
+    values = clash[0].draft.values
+    varies = len(distinct(values[~np.isnan(values)])) > 1
+    if not (varies and all(np.array_equal(n.draft.values, values, equal_nan=True) for n in clash)):
+        return None
+    return min(clash, key=lambda n: (n.draft.trail.reach.is_outside, merit(ontology, n.draft)))
 
 
 def _shorten(names: list[_Name]) -> None:

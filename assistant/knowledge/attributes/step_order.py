@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import permutations
 
 import numpy as np
@@ -28,6 +29,7 @@ from assistant.knowledge.values.written_dates import read_times
 from assistant.model.table import Floats
 
 _PERIOD_ALONE = re.compile(r"(y|yr|year|month|week|day|hour|wave|visit)?\W*\d+", re.IGNORECASE)
+_YEAR = re.compile(r"(1[89]|20)\d\d")
 _Pair = tuple[Reach, Reach]
 _Links = tuple[Codes, Codes]
 
@@ -49,6 +51,11 @@ class Steps:
     def order(self) -> tuple[str, ...]:
         """The steps and then the occasions, each in time order."""
         return tuple(dict.fromkeys([*self.names.values(), *self.occasions.values()]))
+
+    @cached_property
+    def last(self) -> frozenset[str]:
+        """Those that come after some step, and before none."""
+        return frozenset({b for _, b in self.precedes} - {a for a, _ in self.precedes})
 
     def of_attribute(self, draft: Draft) -> str | None:
         return self.occasions.get(draft.key) or self.of(draft.trail.reach)
@@ -119,13 +126,18 @@ def find_steps(
         frozenset(each.key for step in names for each in stamps.get(step, ())),
         {},
     )
-    return _with_occasions(steps, drafts)
+    return _with_occasions(ontology, steps, drafts)
 
 
-def _with_occasions(steps: Steps, drafts: list[Draft]) -> Steps:
+def _with_occasions(ontology: Ontology, steps: Steps, drafts: list[Draft]) -> Steps:
     # A flag is named after a value, and "released 1990" is no measurement made in 1990.
     free = [each for each in drafts if not (each.variant or steps.of(each.trail.reach))]
-    keys = {each.name: each.key for each in free if not _is_dummy(each)}
+    years = {each.trail.reach: year for each in drafts if (year := _reference_year(ontology, each))}
+    keys = {
+        _dated(each.name, years.get(each.trail.reach)): each.key
+        for each in free
+        if not _is_dummy(each)
+    }
     found = {n: o for n, o in find_occasions(keys).items() if o.name not in steps.names.values()}
     every = set(found.values())
     later = Hierarchy((a.name, b.name) for a in every for b in every if a.precedes(b))
@@ -134,6 +146,20 @@ def _with_occasions(steps: Steps, drafts: list[Draft]) -> Steps:
     in_turn = sorted(found, key=lambda name: (earlier[found[name].name], found[name]))
     occasions = {keys[name]: found[name].name for name in in_turn}
     return replace(steps, precedes=steps.precedes | precedes, occasions=occasions)
+
+
+def _reference_year(ontology: Ontology, draft: Draft) -> str | None:
+    """The one year that a cube gives for all the values of a variable."""
+    trail = draft.trail
+    is_stated = ontology.has(trail.predicate, Hint.REFERENCE_PERIOD) and trail.reach.hop.qualifiers
+    if not is_stated or (trail.values != trail.values[0]).any():
+        return None
+    year = ontology.labels.level(ontology.graph.term(int(trail.values[0])))
+    return year if _YEAR.fullmatch(year) else None
+
+
+def _dated(name: str, year: str | None) -> str:
+    return f"{name} {year}" if year and not _YEAR.search(name) else name
 
 
 def _is_dummy(draft: Draft) -> bool:

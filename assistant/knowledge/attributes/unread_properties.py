@@ -17,7 +17,8 @@ _PUT_TO_USE = Hint.TYPE | Hint.LABEL | Hint.SYNONYM | Hint.ORDER | Hint.FLOW | H
 def omissions(ontology: Ontology, walked: Walk, drafts: list[Draft]) -> Iterator[PropertiesOmitted]:
     graph, name = ontology.graph, ontology.labels.name
     used = {*_on_paths(drafts), *graph.slots, expand("owl:sameAs")}
-    used |= {each.onward for each in graph.references.values() if isinstance(each, Shortcut)}
+    shortcuts = (each for each in graph.references.values() if isinstance(each, Shortcut))
+    used |= {link for each in shortcuts for link in each.onward}
     # A twin by another IRI has the same name as the property that was read.
     known = {name(each) for each in used & graph.predicates.keys()}
     found: dict[Omission, dict[str, int]] = defaultdict(lambda: defaultdict(int))

@@ -1,4 +1,4 @@
-"""Finds the keys of records that lie one link further on: an instant's date, a sensor's station."""
+"""Finds the keys of records that lie further on: an instant's date, a sensor's station."""
 
 from collections.abc import Iterator
 
@@ -14,6 +14,9 @@ from assistant.knowledge.store.interface import Codes
 from assistant.knowledge.store.rdf_terms import Term
 
 _MOST_RECORDS = 2_000_000
+_DEEPEST_BOX = 3
+_BOXED = Hint.SUBJECT | Hint.KEY | Hint.MAYBE_KEY | Hint.WHEN
+_Chain = tuple[Term, ...]
 
 
 def find_shortcuts(ontology: Ontology, profiles: list[Profile]) -> dict[Term, Shortcut]:
@@ -21,8 +24,13 @@ def find_shortcuts(ontology: Ontology, profiles: list[Profile]) -> dict[Term, Sh
     for profile in profiles:
         are_records = profile.inward < 0.9 and ontology.bear_values(profile.shares)
         if are_records and profile.size <= _MOST_RECORDS:
-            for predicate, way in _ways_on(ontology, profile):
-                if predicate not in found and (shortcut := _shortcut(ontology, predicate, way)):
+            ways: list[tuple[Term, _Chain, bool]]
+            ways = [(p, chain, False) for p, chain in _boxed_keys(ontology, profile)]
+            ways += [(p, (way.predicate,), way.backward) for p, way in _ways_on(ontology, profile)]
+            for predicate, chain, backward in ways:
+                if predicate not in found and (
+                    shortcut := _shortcut(ontology, predicate, chain, backward)
+                ):
                     found[predicate] = shortcut
     return found
 
@@ -56,15 +64,56 @@ def _measures_one_thing(ontology: Ontology, edges: dict[Term, Edges], subject: T
     return False
 
 
-def _shortcut(ontology: Ontology, predicate: Term, way: Way) -> Shortcut | None:
+def _boxed_keys(ontology: Ontology, profile: Profile) -> Iterator[tuple[Term, _Chain]]:
+    """In FHIR each record has nodes of its own for its subject, its variable and its time."""
+    graph, has = ontology.graph, ontology.has
+    usual = [p for p, share in profile.shares.items() if share >= 0.9 and has(p, _BOXED)]
+    if not any(has(each, Hint.SUBJECT) for each in usual):
+        return
+    chains = {}
+    for predicate, edges in graph.outgoing(profile.nodes, usual).at(profile.nodes).items():
+        if all(each.startswith("_") for each in graph.terms(edges.targets)):
+            chains[predicate] = list(_ends(ontology, distinct(edges.targets)))
+    subjects = [ends for predicate, ends in chains.items() if has(predicate, Hint.SUBJECT)]
+    # Subjects that have a class are the cases themselves, and the walk finds their records.
+    if any(subjects) and not any(is_typed for ends in subjects for _, is_typed in ends):
+        for predicate, ends in (each for each in chains.items() if each[1]):
+            names = [c for c, _ in ends if any(has(p, Hint.NAME | Hint.LABEL) for p in c)]
+            is_subject = has(predicate, Hint.SUBJECT)  # two patients may have one name
+            others = [c for c, _ in ends if c not in names]
+            best = (others or names) if is_subject else (names or others)
+            yield predicate, min(best, key=lambda chain: (len(chain), chain))
+
+
+def _ends(ontology: Ontology, nodes: Codes, chain: _Chain = ()) -> Iterator[tuple[_Chain, bool]]:
+    """The chains through blank nodes to terms that vary, and whether those have a class."""
+    graph = ontology.graph
+    for predicate, edges in graph.outgoing(nodes).at(nodes).items():
+        targets = distinct(edges.targets)
+        if not ontology.is_data(predicate) or len(edges.sources) < 0.9 * len(nodes):
+            continue
+        if not all(each.startswith("_") for each in graph.terms(targets)):
+            if len(targets) > 1:
+                yield (
+                    (*chain, predicate),
+                    bool(graph.outgoing(targets, ontology.typing).at(targets)),
+                )
+        elif len(chain) < _DEEPEST_BOX:
+            yield from _ends(ontology, targets, (*chain, predicate))
+
+
+def _shortcut(
+    ontology: Ontology, predicate: Term, chain: _Chain, backward: bool
+) -> Shortcut | None:
     """None unless nearly every object leads on to exactly one term."""
     graph = ontology.graph
-    nodes: Codes = graph.objects(predicate)
-    follow = graph.incoming if way.backward else graph.outgoing
-    edges = follow(nodes, [way.predicate]).at(nodes).get(way.predicate)
-    if edges is None:
-        return None
-    alone = np.bincount(edges.sources)[edges.sources] == 1
-    if alone.sum() < 0.9 * len(nodes):
-        return None
-    return Shortcut(Renaming(nodes[edges.sources[alone]], edges.targets[alone]), *way)
+    starts = ends = graph.objects(predicate)
+    total = len(starts)
+    follow = graph.incoming if backward else graph.outgoing
+    for link in chain:
+        edges = follow(distinct(ends), [link]).at(ends).get(link)
+        if edges is None:
+            return None
+        alone = np.bincount(edges.sources)[edges.sources] == 1
+        starts, ends = starts[edges.sources[alone]], edges.targets[alone]
+    return Shortcut(Renaming(starts, ends), chain, backward) if len(starts) >= 0.9 * total else None

@@ -6,12 +6,15 @@ from itertools import combinations
 import numpy as np
 
 from assistant.knowledge.cases.census import SAMPLE, Profile
-from assistant.knowledge.rdf.merged_graph import Edges
+from assistant.knowledge.rdf.merged_graph import Edges, Graph
 from assistant.knowledge.rdf.ontology import Ontology
+from assistant.knowledge.rdf.property_paths import Hop, Reach
 from assistant.knowledge.rdf.vocabulary_hints import Hint
 from assistant.knowledge.store.integer_sets import Index, distinct, paired
+from assistant.knowledge.store.interface import Codes
 from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.store.sampling import sample
+from assistant.knowledge.walk.iri_words import parts_by_spelling
 from assistant.knowledge.walk.populations import Cases, join_on_keys, records_of
 from assistant.knowledge.walk.variable_keys import sets_the_scale
 
@@ -50,7 +53,7 @@ def _join(
     if not len(records):
         return []
     edges = graph.outgoing(records).at(records)
-    keys = _keys(ontology, edges, len(records), anchor, [p for p in dimensions if p in edges])
+    keys = _keys(ontology, edges, records, anchor, [p for p in dimensions if p in edges])
     if not keys:
         return []
     joins = [join_on_keys(graph, replace(profile.population, keys=keys), records, is_sample=True)]
@@ -75,11 +78,18 @@ def _anchors(ontology: Ontology, dimensions: list[Term]) -> list[Term]:
 
 
 def _keys(
-    ontology: Ontology, edges: dict[Term, Edges], size: int, anchor: Term, dimensions: list[Term]
+    ontology: Ontology,
+    edges: dict[Term, Edges],
+    records: Codes,
+    anchor: Term,
+    dimensions: list[Term],
 ) -> tuple[Term, ...]:
     """The fewest keys that leave a row one record of each variable, or else the anchor alone."""
+    size = len(records)
     columns = {each: _column(edges[each], size) for each in dimensions}
     variable = _variables(ontology, edges, size, columns, anchor)
+    if _count(variable) == 1 and 1.5 * _count(*columns.values()) <= size:
+        variable = _spelt_variables(ontology.graph, records, columns[anchor])
     # A sensor that measures one thing would give rows with one value each.
     if _count(variable, columns[anchor]) < 1.2 * _count(columns[anchor]):
         return ()
@@ -134,6 +144,16 @@ def _variables(
         )
     ]
     return max(unnamed, key=_count, default=nothing)
+
+
+def _spelt_variables(graph: Graph, records: Codes, rows: Index) -> Index:
+    """Where the keys do not tell the records apart, their IRIs may."""
+    order = np.argsort(rows, kind="stable")
+    reach = Reach(Hop(None), None, rows[order].astype(np.int32), records[order])
+    variable = np.zeros(len(records), dtype=np.int64)
+    for number, at in enumerate(parts_by_spelling(graph, reach).values(), 1):
+        variable[order[at]] = number
+    return variable
 
 
 def _column(edges: Edges, size: int) -> Index:

@@ -1,7 +1,7 @@
 """Chooses the unit of analysis, among the kinds of thing that a graph holds."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import filterfalse
@@ -38,6 +38,7 @@ _Traits = tuple[Trait, ...]
 class Units:
     def __init__(self, ontology: Ontology, monitor: Monitor) -> None:
         self.ontology = ontology
+        self._namespaces = Counter(map(namespace_of, ontology.graph.predicates))
         self.census = Census(ontology, monitor)
         self._profiles = [p for p in self.census.profiles if p.is_described]
         for term in find_false_measures(ontology, self._profiles):
@@ -250,10 +251,9 @@ class Units:
         ontology, kind = self.ontology, population.kind
         if population.keys or kind is None:
             return 1.0
-        predicates = ontology.graph.predicates
-        local = sum(namespace_of(each) == namespace_of(kind) for each in predicates)
+        local = self._namespaces[namespace_of(kind)] / self._namespaces.total()
         depth = min(len(ontology.classes.above(kind)), 5) + 0.01 * min(len(population.classes), 9)
-        return 1.0 + 0.02 * local / len(predicates) + 0.001 * depth
+        return 1.0 + 0.02 * local + 0.001 * depth
 
     def _preference(self, population: Population) -> float:
         return odds(self._naming(population)) * self._tie_break(population)

@@ -61,10 +61,10 @@ class Reference:
 
 @dataclass(frozen=True)
 class Shortcut:
-    """A property whose objects stand for what lies a link further, as an instant for its date."""
+    """A property whose objects stand for what lies further on, as an instant for its date."""
 
     renaming: Renaming
-    onward: Term
+    onward: tuple[Term, ...]
     backward: bool
 
 
@@ -93,6 +93,7 @@ class Graph:
         self._terms: dict[int, Term] = {}
         self._codes: dict[Term, int] = {}
         self._same = Renaming()
+        self._hinted: dict[Hint, list[Term]] = {}
         counts = store.predicate_counts()
         self.predicates = dict(sorted(zip(self.terms(counts), counts.values(), strict=True)))
         """How many triples each has."""
@@ -128,7 +129,9 @@ class Graph:
         return np.array([self._codes[term] for term in terms], np.int32)
 
     def hinted(self, hint: Hint) -> list[Term]:
-        return [each for each in self.predicates if hints_of_term(each) & hint]
+        if hint not in self._hinted:
+            self._hinted[hint] = [each for each in self.predicates if hints_of_term(each) & hint]
+        return self._hinted[hint]
 
     def statements(self, *predicates: Term) -> list[tuple[Term, Term]]:
         """Subject and object of the triples of the schema that link one IRI to another."""

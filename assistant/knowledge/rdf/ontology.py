@@ -9,7 +9,8 @@ from assistant.knowledge.rdf.merged_graph import Edges, Graph
 from assistant.knowledge.rdf.term_labels import Labels
 from assistant.knowledge.rdf.vocabulary_hints import Hint, expand, hints_of_name, hints_of_term
 from assistant.knowledge.store.integer_sets import distinct
-from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name
+from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name, text_of
+from assistant.text.numbers import read_number
 
 
 class Hierarchy:
@@ -54,7 +55,7 @@ class Ontology:
             found = hints_of_term(term)
             if term in self.graph.predicates or (term[0] == "<" and _is_numbered(local_name(term))):
                 for name in (*self.labels.stated(term)[:1], self.labels.local(term)):
-                    found |= hints_of_name(name)
+                    found |= hints_of_name(name) if name != local_name(term) else Hint.NONE
             for parent in self.properties.above(term):
                 found |= hints_of_term(parent) & _INHERITED
             self._hints[term] = found
@@ -69,6 +70,16 @@ class Ontology:
     def has(self, term: Term, hint: Hint) -> bool:
         # Flag's own operator is many times slower, and this is asked very often.
         return bool(self.hints(term)._value_ & hint._value_)
+
+    def stated_order(self) -> dict[Term, float]:
+        """The place of each property that has one, as the column of a table does."""
+        graph, order = self.graph, expand("qb:order")
+        if order not in graph.predicates:
+            return {}
+        nodes = distinct(graph.codes(graph.predicates))
+        found = graph.outgoing(nodes, [order]).at(nodes).values()
+        pairs = (zip(graph.terms(nodes[a]), graph.terms(b), strict=True) for a, b in found)
+        return {term: read_number(text_of(n)) or 0 for each in pairs for term, n in each}
 
     def is_data(self, predicate: Term) -> bool:
         return not self.has(predicate, Hint.SCHEMA | Hint.TYPE)

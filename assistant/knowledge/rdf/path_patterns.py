@@ -44,7 +44,7 @@ def hop_patterns(graph: Graph, start: str, hop: Hop, end: str) -> Iterator[str]:
     elif reference is None:
         yield f"{start} {link_path(graph, hop)} {end} ."
     elif isinstance(reference, Shortcut):
-        path = f"{predicate}/{'^' * reference.backward}{sparql_term(reference.onward)}"
+        path = f"{_way(graph, Way(hop.way.predicate))}/{_onward(graph, reference)}"
         yield f"{start} {f'^({path})' if backward else path} {end} ."
     else:
         record, member = (end, start) if backward else (start, end)
@@ -60,7 +60,12 @@ def hop_patterns(graph: Graph, start: str, hop: Hop, end: str) -> Iterator[str]:
 
 def place_variables(graph: Graph, hop: Hop, end: str) -> list[str]:
     """What tells equal members of a list apart, so that DISTINCT keeps them all."""
-    if hop.way is None or hop.way.backward or hop.alternatives:
+    if (
+        hop.way is None
+        or hop.way.backward
+        or hop.alternatives
+        or hop.way.predicate in graph.references
+    ):
         return []
     return [f"{end}_cell", f"{end}_slot"] if hop.way.predicate in graph.listing else []
 
@@ -77,6 +82,10 @@ def _way(graph: Graph, way: Way) -> str:
     return "^" * way.backward + path
 
 
+def _onward(graph: Graph, shortcut: Shortcut) -> str:
+    return "/".join(_way(graph, Way(each, shortcut.backward)) for each in shortcut.onward)
+
+
 def _members(start: str, predicate: str, end: str, cell: str, slot: str) -> Iterator[str]:
     is_slot = f"{slot} = {FIRST} || STRSTARTS(STR({slot}), {quoted(_SLOT)})"
     yield f"{start} {predicate}/{REST}* {cell} . FILTER({cell} != {NIL})"
@@ -85,19 +94,20 @@ def _members(start: str, predicate: str, end: str, cell: str, slot: str) -> Iter
 
 
 def _qualifier(graph: Graph, node: str, qualifier: Qualifier, variable: str) -> str:
-    if not qualifier.via:
+    chain = "/".join(link_path(graph, Hop(Way(each))) for each in qualifier.via)
+    if qualifier.by_pattern:
+        label, tested = (f"{node} {chain} {variable} . ", variable) if chain else ("", node)
         tests = (
-            f"{'!' * text.startswith('!')}REGEX(STR({node}), {quoted(text.lstrip('!'))})"
+            f"{'!' * text.startswith('!')}REGEX(STR({tested}), {quoted(text.lstrip('!'))})"
             for text in map(text_of, qualifier.values)
         )
-        return f"FILTER({' && '.join(tests)})"
-    chain = "/".join(link_path(graph, Hop(Way(each))) for each in qualifier.via)
+        return f"{label}FILTER({' && '.join(tests)})"
     if qualifier.onward is not None:
         longer, own = ("/".join([chain] * (qualifier.onward + n)) for n in (1, 0))
         last = f"FILTER NOT EXISTS {{ {node} {longer} [] }}"
         return f"{node} {own} [] . {last}" if own else last
     if isinstance(shortcut := graph.references.get(qualifier.via[0]), Shortcut):
-        chain += f"/{'^' * shortcut.backward}{sparql_term(shortcut.onward)}"
+        chain += f"/{_onward(graph, shortcut)}"
     pattern = f"{node} {chain} {variable} ."
     if len(qualifier.values) == 1 and qualifier.values[0][0] == "<":
         pattern = f"{node} {chain} {sparql_term(qualifier.values[0])} ."

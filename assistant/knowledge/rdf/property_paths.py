@@ -31,12 +31,14 @@ class Qualifier:
     """Keeps the nodes from which a chain of properties leads to one of some values."""
 
     via: tuple[Term, ...]
-    """Empty where the values are patterns that the node's IRI must match, or after a ! must not."""
+    """Empty for the node's own IRI."""
     values: tuple[Term, ...]
     term: Term | None
     """What the nodes are called. None keeps the other nodes, those with none of the values."""
     onward: int | None = None
     """Instead of values: how many times in a row, at most, the one property can be followed."""
+    by_pattern: bool = False
+    """The values are patterns that the text must match or, after a !, must not."""
 
     def __str__(self) -> str:
         return f"[{'/'.join(self.via)} {self.term or 'other'}]"

@@ -56,9 +56,10 @@ class Labels:
         self._described_by = {claim: entity for entity, claim in claims}
         for predicate in graph.predicates.keys() - self._described_by.keys():
             found = _WIKIDATA_PROPERTY.fullmatch(predicate)
-            code = graph.store.code(PREFIXES["wd"] + found[1]) if found else None
-            if code is not None:
-                self._described_by[predicate] = graph.term(code)
+            iris = (PREFIXES[each] + found[1] for each in ("wd", "wdt")) if found else ()
+            codes = [code for code in map(graph.store.code, iris) if code is not None]
+            if codes:
+                self._described_by[predicate] = graph.term(codes[0])
         self._described_by |= _csvw_columns(graph)
         self._bare = _without_preambles(graph)
 

@@ -40,6 +40,7 @@ PREFIXES = {
     "qb4o": "http://purl.org/qb4olap/cubes#",
     "cube": "https://cube.link/",
     "fhir": "http://hl7.org/fhir/",
+    "oboe": "http://ecoinformatics.org/oboe/",
     "source": "urn:ontocause:source:",
 }
 
@@ -133,7 +134,7 @@ _TABLE = (
     (Hint.RAW, "dbp:*", ""),
     (Hint.VALUE, "obo:OBI_0001937 obo:OBI_0001938 obo:OBI_0002135 obo:IAO_0000004 "
      "obo:STATO_0000129 sio:SIO_000300 pmd:PMD_0000006 rdf:object rdf:_* owl:annotatedTarget "
-     "time:numericDuration wikibase:quantityAmount wikiprop:statement/*",
+     "oboe:*#hasCode time:numericDuration wikibase:quantityAmount wikiprop:statement/*",
      r"((simple|numeric|numerical|obs|observed|measured|measurement|quantity|data|specified|"
      r"result|observation|specified numeric|literal|string|text|number|decimal|float|double|"
      r"num|str|int|bool|integer|boolean|categorical|nominal|raw|property|attribute|parameter|"
@@ -281,5 +282,6 @@ def hints_of_term(term: Term) -> Hint:
     found = hints_of_name(local_name(term))
     for hint, terms in _TERMS:
         if terms.match(term):
-            found |= hint
+            # What a vocabulary says carries the value does, though it be called "code".
+            found = hint if hint is Hint.VALUE and found & Hint.CODE else found | hint
     return found

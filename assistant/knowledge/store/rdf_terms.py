@@ -1,6 +1,7 @@
 """RDF terms as N-Triples spells them, and the words inside their names."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 from unicodedata import normalize
 from urllib.parse import unquote_plus
@@ -12,7 +13,9 @@ Term = str
 
 _ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8}|.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
-_OPAQUE = re.compile(r"[A-Za-z]{0,8}_\d{3,}|[PQ]\d+|[\d_.-]*|[0-9a-f-]{24,}")
+_OPAQUE = re.compile(
+    r"(?![A-Za-z]{3,}_(19|20)\d\d$)([A-Z][A-Za-z]{1,8}|[A-Za-z]{0,2})_\d{3,}|[PQ]\d+|[\d_.-]*|[0-9a-f-]{24,}"
+)
 _LEADING_VERB = re.compile(r"^(has for|has|is|was|had|a pour|tiene) (?=\w\w)", re.IGNORECASE)
 
 
@@ -36,10 +39,12 @@ def language_of(term: Term) -> str:
     return suffix[1:].split("-")[0].lower() if suffix.startswith("@") else ""
 
 
+@lru_cache(maxsize=20_000)
 def namespace_of(term: Term) -> str:
     return re.sub(r"[^/#:]*[/#]?$", "", text_of(term))
 
 
+@lru_cache(maxsize=20_000)
 def local_name(term: Term) -> str:
     return unquote_plus(text_of(term)[len(namespace_of(term)) :].rstrip("/#"))
 
@@ -64,6 +69,7 @@ def one_line(text: str) -> str:
     return " ".join(normalize("NFC", text).split())
 
 
+@lru_cache(maxsize=20_000)
 def folded(name: str) -> str:
     """A form in which names that would be typed alike are equal."""
     return " ".join(re.split(r"[\s_-]+", one_line(name).casefold())).strip()

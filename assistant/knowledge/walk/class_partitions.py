@@ -11,7 +11,7 @@ from assistant.knowledge.store.integer_sets import groups
 from assistant.knowledge.store.interface import Codes
 from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name
 
-MOST_CLASSES = 200
+_MOST_TRAITS = 200
 _MOST_TAGS = 40
 _COVERED = 0.9
 
@@ -28,7 +28,8 @@ def are_traits(types: Trail) -> bool:
     """Whether the cases' own classes describe them, unlike an encyclopedia's many rare tags."""
     sizes = np.unique(types.values, return_counts=True)[1]
     is_own = types.reach.parent is None
-    return is_own and len(sizes) <= MOST_CLASSES and np.median(sizes) >= 0.05 * types.reach.count
+    are_common = bool(np.median(sizes) >= 0.05 * types.reach.count)
+    return is_own and are_common and len(sizes) <= _MOST_TRAITS
 
 
 def partitions(ontology: Ontology, types: Trail) -> list[Partition]:

@@ -116,7 +116,15 @@ class Splitter:
             return self._by_key(reach, key)
         if not (several and data) or reach.pooled or reach.value:
             return {}
-        return parts_by_spelling(self._graph, reach) or self._by_place(reach, edges)
+        return self._by_spelling(reach, edges) or self._by_place(reach, edges)
+
+    def _by_spelling(self, reach: Reach, edges: dict[Term, Edges]) -> Parts:
+        """The last resort: what the IRIs say, or labels such as "mass of sample 12"."""
+        parts = parts_by_spelling(self._graph, reach)
+        for label in (each for each in edges if self._ontology.has(each, Hint.LABEL)):
+            if not parts and reach.bears_values and (reach.fan_out(edges[label]) == 1).all():
+                parts = parts_by_spelling(self._graph, reach, label, edges[label])
+        return parts
 
     def _is_key(self, reach: Reach, predicate: Term, edges: Edges) -> bool:
         """It says so, or it is the one name that stands beside every value."""

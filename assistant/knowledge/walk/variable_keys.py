@@ -104,9 +104,8 @@ class KeyFinder:
         )
         if are_own and not literal and len(via) < longest:
             at = locate(edges.targets, targets)
-            boxes = self._graph.hinted(Hint.VALUE) if self._ontology.has(via[0], _KEYLIKE) else []
             is_open = reach.bears_values or are_blank
-            wanted = None if is_open else [*self._ontology.typing, *boxes]
+            wanted = None if is_open else [*self._ontology.typing, *self._graph.hinted(Hint.VALUE)]
             for predicate, onward in self._graph.outgoing(targets, wanted).at(targets).items():
                 first, second = join(at, onward.sources)
                 chain = Edges(*distinct_pairs(edges.sources[first], onward.targets[second]))
@@ -115,7 +114,7 @@ class KeyFinder:
     def _may_be_key(self, via: tuple[Term, ...], edges: Edges) -> bool:
         has, last = self._ontology.has, via[-1]
         # FHIR wraps every text in a node, so a key too ends in a bare value.
-        is_wrapped = len(via) > 1 and has(via[0], _KEYLIKE) and has(last, Hint.VALUE)
+        is_wrapped = len(via) > 1 and has(last, Hint.VALUE) and not has(via[0], _NO_KEY)
         usable = self._ontology.is_data(last) or has(last, Hint.LABEL)
         usual = 2 * len(edges.targets) >= len(self._reach.members) or has(via[0], Hint.KEY)
         return usable and usual and (is_wrapped or not has(last, _NO_KEY))

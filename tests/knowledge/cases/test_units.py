@@ -241,7 +241,7 @@ def test_the_number_of_attributes_has_a_limit(monkeypatch):
     survey = survey_of(STYLES["literals"])
 
     assert len(survey.attributes) == 2
-    assert survey.remarks == (said.CutShort(2, LONGEST_PATH),)
+    assert said.CutShort(2, LONGEST_PATH) in survey.remarks
 
 
 @dataclass

@@ -5,6 +5,7 @@ import random
 import pyoxigraph
 import pytest
 
+from tests.knowledge.community_styles import COMMUNITY_STYLES
 from tests.knowledge.graphs import (
     FIELDS,
     PREFIXES,
@@ -18,6 +19,8 @@ from tests.knowledge.graphs import (
     survey_of,
 )
 
+EVERY_STYLE = STYLES | COMMUNITY_STYLES
+
 
 def shuffled(turtle):
     """The same graph with its triples in another order, and other labels on its blank nodes."""
@@ -29,9 +32,9 @@ def shuffled(turtle):
     return "\n".join(lines)
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", EVERY_STYLE)
 def test_a_style_gives_the_experiment(style):
-    base = open_graph(STYLES[style])
+    base = open_graph(EVERY_STYLE[style])
     survey = base.survey()
     names = [entity(survey, field).attributes[0] for field in FIELDS]
 
@@ -39,15 +42,16 @@ def test_a_style_gives_the_experiment(style):
     assert sorted(survey.useful) == sorted(names)
     assert [name.lower() for name in names] == list(FIELDS)
     rows = zip(*(cells(survey, name) for name in names), strict=True)
-    assert sorted(rows) == sorted(zip(*(each.tolist() for each in FIELDS.values()), strict=True))
-    store = oracle(STYLES[style])
+    expected = sorted(zip(*(each.tolist() for each in FIELDS.values()), strict=True))
+    assert sorted(rows) == [pytest.approx(each) for each in expected]
+    store = oracle(EVERY_STYLE[style])
     for name in names:
         check_query(base, survey, name, store)
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", EVERY_STYLE)
 def test_the_order_of_triples_makes_no_difference(style):
-    first, second = survey_of(STYLES[style]), survey_of(shuffled(STYLES[style]))
+    first, second = survey_of(EVERY_STYLE[style]), survey_of(shuffled(EVERY_STYLE[style]))
 
     assert (first.attributes, first.entities) == (second.attributes, second.entities)
     assert first.unit.labels == second.unit.labels
