@@ -68,10 +68,10 @@ class KnowledgeBase:
     def overview(self, survey: Survey) -> Reply:
         """What the graph holds, and three questions that it could answer."""
         units, reading = self._units(), self._sheets[survey].reading
-        cases, triples = reading.cases, sum(units.ontology.graph.predicates.values())
+        cases = reading.cases
         is_open = self._choices[survey] is ChosenBy.SCORE
         runner_up = units.runner_up(cases.population, cases.count) if is_open else None
-        return overview_of(survey, triples, runner_up, set(reading.steps.occasions.values()))
+        return overview_of(survey, units.ontology, runner_up, set(reading.steps.occasions.values()))
 
     def why_these_rows(self, survey: Survey) -> Reply:
         """The kinds of thing that could be the rows, each with the parts of its score."""

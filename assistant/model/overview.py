@@ -25,7 +25,8 @@ class PropertiesOmitted(Reply):
 
 @dataclass(frozen=True)
 class Overview(Reply):
-    triples: int
+    triples: int | None
+    """None where the sources are all tables."""
     unit: str
     count: int
     useful: tuple[str, ...]

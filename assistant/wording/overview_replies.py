@@ -43,10 +43,12 @@ _TRAITS = {
 
 @phrase.register
 def _overview(reply: Overview) -> Iterable[Line]:
-    yield Line(
-        f"The graph holds {counted(reply.triples, 'fact')}. "
-        f"I read it as {counted(reply.count, 'case')}, one row per {reply.unit}."
-    )
+    rows = "" if reply.unit in ("case", "row") else f", one row per {reply.unit}"
+    cases = counted(reply.count, "case") + rows
+    if reply.triples is None:
+        yield Line(f"I read the table as {cases}.")
+    else:
+        yield Line(f"The graph holds {counted(reply.triples, 'fact')}. I read it as {cases}.")
     useful = counted(len(reply.useful), "useful attribute")
     names = f": {listing(reply.useful, most=10)}" if reply.useful else ""
     aside = f" {reply.set_aside:,} set aside." if reply.set_aside else ""

@@ -94,7 +94,7 @@ COMMUNITY_STYLES = {
         ":o{n} a fhir:Observation .",
     ),
     "boxed keys in other words": keyed(
-        ":s{n} :field [ :caption [ :val '{key}' ] ; :content [ :val {value} ] ] .",
+        ":s{n} :field [ :caption [ :val '{key}' ] ; :entry [ :val {value} ] ] .",
         ":s{n} a :Form .",
     ),
     "a statement for each value": keyed(

@@ -12,7 +12,7 @@ from assistant.knowledge.attributes.measures_in_names import split_measure
 from assistant.knowledge.rdf.merged_graph import Shortcut
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Reach, Trail, Way
-from assistant.knowledge.rdf.vocabulary_hints import FLOW_TO_STEP, Hint, expand
+from assistant.knowledge.rdf.vocabulary_hints import FLOW_TO_STEP, Hint
 from assistant.knowledge.store.integer_sets import distinct
 from assistant.knowledge.store.rdf_terms import (
     Term,
@@ -24,6 +24,7 @@ from assistant.knowledge.store.rdf_terms import (
     tidy,
 )
 from assistant.knowledge.walk.iri_words import name_in_iris
+from assistant.knowledge.walk.statement_twins import STATEMENT_KEYS
 from assistant.model.remarks import Aggregate
 from assistant.text.identifiers import words
 
@@ -32,7 +33,6 @@ _QUALIFIED_CONTAINER = re.compile(
     r"(?!specified|additional|observed|measure|makes|data|simple)\w+ (?!of|by)\w+", re.IGNORECASE
 )
 _LONG_PART = 30
-_STATEMENTS = ((expand("rdf:predicate"),), (expand("owl:annotatedProperty"),))
 
 
 @dataclass(frozen=True)
@@ -271,7 +271,7 @@ class Namer:
         general = Hint.LABEL | Hint.TYPE | Hint.MEASURE | Hint.IDENTIFIER | Hint.WHEN | Hint.NAME
         short = len(words(parts[telling].text)) <= 2
         # Beside a statement's object stand measurements. Beside a quantity, details of it.
-        is_statement = any(each.via[:1] in _STATEMENTS for each in reach.hop.qualifiers)
+        is_statement = any(each.via[:1] in STATEMENT_KEYS for each in reach.hop.qualifiers)
         is_own = is_statement and reach not in self._quantities
         if is_last and (
             (reach.bears_values and not is_own)

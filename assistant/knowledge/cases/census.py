@@ -44,8 +44,12 @@ class Profile:
     """The links that leave the average member."""
     inward: float
     """Those that lead to it, but for the ones from a data set that lists all the members."""
-    varied: frozenset[Term]
-    """The properties that have several values among the members."""
+    values: dict[Term, Codes]
+    """For each property, the distinct values that the members have."""
+
+    @property
+    def varied(self) -> list[Term]:
+        return [predicate for predicate, each in self.values.items() if len(each) > 1]
 
     @property
     def is_described(self) -> bool:
@@ -186,7 +190,7 @@ class Census:
             {kind: count / len(nodes) for kind, count in types.items()},
             sum(len(each.sources) for each in data.values()) / len(nodes),
             sum(inward.values()) / len(nodes),
-            frozenset(p for p, each in data.items() if len(distinct(each.targets)) > 1),
+            {p: distinct(each.targets) for p, each in data.items()},
         )
 
     def _wider(self, typed: list[Profile]) -> Iterator[Profile]:
@@ -252,7 +256,10 @@ class Census:
             mixed([each.classes for each in profiles]),
             float(weights @ [each.outward for each in profiles]),
             float(weights @ [each.inward for each in profiles]),
-            frozenset(p for each in profiles for p in each.varied),
+            {
+                p: union(each.values[p] for each in profiles if p in each.values)
+                for p in sorted({p for each in profiles for p in each.values})
+            },
         )
 
     def _untyped(self, typed: list[Profile]) -> Iterator[Profile]:

@@ -10,11 +10,8 @@ from assistant.knowledge.rdf.merged_graph import Edges, Graph
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.vocabulary_hints import Hint
 from assistant.knowledge.store.integer_sets import changes, distinct, distinct_pairs, groups, join
-from assistant.knowledge.store.interface import Codes
-from assistant.knowledge.store.literals import read_literals
 from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.store.sampling import sample
-from assistant.knowledge.values.written_numbers import read_numbers
 from assistant.knowledge.walk.variable_keys import numbers_by_key, sets_the_scale
 
 _BESIDE = (
@@ -37,8 +34,6 @@ def find_long_tables(ontology: Ontology, profiles: list[Profile]) -> Iterator[tu
     for profile in profiles:
         own = [each for each in profile.shares if not has(each, _BESIDE)]
         is_known = any(has(each, Hint.VALUE) for each in own)
-        if any(has(each, Hint.KEY) for each in profile.varied):
-            yield from _beside_a_key(ontology, profile, is_known)
         fits = len(own) == 3 and profile.inward < 0.5 and SAMPLE < profile.size <= _MOST_RECORDS
         if is_known or not fits or min(profile.shares[each] for each in own) < 0.8:
             continue
@@ -47,41 +42,6 @@ def find_long_tables(ontology: Ontology, profiles: list[Profile]) -> Iterator[tu
             if _sorts_values(graph, edges[key], edges[value]) and _is_dense(graph, subject, key):
                 yield from ((key, Hint.KEY), (value, Hint.VALUE))
                 break
-
-
-def find_false_measures(ontology: Ontology, profiles: list[Profile]) -> Iterator[Term]:
-    """A "unit" that most cases have to themselves, or that is an amount, is no unit of measure."""
-    graph = ontology.graph
-    for profile in (each for each in profiles if len(each.nodes) >= SAMPLE / 2):
-        stating = [each for each in sorted(profile.varied) if ontology.has(each, Hint.MEASURE)]
-        for predicate, edges in graph.outgoing(profile.nodes, stating).at(profile.nodes).items():
-            values = distinct(edges.targets)
-            is_blank = any(each.startswith("_") for each in graph.terms(values))
-            if (len(values) > 0.6 * len(profile.nodes) and not is_blank) or _are_numbers(
-                graph, values
-            ):
-                yield predicate
-
-
-def _beside_a_key(
-    ontology: Ontology, profile: Profile, has_value: bool
-) -> Iterator[tuple[Term, Hint]]:
-    """Where a key says which variable it is, the one number is its value, and a date its time."""
-    graph = ontology.graph
-    unknown = [p for p, share in profile.shares.items() if share >= 0.8 and not ontology.hints(p)]
-    edges = graph.outgoing(profile.nodes, unknown).at(profile.nodes)
-    numbers = [p for p, each in edges.items() if _are_numbers(graph, each.targets)]
-    if len(numbers) == 1 and not has_value:
-        yield numbers[0], Hint.VALUE
-    for predicate, each in edges.items():
-        is_dated = all("#date" in term for term in graph.terms(each.targets))
-        if is_dated and not any(ontology.has(p, Hint.WHEN) for p in profile.shares):
-            yield predicate, Hint.WHEN
-
-
-def _are_numbers(graph: Graph, values: Codes) -> bool:
-    texts = read_literals(graph.store.spell(values)).texts
-    return bool(np.isfinite(read_numbers(texts).values).mean() >= 0.8)
 
 
 def _sorts_values(graph: Graph, key: Edges, value: Edges) -> bool:

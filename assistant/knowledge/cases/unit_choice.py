@@ -10,7 +10,7 @@ from math import log1p
 from assistant.knowledge.cases.census import Census, Profile
 from assistant.knowledge.cases.foreign_keys import find_references
 from assistant.knowledge.cases.indirect_keys import find_shortcuts
-from assistant.knowledge.cases.long_tables import find_false_measures, find_long_tables
+from assistant.knowledge.cases.learned_hints import learn_hints
 from assistant.knowledge.cases.measurement_records import joined
 from assistant.knowledge.cases.unit_scores import FACTORS, Candidate, odds, score_unit, wholes_first
 from assistant.knowledge.rdf.ontology import Ontology
@@ -41,10 +41,7 @@ class Units:
         self._namespaces = Counter(map(namespace_of, ontology.graph.predicates))
         self.census = Census(ontology, monitor)
         self._profiles = [p for p in self.census.profiles if p.is_described]
-        for term in find_false_measures(ontology, self._profiles):
-            ontology.unlearn(term, Hint.MEASURE)
-        for term, hint in find_long_tables(ontology, self._profiles):
-            ontology.learn(term, hint)
+        learn_hints(ontology, self._profiles)
         ontology.graph.references.update(find_references(ontology, self._profiles))
         ontology.graph.references.update(find_shortcuts(ontology, self._profiles))
         scouted = self._scout_all([p for p in self._profiles if p.size >= FEW_UNITS], monitor)

@@ -1,6 +1,7 @@
 """A store seen as a graph, in which two names for one thing are one node."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,11 +11,12 @@ import numpy as np
 from assistant.knowledge.rdf.list_members import Collections
 from assistant.knowledge.rdf.vocabulary_hints import Hint, expand, hints_of_term
 from assistant.knowledge.store.integer_sets import Index, distinct, groups, join, locate, union
-from assistant.knowledge.store.interface import Codes, Store, Triples
+from assistant.knowledge.store.interface import Codes, Store, Triples, concatenate, tally
 from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name
 
 SAME_AS = expand("owl:sameAs")
 FIRST, REST, NIL = map(expand, ("rdf:first", "rdf:rest", "rdf:nil"))
+SLICE_LINK = expand("qb:observation")
 _SLOT = re.compile(re.escape(expand("rdf:_")[:-1]) + r"(\d{1,9})>")
 MOST_SCHEMA_TRIPLES = 1_000_000
 """Of one predicate. A larger hierarchy, or more owl:sameAs links, are not fetched."""
@@ -103,6 +105,11 @@ class Graph:
         self.listing: list[Term] = []
         """The properties whose objects are lists or containers."""
         self._collections = self._read_collections()
+        self._from_slices = self._read_slices()
+        added = Counter(self.terms(self._from_slices.predicates))
+        self.predicates = {each: count + added[each] for each, count in self.predicates.items()}
+        self.inherited = sorted(added)
+        """The dimensions that the observations of a cube have only through their slices."""
 
     @property
     def merges_nodes(self) -> bool:
@@ -163,17 +170,35 @@ class Graph:
         if not len(nodes) or (predicates is not None and not predicates):
             return Links(self, _NONE, _NONE, _NONE)
         wanted = None if predicates is None else self.codes(predicates).tolist()
-        return Links(self, *self._merged(self.store.outgoing(self._same.widen(nodes), wanted)))
+        triples = self.store.outgoing(self._same.widen(nodes), wanted)
+        return Links(self, *self._merged(self._with_inherited(triples, 0, nodes, wanted)))
 
     def incoming(self, nodes: Codes, predicates: Sequence[Term]) -> Links:
         if not len(nodes) or not predicates:
             return Links(self, _NONE, _NONE, _NONE)
-        triples = self.store.incoming(self._spellings(nodes), self.codes(predicates).tolist())
+        wanted = self.codes(predicates).tolist()
+        triples = self.store.incoming(self._spellings(nodes), wanted)
+        triples = self._with_inherited(triples, 2, nodes, wanted)
         return Links(self, *reversed(self._merged(triples)))
 
     def incoming_counts(self, nodes: Codes) -> dict[Term, int]:
         counts = self.store.incoming_counts(self._spellings(nodes)) if len(nodes) else {}
+        if self.inherited:
+            counts = counts | tally(
+                self._with_inherited(concatenate([]), 2, nodes, None).predicates
+            )
         return dict(sorted(zip(self.terms(counts), counts.values(), strict=True)))
+
+    def _with_inherited(
+        self, triples: Triples, end: int, nodes: Codes, wanted: list[int] | None
+    ) -> Triples:
+        """Adds those whose subject (`end` 0) or object (2) is among the nodes, in slices' stead."""
+        extra = self._from_slices
+        if not self.inherited:
+            return triples
+        kept = np.isin(extra[end], nodes) & (wanted is None or np.isin(extra.predicates, wanted))
+        own = triples.pick(~np.isin(triples.predicates, self.codes(self.inherited)))
+        return concatenate([own, extra.pick(kept)])
 
     def successions(self, predicates: Sequence[Term]) -> tuple[Codes, Codes]:
         """The members that follow one another in the lists that these properties have."""
@@ -226,6 +251,20 @@ class Graph:
         # A container with properties of its own, such as a unit of measure, stays a node.
         others = self.codes(each for each in self.predicates if each not in hidden).tolist()
         return found.without(self.store.outgoing(heads, others).subjects)
+
+    def _read_slices(self) -> Triples:
+        """What the Data Cube vocabulary's normalization pushes down from slices to observations."""
+        slices, _, observations = self._having([SLICE_LINK])
+        if not len(slices):
+            return concatenate([])
+        hidden = self.hinted(Hint.SCHEMA | Hint.TYPE | Hint.NAME | Hint.NOTE | Hint.DATA_SET)
+        others = self.codes(each for each in self.predicates if each not in hidden).tolist()
+        stated = self.store.outgoing(distinct(slices), others)
+        own = self.store.outgoing(distinct(observations), distinct(stated.predicates).tolist())
+        stated = stated.pick(~np.isin(stated.predicates, own.predicates))
+        order = np.argsort(slices)
+        at, member = join(stated.subjects, slices[order])
+        return Triples(observations[order[member]], stated.predicates[at], stated.objects[at])
 
     def _read_same_as(self) -> Renaming:
         subjects, _, objects = self._having([SAME_AS])

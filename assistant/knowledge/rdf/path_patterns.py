@@ -4,7 +4,15 @@ import json
 import re
 from collections.abc import Iterator
 
-from assistant.knowledge.rdf.merged_graph import FIRST, NIL, REST, SAME_AS, Graph, Shortcut
+from assistant.knowledge.rdf.merged_graph import (
+    FIRST,
+    NIL,
+    REST,
+    SAME_AS,
+    SLICE_LINK,
+    Graph,
+    Shortcut,
+)
 from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Way
 from assistant.knowledge.store.rdf_terms import Term, text_of
 
@@ -79,6 +87,8 @@ def _way(graph: Graph, way: Way) -> str:
     path = sparql_term(way.predicate)
     if way.predicate in graph.listing:
         path = f"({path}/({'|'.join([f'{REST}*/{FIRST}', *graph.slots])})?)"
+    if way.predicate in graph.inherited:
+        path = f"(^{SLICE_LINK}/{path})"
     return "^" * way.backward + path
 
 

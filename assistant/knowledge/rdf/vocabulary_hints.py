@@ -111,7 +111,7 @@ _TABLE = (
     (Hint.SCHEMA,
      "rdfs:* owl:* !owl:annotated* sh:* swrl:* void:* oio:* rdf:Property rdf:List rdf:Seq rdf:Bag "
      "rdf:Alt rdf:first rdf:rest skos:*Label skos:definition skos:example skos:inScheme skos:*Note "
-     "skos:*Match qb:structure qb:component* qb:dimension qb:measure qb:attribute qb:order "
+     "skos:*Match qb:*tructure qb:component* qb:dimension qb:measure qb:attribute qb:order "
      "qb:DataStructureDefinition qb:*Property qb:ComponentSpecification csvw:rownum csvw:url "
      "sdmx:attribute#decimals obo:IAO_000011* fhir:index fhir:nodeRole wdt:P279 wikibase:* "
      "!wikibase:quantityAmount !wikibase:quantityUnit wikiprop:*normalized/* wikiprop:reference/* "
@@ -123,7 +123,8 @@ _TABLE = (
      "obo:OBI_0001933 prov:Entity prov:Activity prov:Agent skos:Concept rdf:Statement "
      "time:*Duration* wikibase:BestRank",
      r"thing|entity|resource|object|node|(quantity|property|quantitative|scalar|data) value|"
-     r"(scalar |physical )?quantity|(value )?spec(ification)?"),
+     r"(scalar |physical )?quantity|(value )?spec(ification)?|"
+     r"decimal|string|integer|boolean|float"),
     (Hint.NO_UNIT,
      "time:* csvw:* skos:* obo:IAO_0000003 obo:UO_* qudt:*Unit om:*Unit om:Unit* qb:Data[Ss]et "
      "qb:Slice* qb4o:* cube:Cube cube:ObservationSet dcat:*", ""),

@@ -1,12 +1,10 @@
-"""RDF terms as N-Triples spells them, and the words inside their names."""
+"""RDF terms as N-Triples spells them, and text fit to be typed back."""
 
 import re
 from functools import lru_cache
 from itertools import takewhile
 from unicodedata import normalize
 from urllib.parse import unquote_plus
-
-from assistant.text.identifiers import words as words
 
 Term = str
 """<iri>, _:label, "text", "text"@en or "1"^^<iri>. Unlike a code, it is the same in any store."""

@@ -7,6 +7,7 @@ from itertools import permutations
 
 import numpy as np
 
+from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import FEW_UNITS
 from assistant.knowledge.screening.copies import ranks
 from assistant.knowledge.screening.determination import spaced
@@ -18,6 +19,7 @@ from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Survey, Unit
 from assistant.model.table import Column, Integers, Kind
 
+_COLUMN = "<urn:ontocause:column:"
 _QUESTIONS = 3
 _MUCH = 0.2
 _MOST_ATTRIBUTES = 24
@@ -35,14 +37,17 @@ _GIVEN = re.compile(r"(.* )?(age|sex|gender|year|lat|long|country)|\w+ since .*"
 
 
 def overview_of(
-    survey: Survey, triples: int, runner_up: Unit | None, occasions: Collection[str]
+    survey: Survey, ontology: Ontology, runner_up: Unit | None, occasions: Collection[str]
 ) -> Overview:
+    predicates = ontology.graph.predicates
+    triples = sum(predicates.values())
+    is_table = all(each.startswith(_COLUMN) for each in predicates if ontology.is_data(each))
     recorded = () if survey.useful or survey.unit.count >= FEW_UNITS else _recorded(survey)
     placed = [name for name in recorded if survey.attribute[name].step] or recorded
     in_turn = tuple(zip(placed[:_QUESTIONS], placed[: _QUESTIONS - 1 : -1], strict=False))
     ordered = {step for pair in survey.precedes for step in pair}
     return Overview(
-        triples,
+        None if is_table and any(map(ontology.is_data, predicates)) else triples,
         survey.unit.name,
         survey.unit.count,
         tuple(each.name for each in _showiest(survey)),

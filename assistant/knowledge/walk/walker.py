@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from assistant.knowledge.rdf.merged_graph import Edges, Links
+from assistant.knowledge.rdf.merged_graph import SLICE_LINK, Edges, Links
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import (
     FEW_UNITS,
@@ -164,6 +164,8 @@ class _Walker:
             self._walk.reaches += [each for each, _ in parts]
             return parts
         new = [(r, edges) for r, edges in parts if not self._are_units(r, edges) and self._admit(r)]
+        if trail and arrival.is_bare and self._ontology.has(trail.predicate, Hint.WHEN):
+            trail = replace(trail, are_parts=False)  # a period, which its IRI names
         if trail and not new:
             self._walk.links_back.add(trail.predicate)
         if trail and parts[0][0] is arrival and (new or arrival.pooled):
@@ -272,6 +274,7 @@ class _Walker:
                 if arrived[predicate] < count <= limit
                 and self._ontology.is_data(predicate)
                 and not self._is_spent(predicate, shared)
+                and not (predicate == SLICE_LINK and self._graph.inherited)
             ]
             links[shared] = self._graph.incoming(nodes, wanted)
         return links
