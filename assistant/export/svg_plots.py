@@ -37,7 +37,7 @@ _DASHES = ("none", "7 3", "2 3", "9 3 2 3", "12 4", "4 4")
 
 
 def interval_svg(row: ForestRow, forest: Forest) -> str:
-    if row.interval is None or not np.isfinite(forest.limits).all():
+    if not np.isfinite(forest.limits).all():
         return ""
     ends = _INTERVAL_MARGIN, _INTERVAL_WIDTH - _INTERVAL_MARGIN
     value, low, high = np.interp(row.interval, forest.limits, ends).tolist()

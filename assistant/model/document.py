@@ -33,9 +33,9 @@ class Grid:
 @dataclass(frozen=True)
 class ForestRow:
     label: str
-    interval: Interval | None
+    interval: Interval
+    """Where it is drawn."""
     figures: str
-    """The interval in words, or why there is none."""
     note: str = ""
 
 
@@ -50,7 +50,7 @@ class Forest:
 
     @property
     def limits(self) -> tuple[float, float]:
-        ends = [end for row in self.rows for end in row.interval or ()]
+        ends = [end for row in self.rows for end in row.interval]
         ends += [] if self.null is None else [self.null]
         return min(ends, default=0.0), max(ends, default=0.0)
 

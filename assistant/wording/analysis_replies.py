@@ -1,9 +1,11 @@
 """Contrasts, subgroups and mediation in words and plots, for the chat and the reports alike."""
 
+import math
 from collections.abc import Iterator
 from functools import singledispatch
 
 from assistant import language
+from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.model.acts import Act, Change, Statistic, Verb
 from assistant.model.analyses import (
     CannotAnalyse,
@@ -14,7 +16,6 @@ from assistant.model.analyses import (
     Label,
     Mediation,
     PairAnalysis,
-    Subgroup,
     Subgroups,
 )
 from assistant.model.document import Chart, Forest, ForestRow, Interval
@@ -27,7 +28,7 @@ from assistant.wording.text_plots import as_lines
 
 Parts = Iterator[Line | Forest | Chart]
 
-_SIGNIFICANT = 0.05
+_LEAST_RATIO = 0.01
 _HINDRANCES = {
     Hindrance.UNESTIMABLE: "I have no estimate of the effect of {cause} on {effect} to take "
     "further: too few cases have both, or {cause} does not vary enough on its own.",
@@ -101,6 +102,9 @@ def size_row(label: str, size: EffectSize, like: EffectSize, note: str = "") -> 
     interval = shown_interval(size, like)
     noise = 1e-9 * max(map(abs, interval))
     value, low, high = ("+" * (e > noise) + number(e * (abs(e) > noise)) for e in interval)
+    if like.ratio and size.ratio:  # so that halving and doubling look alike
+        middle, left, right = (math.log(max(each, _LEAST_RATIO)) for each in size.ratio)
+        interval = middle, left, right
     return ForestRow(label, interval, f"{value}{'%' * bool(like.ratio)} ({low} to {high})", note)
 
 
@@ -110,6 +114,16 @@ def change_heading(reply: PairAnalysis, contrast: str = "") -> str:
     contrast = contrast or f"as {reply.cause} goes {span(size)}"
     what = outcome(reply.effect, size.level) + (f" ({unit})" if unit else "")
     return f"Change in {what} {contrast}, with its 95% interval"
+
+
+def line_on_logs(cause: str, effect: str, size: EffectSize) -> str:
+    """Empty unless the relation is straight, and one end or both are logs."""
+    logged = [cause] * size.log_cause + [effect] * size.log_effect
+    if not (logged and size.slope):
+        return ""
+    value, low, high = map(number, size.slope)
+    scales = "log scales" if logged[1:] else f"the log scale of {logged[0]}"
+    return f"On {scales} it is a straight line, with a slope of {value} ({low} to {high})."
 
 
 def mean_text(mean: Interval, size: EffectSize) -> str:
@@ -140,6 +154,8 @@ def _contrasts(reply: Contrasts) -> Parts:
             yield Line(
                 'From another starting value it would differ: "show the curve".', Tone.DETAIL
             )
+    if line := line_on_logs(reply.cause, reply.effect, size):
+        yield Line(line, Tone.DETAIL)
     if contrast.means:
         before, after = (mean_text(mean, size) for mean in contrast.means)
         what = (
@@ -196,17 +212,19 @@ def _ratio_text(contrast: Contrast, lead: str = "") -> str:
 def _subgroups(reply: Subgroups) -> Parts:
     effect, test = f"effect of {reply.cause} on {reply.effect}", p_text(reply.p_value)
     terms = ", in per cent," if reply.size.ratio else ""
-    if reply.p_value < _SIGNIFICANT:
+    if reply.p_value < ALPHA:
         yield Line(f"The {effect}{terms} differs by {reply.by} ({test}): {_extremes(reply)}.")
     else:
         yield Line(
             f"I find no clear difference by {reply.by} in the {effect} ({test}). The intervals "
             "show how large a difference could still be there."
         )
-    rows = tuple(_stratum_row(each, reply.size) for each in reply.strata)
+    rows = _subgroup_rows(reply)
     yield Forest(
         (reply.by, change_heading(reply)), (*rows, size_row("all", reply.size, reply.size))
     )
+    if untold := [label_text(each.label) for each in reply.strata if each.size is None]:
+        yield Line(f"Too few cases differ in {reply.cause} for {listing(untold)}.", Tone.DETAIL)
     if reply.omitted:
         yield Line(f"{counted(reply.omitted, 'smaller group')} not shown.", Tone.DETAIL)
     if beyond := [label_text(each.label) for each in reply.strata if each.extrapolated]:
@@ -223,16 +241,16 @@ def _subgroups(reply: Subgroups) -> Parts:
         )
 
 
-def _stratum_row(stratum: Subgroup, like: EffectSize) -> ForestRow:
-    label, cases = label_text(stratum.label), counted(stratum.cases, "case")
-    if stratum.size is None:
-        return ForestRow(label, None, "cannot be told", cases)
-    return size_row(label, stratum.size, like, cases)
+def _subgroup_rows(reply: Subgroups) -> list[ForestRow]:
+    return [
+        size_row(label_text(each.label), each.size, reply.size, counted(each.cases, "case"))
+        for each in reply.strata
+        if each.size
+    ]
 
 
 def _extremes(reply: Subgroups) -> str:
-    rows = [_stratum_row(each, reply.size) for each in reply.strata if each.size]
-    rows.sort(key=lambda row: row.interval or ())
+    rows = sorted(_subgroup_rows(reply), key=lambda row: row.interval)
     unit = "" if reply.size.ratio else reply.size.effect_measure
     unit = unit if reply.size.level is None else "points"
     low, high = (
@@ -311,5 +329,5 @@ def _follow_ups(reply: FollowUps) -> Iterator[Line]:
         )
         acts = (Act(Verb.SUBGROUPS, names=(found.by,)), *acts)
     if acts:
-        sentences = (f'"{language.spell(act)}"' for act in acts)
+        sentences = (f"“{s}”" if '"' in s else f'"{s}"' for s in map(language.spell, acts))
         yield Line(f"Next you could say {listing(sentences, 'or')}.", Tone.DETAIL)

@@ -1,15 +1,22 @@
 """The effect across doses, in words and as a plot."""
 
+from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.model.analyses import CurveShape, DoseCurve, DoseResponse
 from assistant.model.document import Chart, ChartAxis, Forest, ForestRow, Trace
 from assistant.model.findings import EffectSize
 from assistant.model.replies import Line, Tone
-from assistant.wording.analysis_replies import Parts, label_text, mean_text, p_text, parts
-from assistant.wording.phrases import counted, number
+from assistant.wording.analysis_replies import (
+    Parts,
+    label_text,
+    line_on_logs,
+    mean_text,
+    p_text,
+    parts,
+)
+from assistant.wording.phrases import counted
 from assistant.wording.sizes import amount, outcome, value_of
 
 _QUOTED_DOSES = 4
-_SIGNIFICANT = 0.05
 
 
 def chart_axis(name: str, measure: str, log: bool, level: str | None = None) -> ChartAxis:
@@ -29,16 +36,12 @@ def _dose_response(reply: DoseResponse) -> Parts:
         heading = f"What {what} would be on average, with its 95% interval"
         yield Forest((reply.cause, heading), rows, null=None)
         return
-    if not reply.by:
-        yield Line(_shape(reply, what))
     size = reply.size
-    if size.slope and (size.log_cause or size.log_effect) and reply.shape is not CurveShape.FLAT:
-        logged = [reply.cause] * size.log_cause + [reply.effect] * size.log_effect
-        value, low, high = map(number, size.slope)
-        yield Line(
-            f"With {' and '.join(logged)} as logs, a straight line fits: its slope is {value} "
-            f"(95% interval {low} to {high})."
-        )
+    if not reply.by:
+        line = line_on_logs(reply.cause, reply.effect, size) * (reply.shape is not CurveShape.FLAT)
+        # A bend that the logs imply may be too gentle for its own test, which does not deny it.
+        is_told = line and reply.shape is CurveShape.STRAIGHT
+        yield Line(line if is_told else f"{_shape(reply, what)} {line}".rstrip())
     traces = tuple(
         Trace(tuple(map(float, curve.doses)), curve.means, label_text(curve.label))
         for curve in reply.curves
@@ -71,7 +74,7 @@ def _difference(reply: DoseResponse) -> str:
     if reply.p_value is None:
         return f"The groups of {reply.by} share too little of {reply.cause}'s range to compare."
     effect, test = f"the effect of {reply.cause} on {reply.effect}", p_text(reply.p_value)
-    if reply.p_value < _SIGNIFICANT:
+    if reply.p_value < ALPHA:
         return f"The course of {effect} differs by {reply.by} ({test})."
     return f"I find no clear difference by {reply.by} in the course of {effect} ({test})."
 

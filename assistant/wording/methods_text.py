@@ -1,6 +1,7 @@
 """How an estimate was made: a paragraph to paste into a paper, and the adjustment with reasons."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 from pathlib import Path
 
 from assistant import language
@@ -9,13 +10,13 @@ from assistant.model.analyses import AdjustmentAccount, Methods, Technique
 from assistant.model.constraints import Method
 from assistant.model.findings import Adjustment, Finding, Motive, Verdict
 from assistant.model.formula import written
-from assistant.model.replies import Line, Tone
+from assistant.model.replies import Line, Reply, Tone
 from assistant.model.study import Study
 from assistant.model.table import Kind
 from assistant.stats.adjusted_sample import MOST_ROWS
-from assistant.wording.analysis_replies import p_text
+from assistant.wording.analysis_replies import line_on_logs, p_text
 from assistant.wording.phrases import counted, listing
-from assistant.wording.sizes import grounds, intervention
+from assistant.wording.sizes import grounds, intervention, stratum
 from assistant.wording.speech import phrase, sentence
 
 _MOST_NAMED = 1000
@@ -25,7 +26,7 @@ _REASONS = {
     Motive.EARLIER: "known to precede {cause}, or to be fixed, and linked to {effect}",
     Motive.OTHER_CAUSE: "another cause of {effect}, which sharpens the comparison",
     Motive.ASKED: "chosen by the investigator",
-    Motive.GROUP: "both differ from group to group, so cases are compared within one",
+    Motive.GROUP: "both differ from one to the next, so cases are compared within each",
     Motive.TREND: "both drift over time",
     Motive.SEASON: "both follow the same cycle",
     Motive.PAST: "both carry over from one moment to the next",
@@ -38,7 +39,7 @@ _REASONS = {
 _OF_TIME = {
     Motive.TREND: "the trend over time",
     Motive.SEASON: "the season or time of day",
-    Motive.PAST: "the recent past of both",
+    Motive.PAST: "the recent past of each series",
 }
 _REFERENCES = {
     "Duan 1983": "Smearing estimate: a nonparametric retransformation method. Journal of the "
@@ -160,7 +161,8 @@ def _variables(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]
     used = [name for each in techniques for name in ends(each.finding)]
     described = []
     for name in dict.fromkeys(used + [n for each in techniques for n in each.finding.adjusted_for]):
-        if (attribute := study.survey.attribute.get(name)) is None:
+        attribute = study.survey.attribute.get(name)
+        if attribute is None or (name == study.evidence.table.clock_name and name not in used):
             continue
         formula = formulas.get(name)
         origin = attribute.path if formula is None else f"computed as {written(formula)}"
@@ -169,10 +171,15 @@ def _variables(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]
             notes.append(f"in {measure}")
         if attribute.kind is Kind.CATEGORY:
             notes.append(counted(len(attribute.levels), "category", "categories"))
-        notes += [sentence(remark).rstrip(".") for remark in attribute.remarks if name in used]
+        notes += [_fact(remark) for remark in attribute.remarks if name in used]
         described.append(f"{name} ({'; '.join(notes)})")
     if described:
         yield f"The variables were {listing(described, most=_MOST_NAMED)}."
+
+
+def _fact(remark: Reply) -> str:
+    """Without the advice to the expert that may follow it."""
+    return sentence(remark).partition("; if ")[0].rstrip(".")
 
 
 def _graph(study: Study, release: str) -> Iterator[str]:
@@ -199,7 +206,7 @@ def _estimate(study: Study, technique: Technique) -> Iterator[str]:
         yield f"The direction from {cause} to {effect} was taken as established because {why}."
     else:
         yield f"The direction from {cause} to {effect} was not established, but assumed."
-    yield _rows(technique, cause, effect)
+    yield _rows(study, technique)
     yield _model(technique, cause, effect)
     if finding.lag:
         delay = finding.delay or counted(finding.lag, "step")
@@ -219,19 +226,25 @@ def _estimate(study: Study, technique: Technique) -> Iterator[str]:
     yield f"The 95% interval used sandwich standard errors that allow {allowing}."
     test = "" if size.p_value is None else f"; {p_text(size.p_value)}"
     yield f"By this analysis, {intervention(cause, effect, size)}{test}."
+    yield from filter(None, [line_on_logs(cause, effect, size)])
 
 
-def _rows(technique: Technique, cause: str, effect: str) -> str:
-    having = f"{technique.with_both:,} cases with values for {cause} and {effect}"
+def _rows(study: Study, technique: Technique) -> str:
+    finding, size, table = technique.finding, technique.size, study.survey.table
+    having = "{:,} cases with values for {} and {}".format(technique.with_both, *ends(finding))
     if technique.rows == technique.with_both:
         return f"All {having} were analysed."
-    finding, size = technique.finding, technique.size
-    lacks = ["a value to adjust for"] * bool(finding.adjustments)
-    lacks += ["a positive value to take the log of"] * (size.log_cause or size.log_effect)
-    lacks += ["earlier readings"] * any(each.motive is Motive.PAST for each in finding.adjustments)
-    why = f"the rest lacked {listing(lacks, 'or')}" if lacks else ""
+    both = table.complete_rows(ends(finding))
+    held = table.complete_rows(name for name in finding.adjusted_for if name in table)
+    logged = compress(ends(finding), (size.log_cause, size.log_effect))
+    lacks = {
+        "a value to adjust for": (both & ~held).any(),
+        "a positive value to take the log of": any((table[n].values <= 0).any() for n in logged),
+        "earlier readings": any(each.motive is Motive.PAST for each in finding.adjustments),
+    }
+    why = f"the rest lacked {listing(compress(lacks, lacks.values()), 'or')}" * any(lacks.values())
     why = "these were a random sample" if technique.rows == MOST_ROWS else why
-    why = "these were the subgroup in which the effect shows" if size.within else why
+    why = f"these were the cases {stratum(size.within)}" if size.within else why
     return f"Of the {having}, {technique.rows:,} were analysed{'; ' * bool(why)}{why}."
 
 
@@ -263,7 +276,7 @@ def _adjustment(technique: Technique) -> Iterator[str]:
     if technique.filled:
         yield f"Gaps in {listing(technique.filled)} were kept, with an indicator."
     if technique.rivals:
-        yield f"The verdict also weighed {counted(technique.rivals, 'other defensible adjustment')}."
+        yield f"It was checked under {counted(technique.rivals, 'other adjustment')}."
 
 
 def _assumptions(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]:

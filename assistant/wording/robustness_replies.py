@@ -1,5 +1,7 @@
 """Whether a finding stands under other analyses, in words and as one table."""
 
+import re
+
 from assistant.knowledge.store.rdf_terms import local_name
 from assistant.model.analyses import Outcome, Robustness, Variant, Variation
 from assistant.model.document import Forest
@@ -11,6 +13,7 @@ from assistant.wording.speech import phrase
 
 _MOST_NAMED = 6
 _POOR_OVERLAP = 0.5
+_IRI = re.compile(r"\b(?:https?|urn|file):\S+")
 _LABELS = {
     Variation.LOG_SCALE: "with {names} as logs",
     Variation.RAW_SCALE: "without logs",
@@ -29,7 +32,7 @@ _MARKS = {
 
 
 def variant_label(variant: Variant) -> str:
-    names, dropped = (listing(each, most=4) for each in (variant.names, variant.dropped))
+    names, dropped = (listing(each, most=3) for each in (variant.names, variant.dropped))
     if variant.variation is not Variation.ADJUSTMENT:
         return _LABELS[variant.variation].format(names=names, count=len(variant.names))
     if names and dropped:
@@ -52,13 +55,18 @@ def _robustness(reply: Robustness) -> Parts:
     yield Forest(("Analysis", change_heading(reply)), tuple(rows))
     for each in reply.variants:
         if each.variation is Variation.INFLUENTIAL:
-            cases = listing(map(local_name, each.names), most=_MOST_NAMED)
+            cases = listing(map(_case_name, each.names), most=_MOST_NAMED)
             yield Line(f"The most influential cases: {cases}.", Tone.DETAIL)
     yield from _not_tried(reply)
     yield _overlap(reply)
     yield _independences(reply)
     for remark in reply.remarks:
         yield from phrase(remark)
+
+
+def _case_name(label: str) -> str:
+    """A label is an IRI, or several keys; each IRI is cut to its last part."""
+    return _IRI.sub(lambda found: local_name(f"<{found[0]}>") or found[0], label)
 
 
 def _standing(reply: Robustness) -> str:
@@ -73,7 +81,7 @@ def _standing(reply: Robustness) -> str:
             return "The finding stands: no other analysis that I tried shows a clear effect either."
         return f"The finding is fragile: an effect does show {worst}."
     return {
-        Outcome.AGREES: f"The {finding} stands: no other reasonable analysis that I tried changes it.",
+        Outcome.AGREES: f"The {finding} stands: no other analysis that I tried changes it.",
         Outcome.RESIZED: f"The {finding} stands, but its size changes more than twofold {worst}.",
         Outcome.WAVERS: f"The {finding} is fragile: it is no longer clear {worst}.",
         Outcome.CONTRADICTS: f"The {finding} does not stand: it fails the check {worst}.",
@@ -83,9 +91,9 @@ def _standing(reply: Robustness) -> str:
 def _not_tried(reply: Robustness) -> Parts:
     tried = {each.variation for each in reply.variants}
     reasons = {
-        "I know of no other defensible adjustment": {Variation.ADJUSTMENT},
-        "no other scale applies": {Variation.LOG_SCALE, Variation.RAW_SCALE},
-        "complete cases make no other sample to try": {Variation.COMPLETE},
+        "other adjustments, since I know of none that is defensible": {Variation.ADJUSTMENT},
+        "other scales, since none applies": {Variation.LOG_SCALE, Variation.RAW_SCALE},
+        "complete cases only, which leaves the same cases or too few": {Variation.COMPLETE},
     }
     if idle := [reason for reason, kinds in reasons.items() if not kinds & tried]:
         yield Line(f"Not in the table: {'; '.join(idle)}.", Tone.DETAIL)

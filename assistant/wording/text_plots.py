@@ -32,11 +32,8 @@ def bars(rows: Sequence[tuple[str, float, str]]) -> list[Line]:
     top = max((length for _, length, _ in rows), default=0) or 1
     lines = []
     for label, length, figure in rows:
-        fitted = label if cell_len(label) <= width else set_cell_size(label, width - 1) + "…"
         bar = "█" * round(_BAR_WIDTH * max(length, 0) / top)
-        lines.append(
-            Line(f"  {set_cell_size(fitted, width)} {bar:<{_BAR_WIDTH}} {figure}", Tone.FIGURE)
-        )
+        lines.append(Line(f"  {_fitted(label, width)} {bar:<{_BAR_WIDTH}} {figure}", Tone.FIGURE))
     return lines
 
 
@@ -49,27 +46,25 @@ def as_lines(blocks: Iterable[Line | Forest | Chart]) -> Iterator[Line]:
 
 
 def forest(plot: Forest) -> Iterator[Line]:
-    """A label that does not fit beside its interval goes above it, whole."""
-    figures = max(cell_len(row.figures) for row in plot.rows)
-    room = _WIDTH - _SPAN_WIDTH - figures - 4
-    labels = max(cell_len(row.label) for row in plot.rows)
+    """Labels go above their intervals if, beside them, they would lose too much."""
+    room = _WIDTH - _SPAN_WIDTH - max(cell_len(row.figures) for row in plot.rows) - 4
+    longest = max(cell_len(row.label) for row in plot.rows)
+    labels = [_fitted(row.label, max(1, min(longest, room))) for row in plot.rows]
+    beside = longest <= room or (longest <= 1.5 * room and len(set(labels)) == len(labels))
     yield Line(f"{plot.headings[1]}:", Tone.DETAIL)
-    for row in plot.rows:
-        label = set_cell_size(row.label, labels) if labels <= room else " "
-        if labels > room:
+    for label, row in zip(labels, plot.rows, strict=True):
+        if not beside:
             yield Line(row.label + (f" ({row.note})" if row.note else ""), Tone.DETAIL)
-        yield _row(f"  {label} {_span(plot, row.interval)} {row.figures}")
+        yield _row(f"  {label * beside} {_span(plot, row.interval)} {row.figures}")
 
 
-def _span(plot: Forest, interval: Interval | None) -> str:
+def _span(plot: Forest, interval: Interval) -> str:
     cells = [" "] * _SPAN_WIDTH
-    if interval:
-        value, low, high = _cells(interval, plot.limits, _SPAN_WIDTH)
-        cells[low : high + 1] = "-" * (high + 1 - low)
+    value, low, high = _cells(interval, plot.limits, _SPAN_WIDTH)
+    cells[low : high + 1] = "-" * (high + 1 - low)
     if plot.null is not None:
         cells[_cells([plot.null], plot.limits, _SPAN_WIDTH)[0]] = "|"
-    if interval:
-        cells[value] = "•"
+    cells[value] = "•"
     return "".join(cells)
 
 
@@ -84,7 +79,7 @@ def chart(plot: Chart) -> Iterator[Line]:
     heights = [end for t in plot.traces for each in t.heights for end in each[: 3 if lone else 1]]
     across, up = (scaled(a, [min(v), max(v)]) for a, v in ((plot.x, ats), (plot.y, heights)))
     grid = np.full((_CHART_HEIGHT, _CHART_WIDTH), " ")
-    columns = np.linspace(*across, _CHART_WIDTH)
+    columns = np.linspace(across[0], across[1], _CHART_WIDTH)
     for mark, trace in zip(marks, plot.traces, strict=False):
         at, ends = scaled(plot.x, trace.at), scaled(plot.y, trace.heights).T
         first, last = _cells([at[0], at[-1]], across, _CHART_WIDTH)
@@ -96,7 +91,7 @@ def chart(plot: Chart) -> Iterator[Line]:
             grid[value, column] = mark if grid[value, column] in " ·" else "+"
     labels = {0: tick(plot.y, min(heights)), _CHART_HEIGHT - 1: tick(plot.y, max(heights))}
     margin = max(map(len, labels.values())) + 1
-    yield Line(f"{axis_title(plot.y)}, against {axis_title(plot.x)}:", Tone.DETAIL)
+    yield Line(f"{axis_title(plot.y)} against {axis_title(plot.x)}:", Tone.DETAIL)
     for row in reversed(range(_CHART_HEIGHT)):
         yield _row(f"{labels.get(row, ''):>{margin}} |{''.join(grid[row])}")
     yield _row(f"{'':>{margin}} +{'-' * _CHART_WIDTH}")
@@ -116,12 +111,17 @@ def tick(axis: ChartAxis, value: float) -> str:
 
 
 def axis_title(axis: ChartAxis) -> str:
-    return axis.title + (", on a log scale" if axis.log else "")
+    return axis.title + " [log scale]" * axis.log
 
 
 def _cells(values: ArrayLike, limits: ArrayLike, count: int) -> list[int]:
     places = np.interp(np.asarray(values, np.float64), np.asarray(limits), (0, count - 1))
     return [round(each) for each in places.tolist()]
+
+
+def _fitted(label: str, width: int) -> str:
+    shortened = label if cell_len(label) <= width else set_cell_size(label, width - 1) + "…"
+    return set_cell_size(shortened, width)
 
 
 def _row(text: str) -> Line:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.causal.answers.subgroups import difference_p_value, fit_within, split
+from assistant.causal.answers.subgroups import changes_by, difference_p_value, fit_within, split
 from assistant.causal.answers.subject import Subject, mean_interval
 from assistant.causal.estimate.contrasts import round_values, shown_value
 from assistant.causal.estimate.estimator import Fit
@@ -112,7 +112,7 @@ def _by_stratum(
     curves, fits, shared = [], [], doses
     for index in sorted(np.argsort(np.negative(sizes), kind="stable")[:_MOST_CURVES]):
         label, rows = parts[index]
-        if (fit := fit_within(subject, by, rows, curved=True)) is None:
+        if (fit := fit_within(subject, rows, curved=True)) is None:
             continue
         seen = _doses(fit)
         own = [dose for dose in doses if seen[0] <= dose <= seen[-1]]
@@ -125,6 +125,6 @@ def _by_stratum(
         return subject.hindered(Verb.CURVE, Hindrance.NO_STRATA, by)
     ends = sorted({shared[0], shared[len(shared) // 2], shared[-1]}) if shared else []
     spans = [(start, end) for start in ends for end in ends if start < end]
-    tests = [difference_p_value([fit.change(*span) for fit in fits]) for span in spans]
+    tests = [difference_p_value(changes_by(fits, *span)) for span in spans]
     p_value = min(1.0, min(tests) * len(tests)) if tests else None
     return replace(whole, curves=tuple(curves), by=by, p_value=p_value)

@@ -31,7 +31,7 @@ def mediation(subject: Subject, named: tuple[str, ...]) -> Mediation | CannotAna
     inner = subject.refit(adjust_for=(*mediators, *held, *others), rows=rows, curved=None)
     fewer = bool((rows != subject.rows).any())
     whole = subject.refit(adjust_for=held, rows=rows) if fewer or held != before else subject.fit
-    if inner is None or whole is None or not subject.size_by(inner) or not subject.size_by(whole):
+    if inner is None or whole is None or not all(map(subject.can_compare, (inner, whole))):
         return subject.hindered(Verb.MEDIATION, Hindrance.INSEPARABLE, *mediators)
     start, end = subject.contrast
     total, direct = whole.change(start, end), inner.change(start, end)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from assistant.causal.answers.subject import Subject
+from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit, fit, with_scales
 from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.model.analyses import Outcome, Robustness, Variant, Variation
@@ -59,8 +60,7 @@ def _variants(subject: Subject, comparable: Mask | None) -> Iterator[Variant | N
     yield from _other_scales(subject)
     if subject.fit.spec.curved is False and _is_continuous(subject, subject.cause):
         yield _variant(subject, Variation.SHAPE, subject.refit(curved=True))
-    complete = subject.rows & subject.table.complete_rows(subject.evidence.table.names)
-    if (complete != subject.rows).any():
+    if ((complete := _complete_rows(subject)) != subject.rows).any():
         yield _variant(subject, Variation.COMPLETE, subject.refit(rows=complete))
     if comparable is not None:
         yield _variant(subject, Variation.OVERLAP, subject.refit(rows=comparable))
@@ -70,8 +70,9 @@ def _variants(subject: Subject, comparable: Mask | None) -> Iterator[Variant | N
 def _variant(
     subject: Subject, variation: Variation, other: Fit | None, names: tuple[str, ...] = ()
 ) -> Variant | None:
-    if other is None or (size := subject.size_by(other)) is None:
+    if other is None or not subject.can_compare(other):
         return None
+    size = effect_size(other, *subject.contrast)
     if subject.size.log_effect and not size.log_effect:
         base = subject.fit.expected(subject.contrast[0]).value
         size = replace(
@@ -93,6 +94,15 @@ def _compared(size: EffectSize, own: EffectSize) -> Outcome:
         return Outcome.WAVERS
     is_alike = covers or 1 / _FACTOR < size.value / own.value < _FACTOR
     return Outcome.AGREES if is_alike else Outcome.RESIZED
+
+
+def _complete_rows(subject: Subject) -> Mask:
+    """In every attribute; or, where that leaves too few, in those that were adjusted for."""
+    every = subject.rows & subject.table.complete_rows(subject.evidence.table.names)
+    if _FACTOR * every.sum() >= subject.rows.sum():
+        return every
+    fits = (subject.fit, *subject.appraisal.rivals)
+    return subject.rows & subject.table.complete_rows(n for f in fits for n in f.sample.given)
 
 
 def _without_influential(subject: Subject) -> Variant | None:
@@ -150,7 +160,7 @@ def _placebo(subject: Subject) -> Variant | None:
         rows = rows[np.lexsort([key[rows] for key in keys])]
     else:
         rows = np.random.default_rng(0).permutation(rows)
-    shams = []
+    shams: list[Variant] = []
     for shift in _PLACEBO_SHIFTS:
         values = column.values.copy()
         values[rows] = np.roll(values[rows], round(shift * len(rows)))

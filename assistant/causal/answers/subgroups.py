@@ -1,10 +1,13 @@
 """Answers "does the effect differ by Z?", and looks for a strong interaction unasked."""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from assistant.causal.answers.subject import Subject
+from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.uncertainty import Estimate, joint_p_value
 from assistant.model.acts import Verb
@@ -17,6 +20,8 @@ from assistant.stats.row_structure import Mask
 _MOST_STRATA = 30
 _CASES_FOR_THIRDS = 150
 """With fewer, a number is split in halves."""
+_AMPLE_FREEDOM = 15
+"""With fewer degrees of freedom, a standard error is itself uncertain by a fifth or more."""
 _UNASKED_ALPHA = 0.01
 """Shared among all the attributes looked at. Stricter than a test that the expert planned."""
 _STRONG = 0.5
@@ -27,25 +32,43 @@ def subgroups(subject: Subject, by: str) -> Subgroups | CannotAnalyse:
     if by in subject.pair:
         return subject.hindered(Verb.SUBGROUPS, Hindrance.OWN_END, by)
     parts, omitted = split(subject, by)
-    strata, changes = [], []
-    for label, rows in parts:
-        fit = fit_within(subject, by, rows)
-        if fit is None or (size := subject.size_by(fit)) is None:
+    fits = [fit_within(subject, rows) for _, rows in parts]
+    usable = [each for each in fits if each and subject.can_compare(each)]
+    if len(usable) < 2:
+        return subject.hindered(Verb.SUBGROUPS, Hindrance.NO_STRATA, by)
+    changes = dict(zip(usable, changes_by(usable, *subject.contrast), strict=True))
+    strata = []
+    for (label, rows), fit in zip(parts, fits, strict=True):
+        if fit is None or fit not in changes:
             strata.append(Subgroup(label, int((rows & subject.rows).sum()), None))
             continue
         doses = subject.table[subject.cause].values[fit.sample.cause_rows]
         reaches = doses.min() <= min(subject.contrast) and max(subject.contrast) <= doses.max()
+        size = effect_size(fit, *subject.contrast, changes[fit])
         strata.append(Subgroup(label, fit.sample.cases, size, not reaches))
-        changes.append(fit.change(*subject.contrast))
-    if len(changes) < 2:
-        return subject.hindered(Verb.SUBGROUPS, Hindrance.NO_STRATA, by)
-    p_value = difference_p_value(changes)
+    p_value = difference_p_value(list(changes.values()))
     return Subgroups(*subject.heading, by, tuple(strata), p_value, subject.moves(by), omitted)
 
 
-def fit_within(subject: Subject, by: str, rows: Mask, curved: bool | None = None) -> Fit | None:
-    """A stratum may bend where the cases as a whole do not."""
-    return subject.refit(rows=rows, curved=curved or subject.fit.spec.curved or None)
+def fit_within(subject: Subject, rows: Mask, curved: bool = False) -> Fit | None:
+    """A large stratum may bend where the cases as a whole do not."""
+    if curved or subject.spec.curved:
+        return subject.refit(rows=rows, curved=True)
+    is_large = np.count_nonzero(rows & subject.rows) >= _CASES_FOR_THIRDS
+    return subject.refit(rows=rows, curved=None if is_large else False)
+
+
+def changes_by(fits: list[Fit], start: float, end: float) -> list[Estimate]:
+    """A small stratum may show little scatter by luck, so it is given at least the average."""
+    changes = [fit.change(start, end) for fit in fits]
+    scatters = [each.error**2 / float(each.weights @ each.weights) for each in changes]
+    usual = float(np.average(scatters, weights=[each.freedom for each in changes]))
+    return [
+        replace(each, influence=each.influence * math.sqrt(usual / scatter))
+        if each.freedom < _AMPLE_FREEDOM and 0 < scatter < usual
+        else each
+        for each, scatter in zip(changes, scatters, strict=True)
+    ]
 
 
 def difference_p_value(changes: list[Estimate]) -> float:
@@ -77,7 +100,7 @@ def split(subject: Subject, by: str) -> tuple[list[tuple[Label, Mask]], int]:
         else:
             values = table[by].values[rows & subject.rows]
             parts.append(((float(values.min()), float(values.max())), rows))
-    return parts, np.count_nonzero(counts) - len(parts)
+    return parts, int(np.count_nonzero(counts)) - len(parts)
 
 
 def _codes(table: Table, name: str, rows: Mask) -> Integers:
@@ -127,6 +150,6 @@ def _screened(subject: Subject) -> Iterator[tuple[str, float]]:
         codes = _codes(subject.table, name, subject.rows)
         known = subject.rows & (codes >= 0)
         sums, squares = (np.bincount(codes[known], influence[known] ** power) for power in (1, 2))
-        if 1 < (count := np.count_nonzero(squares)) <= FEW_VALUES:
+        if 1 < (count := int(np.count_nonzero(squares))) <= FEW_VALUES:
             statistic = (sums[squares > 0] ** 2 / squares[squares > 0]).sum() / (count - 1)
             yield name, f_tail(float(statistic), count - 1, int(known.sum()))

@@ -10,7 +10,7 @@ import numpy as np
 
 from assistant.causal.direction.established import Directions
 from assistant.causal.direction.routes import stops
-from assistant.causal.estimate.contrasts import clipped, effect_size, settings_of, telling_size
+from assistant.causal.estimate.contrasts import clipped, settings_of, telling_size
 from assistant.causal.estimate.estimator import Fit, Specification, fit
 from assistant.causal.estimate.uncertainty import Estimate
 from assistant.causal.verdict.verdict_rule import Appraisal, Appraiser
@@ -94,20 +94,17 @@ class Subject:
         return bool(self.finding.adjustments)
 
     def refit(self, **changes: Any) -> Fit | None:
-        """Groups that the verdict held fixed stay so, though a part of the cases may not show why."""
+        """Groups that the verdict held fixed stay so, even if fewer cases do not call for it."""
         spec = replace(self.spec, **changes)
         groups = () if spec.plain else self.fit.sample.groups
         held = tuple(dict.fromkeys((*spec.adjust_for, *groups)))
         return fit(self.table, replace(spec, adjust_for=held))
 
-    def size_by(self, other: Fit) -> EffectSize | None:
-        """The finding's own contrast; None if the fit has too few cases at one of its levels."""
-        term = other.terms[0]
-        if isinstance(term, Levels) and not np.isin(self.contrast, term.kept).all():
-            return None
-        if other.spec.cause_scale is Scale.LOG and min(self.contrast) <= 0:
-            return None
-        return effect_size(other, *self.contrast)
+    def can_compare(self, other: Fit) -> bool:
+        """Whether another fit has enough cases at both values of the finding's contrast."""
+        if isinstance(term := other.terms[0], Levels):
+            return bool(np.isin(self.contrast, term.kept).all())
+        return other.spec.cause_scale is not Scale.LOG or min(self.contrast) > 0
 
     def hindered(self, verb: Verb, hindrance: Hindrance, *names: str) -> CannotAnalyse:
         return CannotAnalyse(verb, *self.pair, hindrance, names)

@@ -33,8 +33,6 @@ def _fitting(subject: Subject) -> Iterator[Act]:
     """The most useful first."""
     verdict, term = subject.finding.verdict, subject.fit.terms[0]
     if verdict is Verdict.IF_DIRECTION_HOLDS:
-        if not subject.finding.direction:
-            yield Act(Verb.ORDER, (subject.cause,), (subject.effect,))
         yield Act(Verb.EXPERIMENT)
     if verdict in (Verdict.SUPPORTED, Verdict.REVERSED):
         yield Act(Verb.CHECKS)
