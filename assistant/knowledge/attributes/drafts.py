@@ -1,12 +1,11 @@
 """A draft is an attribute before screening: a path, its values, and how a unit gets one of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import (
     Trail,
 )
@@ -187,9 +186,3 @@ def _combine(draft: Draft, rows: Index, values: Floats) -> Floats:
             lowest = values[starts]  # equal values must give exactly that value
             means: Floats = lowest + np.add.reduceat(values - lowest.repeat(sizes), starts) / sizes
             return means
-
-
-def draft_all(ontology: Ontology, trails: list[Trail], units: int) -> Iterator[Draft]:
-    from assistant.knowledge.attributes import drafting
-
-    return drafting.draft_all(ontology, trails, units)

@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from assistant.knowledge.screening.copies import correlations, ranks
+from assistant.knowledge.screening.copies import correlations, ranks, unit_rows
 from assistant.knowledge.screening.determination import spaced
+from assistant.knowledge.store.integer_sets import Index
 from assistant.model.remarks import Redundant, Relation
 from assistant.model.table import Column, Floats
 
 _ROWS = 600
 _MOST_TERMS = 24
+_LEAST_CLOSENESS = 0.3
+"""The squared correlations of a sum with its independent terms add up to 1."""
 _ROUNDING = 1e-4
 """The share of the variance that rounding may leave unexplained."""
 _DERIVED = re.compile(
@@ -30,13 +33,14 @@ def find_arithmetic(columns: Sequence[Column]) -> Iterator[tuple[str, Redundant]
     logs = np.log(np.where(plain > 0, plain, np.nan))
     closeness = np.abs(correlations(np.array([ranks(each) for each in plain])))
     free = np.ones(len(columns), dtype=np.bool_)
-    for matrix in (plain, logs):
-        for target in range(len(columns)):
-            order = np.argsort(-closeness[target], kind="stable")
-            nearest = order[free[order]][: 2 * _MOST_TERMS].tolist()
-            # What is a sum of others correlates with them, so most need no closer look.
-            likely = free[target] and (closeness[target, nearest[1:_MOST_TERMS]] ** 2).sum() > 0.3
-            weights = _exact_fit(matrix, target, nearest) if likely else {}
+    neighbours = np.argsort(-closeness, axis=1, kind="stable")[:, : 4 * _MOST_TERMS]
+    for matrix, usable in ((plain, free), (logs, ~(plain < 0).any(axis=1))):
+        scores = unit_rows(matrix)
+        for target in np.flatnonzero(usable).tolist():
+            order = neighbours[target]
+            nearest = order[free[order] & usable[order] & (order != target)][: 2 * _MOST_TERMS]
+            likely = free[target] and _may_fit(scores, closeness, target, nearest[:_MOST_TERMS])
+            weights = _exact_fit(matrix, target, nearest.tolist()) if likely else {}
             if len(weights) >= 3 and _are_simple(weights, powers=matrix is logs):
                 result = _result(weights, columns, plain)
                 free[result] = False
@@ -49,6 +53,18 @@ def find_arithmetic(columns: Sequence[Column]) -> Iterator[tuple[str, Redundant]
                     columns[result].name,
                     Redundant(relation, (*(columns[i].name for i in others),)),
                 )
+
+
+def _may_fit(scores: Floats, closeness: Floats, target: int, terms: Index) -> bool:
+    """What is a sum of others correlates with them, so most need no closer look."""
+    if (closeness[target, terms] ** 2).sum() <= _LEAST_CLOSENESS:
+        return False
+    others = scores[terms]
+    shared = others @ scores[target]
+    if np.isnan(shared).any():
+        return True
+    gram = others @ others.T + 1e-9 * np.eye(len(terms))
+    return bool(1 - shared @ np.linalg.solve(gram, shared) <= 2 * _ROUNDING)
 
 
 def _exact_fit(matrix: Floats, target: int, nearest: list[int]) -> dict[int, float]:

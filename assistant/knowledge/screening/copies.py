@@ -53,6 +53,9 @@ def find_repeats(items: Sequence[Tabulated]) -> Iterator[tuple[Tabulated, Tabula
 
 def correlations(matrix: Floats) -> Floats:
     """Between the rows of a matrix, each pair on the positions that both have."""
+    if matrix.shape[1] >= LEAST_OVERLAP and not np.isnan(matrix).any():
+        scores = unit_rows(matrix)
+        return scores @ scores.T
     present = (~np.isnan(matrix)).astype(np.float64)
     values = np.nan_to_num(matrix)
     counts, sums = present @ present.T, values @ present.T
@@ -60,6 +63,13 @@ def correlations(matrix: Floats) -> Floats:
     covariance = counts * (values @ values.T) - sums * sums.T
     scale = np.sqrt((spread * spread.T).clip(min=1e-12))
     return np.where(counts >= LEAST_OVERLAP, covariance / scale, 0.0)
+
+
+def unit_rows(matrix: Floats) -> Floats:
+    """Each row centred and of length 1, so that their products are correlations."""
+    centred = matrix - matrix.mean(axis=1, keepdims=True)
+    scores: Floats = centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(min=1e-150)
+    return scores
 
 
 def ranks(values: Floats) -> Floats:

@@ -10,6 +10,7 @@ from assistant.stats.row_partitions import dense, is_constant_in
 
 _SCREENING_ROWS = 2_000
 _SCREENING_PAIRS = 100
+_ROWS_FOR_CUTS = 50
 _MOST_FOR_PAIRS = 30
 _LEAST_SURPRISE = 10
 """How many exceptions chance would have given, for their absence to count."""
@@ -83,19 +84,27 @@ def find_determined(columns: Sequence[Column]) -> dict[str, tuple[str, ...]]:
         for effect in screen.determined_by(*causes):
             found.setdefault(effect.name, tuple(each.name for each in causes))
     numbers = [each for each in columns if each.kind is Kind.NUMBER]
-    for effect in small:
-        cut = (each.name for each in numbers if _is_cut_from(each.values, effect.values))
-        if effect.name not in found and (name := next(cut, None)):
+    rows = spaced(len(categories[0].values), _ROWS_FOR_CUTS)
+    sample = np.array([each.values[rows] for each in numbers]).reshape(
+        len(numbers), -1 if numbers else 0
+    )
+    orders = np.argsort(sample, axis=1)
+    known = ~np.isnan(np.take_along_axis(sample, orders, axis=1))
+    for effect in (each for each in small if each.name not in found):
+        # In the order of a number that it is cut from, each level is one run.
+        levels = np.where(known, effect.values[rows][orders], np.nan)
+        runs = (np.abs(np.diff(levels, axis=1)) > 0).sum(axis=1) + 1
+        likely = (numbers[each] for each in np.flatnonzero(runs <= len(effect.levels)))
+        if name := next((n.name for n in likely if _is_cut_from(n.values, effect.values)), None):
             found[effect.name] = (name,)
     return found
 
 
 def _is_cut_from(numbers: Floats, category: Floats) -> bool:
-    for rows in (spaced(len(numbers), 50), slice(None)):
-        both = ~np.isnan(numbers[rows] + category[rows])
-        order = np.argsort(numbers[rows][both])
-        values, levels = numbers[rows][both][order], category[rows][both][order]
-        steps = np.flatnonzero(np.diff(levels))
-        if len(steps) >= len(set(levels.tolist())) or (values[steps] == values[steps + 1]).any():
-            return False
-    return bool(len(levels) - np.bincount(levels.astype(int)).max() >= _LEAST_SURPRISE)
+    both = ~np.isnan(numbers + category)
+    order = np.argsort(numbers[both])
+    values, levels = numbers[both][order], category[both][order].astype(np.int64)
+    steps, sizes = np.flatnonzero(np.diff(levels)), np.bincount(levels, minlength=1)
+    if len(steps) >= np.count_nonzero(sizes) or (values[steps] == values[steps + 1]).any():
+        return False
+    return bool(len(levels) - sizes.max() >= _LEAST_SURPRISE)

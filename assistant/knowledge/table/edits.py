@@ -236,7 +236,3 @@ def _has_any(draft: Draft, typed: tuple[str, ...]) -> bool:
             if within(draft.cells.values, (span_of(draft, each),)).any():
                 return True
     return False
-
-
-Sheet = EditedReading
-RefusedError = EditError

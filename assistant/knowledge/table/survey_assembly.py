@@ -216,12 +216,9 @@ class SurveyBuilder:
             return Role.CONSEQUENCE
         step = steps.of(draft.trail.reach)
         # What the last step yields is the outcome, unless the graph says which the inputs are.
-        is_last = step in {b for _, b in steps.precedes} - {a for a, _ in steps.precedes}
+        is_last = step in steps.last
         is_direct = all(
             not r.hop.qualifiers or r in steps.names for r in draft.trail.reach.lineage()
         )
         has_product = step in map(steps.names.get, steps.makers.values())
         return Role.CONSEQUENCE if is_last and is_direct and not has_product else Role.EXPLAINING
-
-
-Assembly = SurveyBuilder

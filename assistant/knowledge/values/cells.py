@@ -135,6 +135,8 @@ class CellReader:
 
     def _quantities(self, literals: Literals) -> Cells | None:
         texts = literals.texts
+        if len(texts) <= _SHORT_SCALE and not re.search(r"\d", "".join(texts.to_pylist())):
+            return None  # most categories, for which compiling the patterns would take longest
         numbers = read_numbers(texts, self._notation.mark)
         read = ~np.isnan(numbers.values)
         given, undetected = read, ~read

@@ -20,10 +20,10 @@ _ISO = r"\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d{1,6})?)?)?"
 _ZONE = r"Z|[+-]\d\d:\d\d"
 _YEAR = rf"-?\d{{4}}(?:\.0)?(?:{_ZONE})?"
 _YEAR_LAST = r"\d\d?[-/.] ?\d\d?[-/.] ?\d\d.*"
-_SHORT_YEAR = r"(?:\d\d?[-/. ]+\w+|\pL+\.? \d\d?,?)[-/. ]+\d\d(?:[ T].*)?"
+_SHORT_YEAR = r"(?:\d\d?[-/. ]+\w+|[^\d ]+\.? \d\d?,?)[-/. ]+\d\d(?:[ T].*)?"
 _LIKE_A_DATE = (
     rf"-?\d{{4}}[- /.]?[MQ]?\d.*|{_YEAR_LAST}|\d\d?/\d{{4}}|Q\d.?\d{{4}}"
-    rf"|(?i:(?:.*\PL)?(?:{MONTH_START}).*\d\d.*)"
+    rf"|(?i:(?:.*[^a-z])?(?:{MONTH_START}).*\d\d.*)"
 )
 _MOST_ON_ONE_WORD = 20
 """One date that rules out an order may be a slip, if more than these allow both."""

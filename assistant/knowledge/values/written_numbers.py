@@ -15,8 +15,11 @@ from assistant.knowledge.values.written_durations import read_durations, read_tw
 from assistant.model.table import Floats
 from assistant.text.numbers import CURRENCY, LARGEST, PLAIN, SHORT_SCALES, Mark, read_quantity
 
+_SPACES = " \u00a0\u2007\u2009\u202f"
 _OTHER = {Mark.POINT: Mark.COMMA, Mark.COMMA: Mark.POINT}
-_NUMERIC = rf"[^\pL\d]*(?:{CURRENCY}|ca?\.|approx|about)?[^\pL\d]*\d.*"
+_NUMERIC = rf"[^A-Za-z\d]*(?:{CURRENCY}|ca?\.|approx|about)?[^A-Za-z\d]*\d.*"
+_BEFORE, _AFTER = r"(?:\D*[^\d.,]|\D*[A-Za-z]\.)?", r"(?:[^\d.,].*)?"
+_WHOLE = rf"{_BEFORE}[1-9]\d{{0,2}}(?:[{_SPACES}]?[^\d.,{_SPACES}'’:].*)?"
 _UNDECIDED = r"[+-]?(?:[1-9]\d{0,2}(?:\.\d{3})?|0)"
 _PROBED = 16
 _LEAST_SHARE = 0.05
@@ -84,7 +87,9 @@ def trimmed(texts: pa.Array) -> pa.Array:
     """Without the white space around each, which may still be escaped."""
     if not to_numpy(pc.count_substring(texts, "\\")).any():
         return pc.utf8_trim_whitespace(texts)
-    return pc.replace_substring_regex(texts, r"^(?:\\[nrt]|\pZ)+|(?:\\[nrt]|\pZ)+$", "")
+    return pc.replace_substring_regex(
+        texts, rf"^(?:\\[nrt]|[{_SPACES}])+|(?:\\[nrt]|[{_SPACES}])+$", ""
+    )
 
 
 def _finite(texts: pa.Array) -> Floats:
@@ -95,7 +100,14 @@ def _finite(texts: pa.Array) -> Floats:
 def _may_have_thousands(texts: pa.Array, values: Floats) -> bool:
     """Whether nearly all have three decimals or none, and some have each, as 1.100 and 600 do."""
     are_whole = values % 1 == 0
-    if are_whole.all() or not are_whole.any():
+    if (
+        are_whole.all()
+        or not are_whole.any()
+        or (np.abs(values[~are_whole]) < 1).sum() >= _LEAST_CELLS
+    ):
+        return False
+    # 50.000 is whole too, but written with its point.
+    if to_numpy(pc.count_substring(texts, ".")).all():
         return False
     probed = texts[:_PROBED].to_pylist()
     return sum(re.fullmatch(_UNDECIDED, each) is None for each in probed) < _LEAST_CELLS
@@ -110,20 +122,19 @@ class _Separators:
         self.decimal: dict[Mark, Mask] = {}
         self.thousands: dict[Mark, Mask] = {}
         self._three_places: dict[Mark, Mask] = {}
-        start, end = r"(?:\D*[^\d.,]|\D*\pL\.)?", r"(?:[^\d.,].*)?"
         for separator, other in _OTHER.items():
             own = f"[{separator}]"
             has = numeric & (to_numpy(pc.count_substring(texts, separator.value)) > 0)
 
             def having(pattern: str, has: Mask = has) -> Mask:
-                return has & matching(texts, start + pattern + end) if has.any() else has
+                return has & matching(texts, _BEFORE + pattern + _AFTER) if has.any() else has
 
             either = self.either[separator] = having(rf"[1-9]\d{{0,2}}{own}\d{{3}}")
-            self.decimal[separator] = having(rf"(?:\d[\d\pZ'’{other}]*)?{own}\d+") & ~either
+            self.decimal[separator] = having(rf"(?:\d[\d{_SPACES}'’{other}]*)?{own}\d+") & ~either
             self._three_places[separator] = having(rf"\d*{own}\d{{3}}") & ~either
             grouped = rf"[1-9]\d{{0,2}}(?:{own}\d\d\d?)*{own}\d{{3}}(?:[{other}]\d+)?"
             self.thousands[separator] = having(grouped) & ~either
-        self._whole = numeric & matching(texts, rf"{start}[1-9]\d{{0,2}}(?:\pZ?[^\d.,\pZ'’:].*)?")
+        self._numeric = numeric
 
     def by_point(self, by_comma: Mask) -> int:
         marked = self.decimal[Mark.POINT] | self.either[Mark.POINT] | self.either[Mark.COMMA]
@@ -157,9 +168,10 @@ class _Separators:
     def _by_size(self, separator: Mark) -> tuple[bool, bool]:
         """Beside 1.100, the whole number 600 speaks for thousands, and 2 for decimals."""
         is_point = separator is Mark.POINT
-        if not self._whole.any():
+        are_whole = self._numeric & matching(self._texts, _WHOLE)
+        if not are_whole.any():
             return is_point, is_point
-        whole, parted = (self._leading(each) for each in (self._whole, self.either[separator]))
+        whole, parted = (self._leading(each) for each in (are_whole, self.either[separator]))
         # A program that writes 600 drops the zeros of 1.100, and gives some values fewer decimals.
         is_padded = matching(pick(self._texts, self.either[separator]), r".*[.,]\d\d0.*").any()
         is_odd = is_padded or len(parted) >= _MANY
