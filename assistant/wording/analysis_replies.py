@@ -68,8 +68,8 @@ def blocks(reply: PairAnalysis) -> Parts:
     yield from parts(reply)
     if not reply.established:
         yield Line(
-            f"All this is only if the direction holds: it is not established that {reply.cause} "
-            f"acts on {reply.effect}, rather than the reverse or a shared cause.",
+            f"It is not established that {reply.cause} acts on {reply.effect}. These are effects "
+            "only if the direction holds, and nothing else explains the link.",
             Tone.WARNING,
         )
 

@@ -41,7 +41,7 @@ from assistant.wording.legends import graph_kind
 from assistant.wording.methods_text import ends, reasons, why_none
 from assistant.wording.phrases import counted, listing, percent
 from assistant.wording.short_labels import BASIS_NAMES, VERDICT_NAMES, arrow, class_title
-from assistant.wording.sizes import amount, interval, outcome, span
+from assistant.wording.sizes import amount, extent, interval, outcome, span, stratum
 from assistant.wording.speech import sentence, word
 
 _MOST_DRAWN_AT_FIRST = 16
@@ -137,11 +137,12 @@ def _effects(study: Study) -> Iterator[Block]:
 def _effect(finding: Finding, size: EffectSize) -> tuple[Cell, ...]:
     is_share, (cause, effect) = size.level is not None, ends(finding)
     by = amount(size.value, is_share, size.effect_measure)
+    bounds = interval(size.low, size.high, is_share)
     test = "" if size.p_value is None else p_text(size.p_value)
     return (
         Cell(cause, span(size)),
-        Cell(outcome(effect, size.level), size_row("", size, size).figures * size.log_effect),
-        Cell(by, interval(size.low, size.high, is_share)),
+        Cell(outcome(effect, size.level), stratum(size.within) if size.within else ""),
+        Cell(extent(size), f"{by} ({bounds})") if size.log_effect else Cell(by, bounds),
         Cell(test, VERDICT_NAMES[finding.verdict]),
     )
 

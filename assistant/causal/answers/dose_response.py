@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.causal.answers.subgroups import changes_by, difference_p_value, fit_within, split
+from assistant.causal.answers.subgroups import changes_by, difference_p_value, split
 from assistant.causal.answers.subject import Subject, mean_interval
 from assistant.causal.estimate.contrasts import round_values, shown_value
 from assistant.causal.estimate.estimator import Fit
@@ -95,7 +95,7 @@ def _with_shape(reply: DoseResponse, doses: list[float], means: list[Estimate]) 
     progress = sign * (heights - heights[0])
     if _STEEPER * sign * late < max(sign * early, progress[-1] / (doses[-1] - doses[0])):
         reached = int(np.argmax(progress >= _MOST_OF_CHANGE * progress.max()))
-        level = doses[reached] if reached < last else None
+        level = doses[reached] if reached <= last - third else None
         return replace(reply, shape=CurveShape.LEVELS_OFF, turn=level)
     steepens = sign * late > _STEEPER * sign * early
     return replace(reply, shape=CurveShape.STEEPENS if steepens else CurveShape.BENDS)
@@ -112,7 +112,7 @@ def _by_stratum(
     curves, fits, shared = [], [], doses
     for index in sorted(np.argsort(np.negative(sizes), kind="stable")[:_MOST_CURVES]):
         label, rows = parts[index]
-        if (fit := fit_within(subject, rows, curved=True)) is None:
+        if (fit := subject.refit(rows=rows, curved=True)) is None:
             continue
         seen = _doses(fit)
         own = [dose for dose in doses if seen[0] <= dose <= seen[-1]]

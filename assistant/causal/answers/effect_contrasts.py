@@ -32,18 +32,19 @@ _Pairs = list[tuple[float, float]]
 def effect_of(appraiser: Appraiser, pair: Arc, act: Act) -> Iterator[Reply]:
     """Where no effect was found the verdict comes first, and figures only if they are asked for."""
     finding, subject = appraiser.appraise(*pair).finding, subject_of(appraiser, pair, act.verb)
+    is_specific = bool(act.values or act.contrast or act.statistic)
     if finding.verdict not in LINKED:
         if finding.verdict in (Verdict.NOT_SUPPORTED, Verdict.REVERSED):
             yield NoEffect(*pair)
-        yield finding
-        is_specific = act.values or act.contrast or act.statistic
         if not is_specific or not isinstance(subject, Subject) or subject.pair != pair:
+            yield finding
             return
+        yield replace(finding, size=None, remarks=())
     reply = _contrasts(subject, act) if isinstance(subject, Subject) else subject
     yield reply
     if isinstance(subject, Subject) and isinstance(reply, Contrasts) and finding.verdict in LINKED:
         yield from _distribution(subject, reply)
-        yield from finding.remarks
+        yield from () if is_specific else finding.remarks
 
 
 def _distribution(subject: Subject, reply: Contrasts) -> Iterator[Chances]:

@@ -32,7 +32,7 @@ def subgroups(subject: Subject, by: str) -> Subgroups | CannotAnalyse:
     if by in subject.pair:
         return subject.hindered(Verb.SUBGROUPS, Hindrance.OWN_END, by)
     parts, omitted = split(subject, by)
-    fits = [fit_within(subject, rows) for _, rows in parts]
+    fits = [subject.refit(rows=rows) for _, rows in parts]
     usable = [each for each in fits if each and subject.can_compare(each)]
     if len(usable) < 2:
         return subject.hindered(Verb.SUBGROUPS, Hindrance.NO_STRATA, by)
@@ -48,14 +48,6 @@ def subgroups(subject: Subject, by: str) -> Subgroups | CannotAnalyse:
         strata.append(Subgroup(label, fit.sample.cases, size, not reaches))
     p_value = difference_p_value(list(changes.values()))
     return Subgroups(*subject.heading, by, tuple(strata), p_value, subject.moves(by), omitted)
-
-
-def fit_within(subject: Subject, rows: Mask, curved: bool = False) -> Fit | None:
-    """A large stratum may bend where the cases as a whole do not."""
-    if curved or subject.spec.curved:
-        return subject.refit(rows=rows, curved=True)
-    is_large = np.count_nonzero(rows & subject.rows) >= _CASES_FOR_THIRDS
-    return subject.refit(rows=rows, curved=None if is_large else False)
 
 
 def changes_by(fits: list[Fit], start: float, end: float) -> list[Estimate]:

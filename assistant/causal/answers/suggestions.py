@@ -44,9 +44,17 @@ def _fitting(subject: Subject) -> Iterator[Act]:
             yield Act(Verb.MEDIATION, names=(between[0],))
         elif subject.size.level is not None and verdict is Verdict.SUPPORTED:
             yield Act(Verb.EFFECT, statistic=Statistic.RISK_RATIO)
+        elif isinstance(term, Curve) and not subject.spec.curved and _has_doses(subject):
+            yield Act(Verb.CURVE)
         yield Act(Verb.METHODS)
         return
     if subject.is_adjusted:
         yield Act(Verb.METHODS, adjustment=True)
     yield Act(Verb.CHECKS)
     yield Act(Verb.METHODS)
+
+
+def _has_doses(subject: Subject) -> bool:
+    """Whether the cause takes a third value."""
+    values = subject.fit.sample.values(subject.cause)
+    return bool(((values.min() < values) & (values < values.max())).any())
