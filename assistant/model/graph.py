@@ -23,6 +23,8 @@ class Ground(StrEnum):
     FORMULA = "formula"
     DESIGN = "design"
     """The cause is balanced against the attributes named."""
+    LADDER = "ladder"
+    """The cause takes a few set values, whatever the value of the attribute named."""
     PAST = "past"
     LATER = "later"
     """The question itself takes the effect at a later moment than the cause."""

@@ -84,7 +84,7 @@ class AdjustedSample:
         self.past = lag > 0
         if not self.past:
             self._hold_all(np.flatnonzero(self._present))
-            self.past = self._is_followed and self._both_persist()
+            self.past = self._is_followed and self._effect_persists()
         if self.past:
             self._hold_all(np.flatnonzero(self._present & (self._history[-1] >= 0)))
 
@@ -342,17 +342,14 @@ class AdjustedSample:
         previous = self._timeline.previous(np.logical_and.reduce(known))
         return [shifted(self._earlier, previous, step + 1) for step in range(_HISTORY)]
 
-    def _both_persist(self) -> bool:
-        """Whether each end goes with its own last value, beyond what is held fixed."""
+    def _effect_persists(self) -> bool:
+        """Whether it goes with its own last value, beyond what is held fixed."""
         earlier = self._history[0][self.rows]
         if np.count_nonzero(self._history[-1][self.rows] >= 0) < 2 * FEWEST_CASES:
             return False
-        for side in self._sides(ranked=False):
-            now = side[:, :1].sum(axis=1)
-            last = np.where(earlier >= 0, self.spread_out(now)[earlier], 0)
-            if not explains(float(now @ last) ** 2 / (float(last @ last) or 1), 1, now[:, None]):
-                return False
-        return True
+        now = self._sides(ranked=False)[1][:, :1].sum(axis=1)
+        last = np.where(earlier >= 0, self.spread_out(now)[earlier], 0)
+        return explains(float(now @ last) ** 2 / (float(last @ last) or 1), 1, now[:, None])
 
     def _hold_past(self) -> None:
         series = [name for name in self.given if self.table[name].kind is Kind.NUMBER]

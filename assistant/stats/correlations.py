@@ -1,7 +1,6 @@
 """Rank correlations among all of a table's attributes at once, to screen many pairs quickly.
 
-Cases are compared within their group, where there are large groups. Otherwise the rows are taken
-to be independent, so what they find is confirmed by `link_test`.
+They take the rows to be independent, so what they find is confirmed by `link_test`.
 """
 
 import math
@@ -22,17 +21,19 @@ from assistant.stats.regression_terms import (
 )
 from assistant.stats.row_partitions import clusters_of, dense
 
+NEAR_COPY = 0.9
+"""The rank correlation from which two attributes are taken to measure one thing."""
 _MOST_ROWS = 10_000
 _MOST_LEVELS = 8
-_LARGE_GROUP = 10
 _BEND_CAP = 4.0
 """Squared normal scores are cut off here, or the few most extreme cases would decide."""
 
 
 class Correlations:
-    """Each matrix has a row and a column for each attribute, in the order of `names`."""
+    """Each matrix has a row and a column for each attribute, in the order of `names`. Cases
+    are compared `within` their group, if a grouping is given."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, within: Grouping | None = None) -> None:
         self.names = tuple(sorted(table.names))
         self.place = {name: index for index, name in enumerate(self.names)}
         rows = np.arange(table.rows)
@@ -40,8 +41,7 @@ class Correlations:
             rows = np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False)
         columns = [table[name] for name in self.names]
         known = np.array([~np.isnan(each.values[rows]) for each in columns], dtype=np.float32)
-        self.within = _widest_grouping(table)
-        groups = clusters_of(self.within.members[rows]) if self.within else None
+        groups = clusters_of(within.members[rows]) if within else None
         blocks = [_terms(each, each.values[rows], groups) for each in columns]
         widths = np.array([len(block) for block in blocks])
         starts = np.cumsum(widths) - widths
@@ -58,11 +58,9 @@ class Correlations:
         self._all = np.split(np.arange(len(owner)), starts[1:])
         self._straight = [each[straight[each]] for each in self._all]
 
-        def summed(squares: Floats) -> Floats:
-            return np.asarray(np.add.reduceat(np.add.reduceat(squares, starts), starts, axis=1))
-
+        self._starts, self._is_straight = starts, straight
         squares = self._products**2
-        line = summed(squares * np.outer(straight, straight))
+        line = self._summed(squares * np.outer(straight, straight))
         counts = np.add.reduceat(straight.astype(np.int64), starts)
         self.cases: Floats = shared
         self.freedom = np.outer(counts, counts)
@@ -71,7 +69,7 @@ class Correlations:
         """The size of the correlation; for a category, the canonical ones taken together."""
         self.p_values = chi_square_tails(line * (shared - 1), self.freedom)
         self.curved_p_values = chi_square_tails(
-            summed(squares) * (shared - 1), np.outer(widths, widths)
+            self._summed(squares) * (shared - 1), np.outer(widths, widths)
         )
         self.overlap: Floats = self.strength / np.sqrt(np.minimum.outer(counts, counts))
         """Cramér's V: 1 where one attribute tells the other."""
@@ -87,6 +85,15 @@ class Correlations:
         """Of a straight or a curved link, whichever shows more."""
         at = self.place[one], self.place[other]
         return min(1.0, 2 * float(self.p_values[at]), 2 * float(self.curved_p_values[at]))
+
+    def through(self, middle: int) -> Floats:
+        """For every pair, the strength that their links with `middle` alone would give them."""
+        links = self._products[:, self._straight[middle]] * self._is_straight[:, None]
+        return np.sqrt(self._summed((links @ links.T) ** 2))
+
+    def _summed(self, squares: Floats) -> Floats:
+        starts = self._starts
+        return np.asarray(np.add.reduceat(np.add.reduceat(squares, starts), starts, axis=1))
 
     def partial(self, one: str, other: str, given: Sequence[str]) -> tuple[float, float]:
         """The size of the correlation once others are held fixed, and its p-value."""
@@ -111,25 +118,16 @@ class Correlations:
 
 def correlations(table: Table) -> Correlations:
     """Remembered for the same columns, whichever table holds them."""
-    return _remembered(frozenset(table.columns), table.rows, table.groupings)
+    return _remembered(frozenset(table.columns), table.rows)
 
 
 @lru_cache(maxsize=4)
-def _remembered(
-    columns: frozenset[Column], rows: int, groupings: tuple[Grouping, ...]
-) -> Correlations:
-    return Correlations(Table(tuple(columns), rows, groupings))
-
-
-def _widest_grouping(table: Table) -> Grouping | None:
-    large = (
-        each for each in table.groupings if (each.members.max() + 1) * _LARGE_GROUP <= table.rows
-    )
-    return max(large, key=lambda each: each.members.max(), default=None)
+def _remembered(columns: frozenset[Column], rows: int) -> Correlations:
+    return Correlations(Table(tuple(columns), rows))
 
 
 def _terms(column: Column, values: Floats, groups: Integers | None) -> np.ndarray:
-    """Uncorrelated rows of variance 1, with 0 for a gap: the levels, or the ranks and their bend."""
+    """Uncorrelated rows of variance 1, with 0 for a gap: the levels, or ranks and their bend."""
     known = ~np.isnan(values)
     present = values[known]
     nothing = np.zeros((1, len(values)), dtype=np.float32)

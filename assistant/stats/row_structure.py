@@ -34,7 +34,8 @@ DAYS = {
 _CALENDAR_CYCLES = (TimeUnit.DAY, TimeUnit.WEEK, TimeUnit.YEAR)
 _COUNTED_CYCLES = (4.0, 7.0, 12.0, 24.0, 52.0, 365.25)
 """In steps of unknown length: quarters, weekdays, months, hours, weeks and days."""
-_HARMONICS = 3
+_HARMONICS = 6
+"""Enough for each month to have a mean of its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,7 +161,7 @@ def cycles(clock: Floats, unit: str) -> Iterator[Floats]:
     days = DAYS.get(TimeUnit(unit or TimeUnit.STEP))
     periods = [DAYS[each] / days for each in _CALENDAR_CYCLES] if days else _COUNTED_CYCLES
     for period in periods:
-        count = min(_HARMONICS, int(period / step / 2 + 0.05), len(clock) // 12)
+        count = min(_HARMONICS, int(period / step / 2 + 0.05), len(clock) // 10)
         if count and span >= 1.5 * period:
             angles = 2 * np.pi * np.outer((clock - moments[0]) / period, np.arange(1, count + 1))
             waves = np.hstack([np.cos(angles), np.sin(angles)])

@@ -16,8 +16,12 @@ _GROUNDS = {
     Ground.DESIGN: (
         "the values of {cause} occur equally often with each value of {names}, so someone set them"
     ),
+    Ground.LADDER: (
+        "{cause} takes only a few values, as settings do, and is unrelated to {names}, which goes "
+        "with {effect}"
+    ),
     Ground.PAST: (
-        "a change in {cause} foretells {effect} {steps} later, beyond what the past of {effect} does"
+        "{cause} foretells {effect} {steps} later, beyond what the past of {effect} does"
     ),
     Ground.WITNESS: (
         "{names} goes with {effect} but not with {cause}, which it would if {effect} were the cause"
@@ -121,8 +125,8 @@ def largest(cause: str, effect: str, size: EffectSize) -> str:
     else:
         is_share, measure = size.level is not None, size.effect_measure
         down, up = (amount(each, is_share, measure, False) for each in (size.low, size.high))
-    what = outcome(effect, size.level)
-    return f"{change_of(cause, size)} lowers {what} by more than {down}, or raises it by more than {up}"
+    change, what = change_of(cause, size), outcome(effect, size.level)
+    return f"{change} lowers {what} by more than {down}, or raises it by more than {up}"
 
 
 def correlation(value: float) -> str:
@@ -140,6 +144,8 @@ def grounds(direction: Direction, methods: bool = False) -> str:
     text = (_IMPERSONAL if methods else {}).get(direction.ground, _GROUNDS[direction.ground])
     if direction.ground in (Ground.COLLIDER, Ground.IMPLIED, Ground.CHAIN) and not direction.names:
         text = "the graph fits the data, and would not with this arrow turned round"
+    if direction.ground is Ground.DESIGN and not direction.names:
+        text = "each value of {cause} occurs equally often, so someone set them"
     return text.format(**words)
 
 

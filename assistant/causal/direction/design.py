@@ -8,6 +8,7 @@ from assistant.stats.row_partitions import clusters_of, dense, is_constant_in
 
 _MOST_SETTINGS = 20
 """A number with more distinct values than this is taken for a measurement."""
+_FEWEST_REPEATS = 4
 _FALSE_DESIGNS = 0.01
 """How often a table without a design may be taken for one."""
 _SUGGESTIVE = 0.05
@@ -17,16 +18,17 @@ _MOST_LOST = 0.15
 
 
 def design_factors(table: Table) -> dict[str, tuple[str, ...]]:
-    """Each attribute whose levels are spread evenly within the levels of others, with those."""
+    """Each attribute whose levels are spread evenly within the levels of others, with those; or
+    with none, for the equal groups of a one-way design."""
     levels = {each.name: codes for each in table.columns if (codes := _levels(each)) is not None}
-    even = [name for name, codes in levels.items() if _is_even(codes)]
-    wholes = [*levels.values(), *(clusters_of(each.members) for each in table.groupings)]
+    wholes = levels | {each.name: clusters_of(each.members) for each in table.groupings}
     factors = {}
-    for name in even:
-        own = levels[name]
-        finer = [each for each in wholes if each.max() > own.max() and is_constant_in(own, each)]
-        if (owners := table[name].owners) is not None and owners.max() > own.max():
-            finer.append(clusters_of(owners))
+    for name in sorted(name for name, codes in levels.items() if _is_even(codes)):
+        own, column = levels[name], table[name]
+        fewest = own.max() + (column.kind is Kind.CATEGORY)
+        others = [each for other, each in wholes.items() if other != name]
+        others += [] if column.owners is None else [clusters_of(column.owners)]
+        finer = [each for each in others if each.max() >= fewest and is_constant_in(own, each)]
         partners = {
             other: p_value
             for other, codes in levels.items()
@@ -37,7 +39,28 @@ def design_factors(table: Table) -> dict[str, tuple[str, ...]]:
         }
         if partners and np.prod(list(partners.values())) * (len(levels) - 1) < _FALSE_DESIGNS:
             factors[name] = tuple(sorted(partners, key=lambda other: (partners[other], other)))
+        elif not finer and _is_one_way(column, own, len(levels)):
+            factors[name] = ()
     return factors
+
+
+def is_ladder(column: Column) -> bool:
+    """Whether a number takes a few values at uneven steps, each many times, as doses do. Counts
+    and grades take every value in their range."""
+    if column.kind is not Kind.NUMBER or column.inputs or column.owners is not None:
+        return False
+    values, counts = np.unique(column.values[~np.isnan(column.values)], return_counts=True)
+    if not 3 <= len(values) <= _MOST_SETTINGS or np.median(counts) < _FEWEST_REPEATS:
+        return False
+    steps = np.diff(values) / np.diff(values).min()
+    return bool(np.mean(np.abs(steps - 1) < 0.05) <= 0.5)
+
+
+def _is_one_way(column: Column, codes: Integers, tried: int) -> bool:
+    """Two equal groups may be cases and controls, and equal grades the quartiles of an outcome."""
+    is_graded = column.ordered or (column.kind is Kind.NUMBER and not is_ladder(column))
+    equal = _balance(codes, np.zeros_like(codes))
+    return codes.max() >= 2 and not is_graded and equal * tried < _SUGGESTIVE
 
 
 def _levels(column: Column) -> Integers | None:

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 
-from assistant.causal.direction.design import design_factors
-from assistant.causal.direction.graph_fit import FEWEST_TO_TEST, graph_fits
+from assistant.causal.direction.design import design_factors, is_ladder
+from assistant.causal.direction.graph_fit import graph_directions, graph_fits
 from assistant.causal.direction.past import foretelling_lag
 from assistant.causal.direction.routes import Routes, stops
 from assistant.causal.direction.stated import bar, formula_inputs, stated_direction
-from assistant.causal.direction.witnesses import Witnesses, is_relayed
+from assistant.causal.direction.witnesses import Witnesses, is_relayed, witness_views
 from assistant.model.constraints import Arc, Basis, Constraints, Method
 from assistant.model.findings import Bar
 from assistant.model.graph import Direction, Edge, EssentialGraph, Ground
@@ -85,8 +85,8 @@ class _DataEvidence:
         return design_factors(self.table)
 
     @cached_property
-    def witnesses(self) -> Witnesses:
-        return Witnesses(self.table)
+    def views(self) -> list[Witnesses]:
+        return witness_views(self.table)
 
     def _direction(self, cause: str, effect: str) -> Direction | None:
         if cause in self.designed:
@@ -95,11 +95,12 @@ class _DataEvidence:
             return Direction(cause, effect, Ground.PAST, lag=lag)
         if foretelling_lag(self.table, effect, cause):
             return None
-        # A witness leaves room for a common cause, the more so if the cause is itself an effect.
-        if self.witnesses.has_cause(cause):
-            return None
-        witness = self.witnesses.against_reverse(cause, effect)
-        return Direction(cause, effect, Ground.WITNESS, (witness,)) if witness else None
+        for view in self.views:
+            if witness := view.witness(cause, effect):
+                return Direction(cause, effect, Ground.WITNESS, (witness,))
+        if is_ladder(self.table[cause]) and (other := self.views[-1].bystander(cause, effect)):
+            return Direction(cause, effect, Ground.LADDER, (other,))
+        return None
 
 
 _recent: deque[_DataEvidence] = deque(maxlen=4)
@@ -133,9 +134,9 @@ def establish(
     free = [arc for arc in both_ways if arrows.is_open(arc) and directions.is_free(*arc)]
     shown = [found for arc in free if (found := directions.shown(*arc))]
     for found in shown:
-        arrows.add(found if found.ground is not Ground.WITNESS or not fits else None)
-    for edge in ranked if fits else ():
-        arrows.add(_from_graph(edge) if directions.is_free(*edge.arc) else None)
+        arrows.add(found if found.ground in (Ground.DESIGN, Ground.PAST) or not fits else None)
+    for found in graph_directions(graph, table) if fits else ():
+        arrows.add(found if directions.is_free(found.cause, found.effect) else None)
     for found in shown:
         arrows.add(found)
     _add_relays(arrows, free, _evidence_in(table))
@@ -144,14 +145,6 @@ def establish(
             arrows.lean((cause, effect))
     redrawn = {edge: _redrawn(edge, arrows) for edge in ranked}
     return replace(graph, edges=tuple(redrawn[edge] for edge in graph.edges))
-
-
-def _from_graph(edge: Edge) -> Direction | None:
-    if edge.basis not in (Basis.DATA, Basis.IMPLIED) or 0 < edge.cases < FEWEST_TO_TEST:
-        return None
-    others = dict.fromkeys(name for arc in edge.witnesses for name in arc if name not in edge.arc)
-    ground = Ground.COLLIDER if edge.basis is Basis.DATA else Ground.IMPLIED
-    return Direction(*edge.arc, ground, tuple(others))
 
 
 def _add_relays(arrows: "_Arrows", free: list[Arc], data: _DataEvidence) -> None:

@@ -9,13 +9,13 @@ from collections.abc import Collection
 from itertools import combinations
 
 from assistant.causal.direction.witnesses import CLEAR
-from assistant.model.constraints import Basis
-from assistant.model.graph import EssentialGraph
+from assistant.model.constraints import Arc, Basis
+from assistant.model.graph import Direction, Edge, EssentialGraph, Ground
 from assistant.model.table import Table
 from assistant.stats.correlations import correlations
 from assistant.stats.reachability import reachable, successors
 
-FEWEST_TO_TEST = 800
+_FEWEST_CASES = 800
 """Cases: with fewer, a faint link (0.1) that the graph lacks would often go unseen."""
 _FAINT = 0.1
 _TESTS_PER_EDGE = 2
@@ -29,7 +29,7 @@ def graph_fits(graph: EssentialGraph, table: Table, fixed: Collection[str]) -> b
     """It is sparse, points no arrow into what looks `fixed`, and its independences hold."""
     nodes, edges = sorted(graph.nodes), len(graph.edges)
     apart = len(nodes) * (len(nodes) - 1) // 2 - edges
-    if table.rows < FEWEST_TO_TEST or apart < _TESTS_PER_EDGE * edges:
+    if table.rows < _FEWEST_CASES or apart < _TESTS_PER_EDGE * edges:
         return False
     if edges > _MOST_EDGES * len(nodes):
         return False
@@ -47,3 +47,31 @@ def graph_fits(graph: EssentialGraph, table: Table, fixed: Collection[str]) -> b
         strength, p_value = every.partial(one, other, parents.get(later, ()))
         broken += p_value < CLEAR and strength > _FAINT
     return broken <= _MOST_BROKEN * len(pairs)
+
+
+def graph_directions(graph: EssentialGraph, table: Table) -> list[Direction]:
+    """For a graph that fits: its colliders whose arms are both plain to see, and the arrows that
+    follow from those and from firm knowledge. A faint arm may be two effects that nearly cancel."""
+    every = correlations(table)
+
+    def is_plain(arc: Arc) -> bool:
+        return every.p_value(*arc) < CLEAR
+
+    edges = sorted(graph.edges, key=lambda edge: (-edge.strength, edge.arc))
+    edges = [edge for edge in edges if not 0 < edge.cases < _FEWEST_CASES]
+    found = {
+        edge.arc: _direction(edge, Ground.COLLIDER, arms)
+        for edge in edges
+        if edge.basis is Basis.DATA and (arms := list(filter(is_plain, edge.witnesses)))
+    }
+    known = {edge.arc for edge in graph.edges if edge.basis in (Basis.TIME, Basis.EXPERT)}
+    waiting = [edge for edge in edges if edge.basis is Basis.IMPLIED]
+    while ready := [e for e in waiting if all(a in found or a in known for a in e.witnesses)]:
+        found |= {edge.arc: _direction(edge, Ground.IMPLIED, edge.witnesses) for edge in ready}
+        waiting = [edge for edge in waiting if edge.arc not in found]
+    return list(found.values())
+
+
+def _direction(edge: Edge, ground: Ground, arcs: Collection[Arc]) -> Direction:
+    others = dict.fromkeys(name for arc in arcs for name in arc if name not in edge.arc)
+    return Direction(*edge.arc, ground, tuple(others))

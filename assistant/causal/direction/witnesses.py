@@ -11,7 +11,7 @@ from functools import cache
 import numpy as np
 
 from assistant.model.table import Floats, Table
-from assistant.stats.correlations import correlations
+from assistant.stats.correlations import Correlations, correlations
 from assistant.stats.distributions import normal_quantiles
 from assistant.stats.link_test import measure_link
 
@@ -21,27 +21,39 @@ _CURVED = 1e-4
 """A bend denies that two are unrelated only when it is beyond doubt: ranks with ties all bend."""
 _FALSE_WITNESS = 0.025
 """How often any of the candidates may fall short by chance."""
+_LARGE_GROUP = 10
 _FAINT = 0.15
 """Weaker correlations come and go with small biases, so they direct nothing."""
 
 
 class Witnesses:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._all = every = correlations(table)
+    def __init__(self, table: Table, every: Correlations) -> None:
+        self._table, self._all = table, every
         self._linked = (every.p_values < CLEAR) & ~np.eye(len(every.names), dtype=np.bool_)
         self._unrelated = (every.p_values > ABSENT) & (every.curved_p_values > _CURVED)
+        if table.clock_name in every.place:  # what follows time is allowed for, never a witness
+            self._unrelated[:, every.place[table.clock_name]] = False
         self.has_cause = cache(self._has_cause)
 
-    def against_reverse(self, cause: str, effect: str) -> str | None:
-        """The clearest witness that the effect does not cause the cause."""
+    def witness(self, cause: str, effect: str) -> str | None:
+        """The clearest witness that the effect does not cause the cause. A witness leaves room for
+        a common cause of the two, so it counts only for a cause that is itself nobody's effect."""
         every = self._all
         x, y = every.place[cause], every.place[effect]
-        if every.strength[x, y] < _FAINT:
+        if every.strength[x, y] < _FAINT or self.has_cause(cause):
             return None
         margins = self._margins(np.array([x]), y)[0]
         witness = every.names[int(margins.argmax())]
         return witness if margins.max() > 1 and self._holds(witness, cause, effect) else None
+
+    def bystander(self, cause: str, effect: str) -> str | None:
+        """As a witness, but with no proof that its link with the cause would have shown."""
+        every = self._all
+        x, y = every.place[cause], every.place[effect]
+        p_values = np.where(self._unrelated[x], every.p_values[y], 1.0)
+        p_values[y] = 1.0
+        is_found = p_values.min() < ABSENT and not self.has_cause(cause)
+        return every.names[int(p_values.argmin())] if is_found else None
 
     def _has_cause(self, name: str) -> bool:
         """Whether some other attribute has a witness for an arrow into this one."""
@@ -53,7 +65,7 @@ class Witnesses:
         chain through `y` predicts, in standard errors, over the number that is needed."""
         every, linked = self._all, self._linked[y]
         with_y = np.minimum(every.strength[y], 0.99)
-        short = np.outer(with_y[causes], with_y) - every.strength[causes]
+        short = (every.through(y) - every.strength)[causes]
         spread = np.sqrt(
             np.outer(1 - with_y[causes] ** 2, 1 - with_y**2) / every.cases[causes].clip(1)
         )
@@ -72,6 +84,13 @@ class Witnesses:
         error = math.sqrt(math.prod(1 - link.strength**2 for link in links))
         cases = min(link.information for link in links)
         return all(link.p_value < CLEAR for link in links) and predicted**2 * cases > 4 * error**2
+
+
+def witness_views(table: Table) -> list[Witnesses]:
+    """Over all the cases; and within groups, which can link attributes that are unrelated."""
+    large = [each for each in table.groupings if each.members.max() < table.rows / _LARGE_GROUP]
+    within = [Correlations(table, each) for each in large[:1]]
+    return [Witnesses(table, every) for every in (*within, correlations(table))]
 
 
 def is_relayed(table: Table, source: str, cause: str, effect: str) -> bool:

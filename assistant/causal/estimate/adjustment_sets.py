@@ -9,13 +9,13 @@ from assistant.model.findings import Adjustment, Motive
 from assistant.model.graph import Ground
 from assistant.model.study import Evidence
 from assistant.stats.adjusted_sample import count_cases
-from assistant.stats.correlations import correlations
+from assistant.stats.correlations import NEAR_COPY, correlations
 from assistant.stats.link_test import ORDINARY
 
-NEAR_COPY = 0.9
-"""The rank correlation from which two attributes are taken to measure one thing."""
 _RELEVANT = 0.05
 """The p-value below which an attribute is taken to go with an end."""
+_FACTOR = 0.3
+"""The same for another factor of a design, which can do no harm but for its degrees of freedom."""
 _CASES_PER_NAME = 10
 _MOST_NAMES = 12
 _MOST_UNDECIDED = 6
@@ -52,6 +52,10 @@ def adjustment_sets(
             sure += [Adjustment(name, motive)] if pair.is_worth_holding(name) else []
         elif motive is Motive.COPY or pair.goes_with_both(name):
             left.append(Adjustment(name, motive))
+    if cause in directions.designed or cause in evidence.constraints.randomised:
+        blocks = (each.name for each in evidence.table.groupings if each.name in directions.designed)
+        skipped = {cause, effect, *asked, *plan.never_adjust_for}
+        sure = [Adjustment(name, Motive.GROUP) for name in blocks if name not in skipped] + sure
     left += [Adjustment(name, Motive.DECLINED) for name in sorted(plan.never_adjust_for)]
     room = max(2, min(_MOST_NAMES, count_cases(evidence.table, (cause, effect)) // _CASES_PER_NAME))
     undecided = undecided[: min(_MOST_UNDECIDED, room)]
@@ -102,8 +106,9 @@ class _Pair:
             return self._earlier(name)
         if (self.cause, name) not in constraints.before and directions.looks_fixed(name):
             return Motive.COPY if self._restates(name) else self._earlier(name)
+        overlaps = self.all.overlap[self.all.place[name]]
         if any(
-            self.all.overlap[self.all.place[name], self.all.place[end]] >= NEAR_COPY
+            overlaps[self.all.place[end]] >= NEAR_COPY and (name, end) not in constraints.before
             for end in self.ends
         ):
             return Motive.COPY
@@ -115,7 +120,8 @@ class _Pair:
             return self._earlier(name)
         if self._is_other_cause(name):
             return Motive.OTHER_CAUSE
-        return Motive.MEDIATOR if directions.between(self.cause, name) else None
+        is_later = directions.looks_fixed(self.cause) or directions.between(self.cause, name)
+        return Motive.MEDIATOR if is_later else None
 
     def _earlier(self, name: str) -> Motive:
         if self._restates(name) and self.cause in self.evidence.constraints.randomised:
@@ -145,10 +151,10 @@ class _Pair:
         if self.cause in constraints.randomised:
             # A trial's own analysis: its other factors, and baselines that foretell the outcome.
             is_factor = name in constraints.randomised or name in self.directions.designed
-            return (p_value < _RELEVANT and (is_factor or strength >= ORDINARY)) or (
-                is_factor and self.graph.between(name, self.effect) is not None
-            )
-        return p_value < _RELEVANT or self._is_neighbour(name)
+            is_near = self.graph.between(name, self.effect) is not None
+            return is_near or p_value < _FACTOR if is_factor else strength >= ORDINARY
+        level = _FACTOR if name in self.directions.designed else _RELEVANT
+        return p_value < level or self._is_neighbour(name)
 
     def may_confound(self, name: str) -> bool:
         """It has a link of its own with each end."""

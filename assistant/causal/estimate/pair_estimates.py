@@ -21,6 +21,7 @@ from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.model.findings import EffectSize, Stratum
 from assistant.model.study import Evidence
 from assistant.model.table import Column, Kind, Table
+from assistant.stats.correlations import correlations
 from assistant.stats.link_test import measure_link
 from assistant.stats.regression_terms import Levels
 from assistant.stats.row_structure import Mask
@@ -81,16 +82,15 @@ def estimate_pair(
     main = least = sized(spec)
     if least is None:
         return PairEstimates(sets, None)
+    if (least.size.p_value or 0.0) >= ALPHA / 5 and not contrast:
+        main = least = _where_it_acts(evidence, directions, least) or least
     if not least.size.is_clear and not evidence.graph.between(cause, effect):
         # Holding fixed what may be a common effect can make a link where there is none.
         return PairEstimates(sets, least, is_confounded=door is None)
-    main = (sized(replace(spec, adjust_for=drawn)) if sets.leaning else None) or least
-    if not main.size.is_clear and not least.size.is_clear and not contrast:
-        main = _where_it_acts(evidence, directions, main) or main
+    if sets.leaning and not least.size.within:
+        main = sized(replace(spec, adjust_for=drawn)) or least
     others = dict.fromkeys((sure, (*sure, *sets.undecided)))
     rivals = (_again(main, held) for held in others if set(held) != set(main.fit.spec.adjust_for))
-    if main is not least and not main.size.is_clear:  # its contrast may not be the telling one
-        rivals = (each for each in [least])
     return PairEstimates(sets, main, tuple(filter(None, rivals)), is_confounded=door is None)
 
 
@@ -112,9 +112,10 @@ def _again(main: Sized, held: tuple[str, ...]) -> Sized | None:
 def _where_it_acts(evidence: Evidence, directions: Directions, main: Sized) -> Sized | None:
     """A cause that acts only together with another has no effect on average, but has in a part."""
     table, spec, graph = main.fit.table, main.fit.spec, evidence.graph
-    partners = (*graph.parents(spec.effect), *graph.children(spec.effect))
-    partners = tuple(n for n in partners if n != spec.cause and not graph.between(n, spec.cause))
-    for name in partners[:_MOST_MODERATORS]:
+    neighbours = (*graph.parents(spec.effect), *graph.children(spec.effect))
+    apart = (name for name in neighbours if correlations(table).p_value(name, spec.cause) > CLEAR)
+    held = (name for name in spec.adjust_for if name in table)
+    for name in list(dict.fromkeys((*apart, *held)))[:_MOST_MODERATORS]:
         if directions.between(spec.effect, name) or name in spec.ignore:
             continue
         if measure_link(table, spec.cause, spec.effect, [name], lag=spec.lag).p_value >= CLEAR:
@@ -125,7 +126,7 @@ def _where_it_acts(evidence: Evidence, directions: Directions, main: Sized) -> S
             if (fitted := fit(table, replace(spec, rows=rows, curved=None)))
         ]
         best = min(parts, key=lambda each: each.size.p_value or 0.0, default=None)
-        if best and (best.size.p_value or 0.0) < CLEAR:
+        if best and (best.size.p_value or 0.0) < CLEAR * len(parts):
             return best
     return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from assistant.causal.direction.established import Directions
 from assistant.causal.direction.past import lead
@@ -40,11 +41,15 @@ from assistant.model.progress import Monitor, unwatched
 from assistant.model.replies import Reply
 from assistant.model.study import Evidence
 from assistant.stats.adjusted_sample import FEWEST_CASES, count_cases
+from assistant.stats.correlations import correlations
 from assistant.stats.link_test import ORDINARY, Link, measure_link
 from assistant.stats.row_structure import timeline
 
-OBSERVED_ALPHA = 0.01
-"""The level for a cause that nobody is known to have set: there the data also chose the analysis."""
+STRICT_ALPHA = 0.01
+"""The level where the data had to supply the direction too, or a model of time."""
+_REMEMBERED = 8
+_NEAR_MISS = 0.1
+"""A correlation that adjustment leaves with a p-value below this has not been explained away."""
 _SURVIVES = 0.5
 """An effect is still there under another adjustment if this share of its size remains."""
 
@@ -69,12 +74,18 @@ class Appraisal:
 
 def assess(evidence: Evidence, monitor: Monitor = unwatched) -> tuple[Finding, ...]:
     """A finding for each of the evidence's pairs."""
-    appraiser = Appraiser(evidence, len(evidence.pairs))
+    appraiser = appraiser_of(evidence, len(evidence.pairs))
     findings = []
     for done, pair in enumerate(evidence.pairs):
         monitor("Weighing the evidence", done, len(evidence.pairs))
         findings.append(appraiser.appraise(*pair).finding)
     return tuple(findings)
+
+
+@lru_cache(maxsize=2)
+def appraiser_of(evidence: Evidence, pairs: int = 1) -> "Appraiser":
+    """The questions that follow a verdict reuse its fits."""
+    return Appraiser(evidence, pairs)
 
 
 class Appraiser:
@@ -87,8 +98,9 @@ class Appraiser:
             evidence.table, evidence.constraints, evidence.graph, evidence.method
         )
         self.table, self.routes = self.directions.table, self.directions.routes
+        self.appraise = lru_cache(maxsize=_REMEMBERED)(self._appraise)
 
-    def appraise(self, cause: str, effect: str) -> Appraisal:
+    def _appraise(self, cause: str, effect: str) -> Appraisal:
         known = cause != effect and cause in self.table and effect in self.table
         cases = count_cases(self.table, (cause, effect)) if known else 0
         blank = Finding(cause, effect, Verdict.CANNOT_CHECK, cases=cases)
@@ -153,20 +165,21 @@ class Appraiser:
         if (main := estimates.main) is None:
             held = tuple(each.name for each in estimates.sets.sure)
             return _only(blank, Verdict.TOO_LITTLE_DATA, Inseparable(held))
-        is_set = cause in evidence.constraints.randomised | evidence.constraints.fixed
-        alpha = (ALPHA if is_set else OBSERVED_ALPHA) / self.pairs
-        shows = [(each.size.p_value or 0.0) < alpha for each in (main, *estimates.rivals)]
-        if any(shows):
-            doubts = [
-                *self._disagreement(estimates, main, is_shown=shows[0]),
-                *cautions.objections(evidence, self.directions, main.fit, estimates),
-            ]
-            verdict = Verdict.SUPPORTED if direction and not doubts else Verdict.IF_DIRECTION_HOLDS
-            remarks = [*doubts, *self._cautions(estimates, main.fit, verdict)]
+        alpha = self._level(direction, main.fit)
+        is_shown = _is_shown(main, alpha)
+        disagreement = _disagreement(estimates, main, alpha)
+        if is_linked := is_shown or disagreement is not None:
+            doubts = list(cautions.objections(evidence, self.directions, main.fit, estimates))
+            # An effect whose sign is in doubt is still there under every adjustment.
+            is_there = not disagreement or all(_is_shown(e, alpha) for e in (main, *estimates.rivals))
+            is_claimed = direction and is_there and not doubts
+            verdict = Verdict.SUPPORTED if is_claimed else Verdict.IF_DIRECTION_HOLDS
+            remarks = [*filter(None, [disagreement]), *doubts]
+            remarks += self._cautions(estimates, main.fit, verdict)
         else:
-            verdict, remarks = self._denial(main, alpha, has_size=direction is not None)
+            verdict, remarks = self._denial(main, alpha)
         unwise = (UnwiseAdjustment(each.name, each.motive) for each in estimates.sets.unwise)
-        finding = self._described(blank, direction, estimates, main, any(shows))
+        finding = self._described(blank, direction, estimates, main, is_linked)
         finding = replace(
             finding, verdict=verdict, remarks=tuple(dict.fromkeys((*remarks, *unwise)))
         )
@@ -174,18 +187,11 @@ class Appraiser:
             finding, main.fit, tuple(each.fit for each in estimates.rivals), estimates.through
         )
 
-    def _disagreement(
-        self, estimates: PairEstimates, main: Sized, is_shown: bool
-    ) -> Iterator[Disagreement]:
-        """The adjustment under which the effect goes, or turns round."""
-        for rival in estimates.rivals:
-            share = rival.size.value / main.size.value if main.size.value else 0.0
-            if not is_shown or share <= 0 or (not rival.size.is_clear and share < _SURVIVES):
-                fewer, more = sorted((main, rival), key=lambda each: len(each.fit.spec.adjust_for))
-                names = [n for n in more.fit.spec.adjust_for if n not in fewer.fit.spec.adjust_for]
-                spec = main.fit.spec
-                yield Disagreement(spec.cause, spec.effect, tuple(names), fewer.size, more.size)
-                return
+    def _level(self, direction: Direction | None, fit: Fit) -> float:
+        is_known = direction and direction.ground.basis in (Basis.TIME, Basis.EXPERT)
+        is_timed = fit.sample.trend or fit.sample.season or fit.sample.past
+        is_trial = direction and direction.ground is Ground.RANDOMISED and not fit.spec.lag
+        return (ALPHA if is_trial or (is_known and not is_timed) else STRICT_ALPHA) / self.pairs
 
     def _cautions(self, estimates: PairEstimates, fit: Fit, verdict: Verdict) -> Iterator[Reply]:
         yield from cautions.near_copies(fit, estimates)
@@ -195,7 +201,7 @@ class Appraiser:
         if verdict is Verdict.SUPPORTED and not estimates.through:
             yield cautions.sensitivity(self.evidence, fit)
 
-    def _denial(self, main: Sized, alpha: float, has_size: bool) -> tuple[Verdict, list[Reply]]:
+    def _denial(self, main: Sized, alpha: float) -> tuple[Verdict, list[Reply]]:
         """Either the data rule out an effect of ordinary strength, or they are too few to say."""
         spec, link = main.fit.spec, main.fit.link
         remarks = lost_correlation(main.fit)
@@ -215,10 +221,13 @@ class Appraiser:
         )
         if ranked.p_value < CLEAR / self.pairs and ranked.strength >= ORDINARY / 3:
             return Verdict.TOO_LITTLE_DATA, [Unexplained(ranked.correlation)]
+        is_near_miss = (main.size.p_value or 0.0) < _NEAR_MISS / self.pairs and (
+            correlations(self.table).p_value(spec.cause, spec.effect) < STRICT_ALPHA
+        )
         detectable = link.detectable(self.alpha)
         if detectable > ORDINARY:
             remarks.append(Detectable(detectable, link.cases_needed(self.alpha)))
-        if detectable > ORDINARY or not link.rules_out_ordinary:
+        if detectable > ORDINARY or is_near_miss or not link.rules_out_ordinary:
             return Verdict.TOO_LITTLE_DATA, remarks
         largest = LargestEffect(spec.cause, spec.effect, main.size)
         return Verdict.NOT_SUPPORTED, [largest, *remarks]
@@ -255,6 +264,23 @@ class Appraiser:
             lag=sample.lag if is_series else None,
             delay=delay_of(self.table, sample.lag) if sample.lag else None,
         )
+
+
+def _is_shown(estimate: Sized, alpha: float) -> bool:
+    return (estimate.size.p_value or 0.0) < alpha
+
+
+def _disagreement(estimates: PairEstimates, main: Sized, alpha: float) -> Disagreement | None:
+    """Two defensible adjustments, of which one shows an effect that the other loses or turns."""
+    for rival in estimates.rivals:
+        for shown, other in ((main, rival), (rival, main)):
+            share = other.size.value / shown.size.value if _is_shown(shown, alpha) else 1.0
+            if share <= 0 or (share < _SURVIVES and not _is_shown(other, alpha)):
+                fewer, more = sorted((main, rival), key=lambda each: len(each.fit.spec.adjust_for))
+                names = [n for n in more.fit.spec.adjust_for if n not in fewer.fit.spec.adjust_for]
+                spec = main.fit.spec
+                return Disagreement(spec.cause, spec.effect, tuple(names), fewer.size, more.size)
+    return None
 
 
 def _only(blank: Finding, verdict: Verdict, reason: Reply) -> Appraisal:
