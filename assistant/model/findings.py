@@ -99,8 +99,6 @@ class Finding(Reply):
     cases: int = 0
     size: EffectSize | None = None
     remarks: tuple[Reply, ...] = ()
-    confidence: float | None = None
-    """How often a path with settled directions is found again under resampling."""
     on_expert_word: bool = False
     """Whether a direction on the path is the expert's, or follows from one that is."""
     direction: Direction | None = None
@@ -152,23 +150,6 @@ class Unexplained(Reply):
 
     correlation: float
     faint: bool = False
-
-
-@dataclass(frozen=True)
-class Fragile(Reply):
-    """A path comes and goes under resampling."""
-
-    share: float
-
-
-@dataclass(frozen=True)
-class ShakyDirection(Reply):
-    """The graph has a firm path, for the hypothesis or against it, that too few resamples share."""
-
-    share: float
-    backward: bool = False
-    crowded: bool = False
-    """The share would do, were the graph not so full of links."""
 
 
 @dataclass(frozen=True)

@@ -272,6 +272,8 @@ class AdjustedSample:
                 self.groups += (grouping.name,)
                 self._absorb(groups)
             # Once its mean is out, only a group that is followed over time still hangs together.
+            if grouping.name in self._ignore and not grouping.stated:
+                continue
             hangs = self.table.clock is not None or grouping.stated
             if (hangs and groups.max() + 1 >= _ENOUGH_CLUSTERS) if within else causes_vary:
                 self._clusterings[grouping.name] = whole

@@ -10,7 +10,6 @@ from assistant.model.findings import (
     Detectable,
     Disagreement,
     Finding,
-    Fragile,
     HiddenCauseHint,
     Inseparable,
     LargestEffect,
@@ -21,7 +20,6 @@ from assistant.model.findings import (
     RuledOut,
     SelectedOn,
     Sensitivity,
-    ShakyDirection,
     StatedHiddenCause,
     Suggestive,
     Unbacked,
@@ -32,7 +30,7 @@ from assistant.model.findings import (
 )
 from assistant.model.graph import Ground
 from assistant.model.replies import Line, Tone
-from assistant.wording.phrases import counted, listing, percent
+from assistant.wording.phrases import counted, listing
 from assistant.wording.short_labels import arrow
 from assistant.wording.sizes import (
     change_of,
@@ -94,6 +92,9 @@ def _finding(reply: Finding) -> Iterator[Line]:
         later = f"{reply.delay} later, " if reply.delay and reply.verdict in _NOT_LATER else ""
         size = intervention(reply.cause, reply.effect, reply.size)
         yield Line(f"{_OPENINGS.get(reply.verdict, 'As far as they go,')} {later}{size}.")
+        if reply.size.slope and reply.size.log_cause and reply.size.log_effect:
+            slope, low, high = (f"{each:.2g}" for each in reply.size.slope)
+            yield Line(f"That is a slope of {slope} on log scales ({low} to {high}).", Tone.DETAIL)
     yield from _direction(reply)
     for remark in reply.remarks:
         yield from phrase(remark)
@@ -163,20 +164,6 @@ def _unexplained(reply: Unexplained) -> Iterator[Line]:
             f"They do go together ({figure}), in a way that I cannot account for.",
             Tone.WARNING,
         )
-
-
-@phrase.register
-def _fragile(reply: Fragile) -> Iterator[Line]:
-    yield Line(f"A path cannot be ruled out: {percent(reply.share)} of resamples find one.")
-
-
-@phrase.register
-def _shaky_direction(reply: ShakyDirection) -> Iterator[Line]:
-    way = "the other way" if reply.backward else "this way"
-    if reply.crowded:
-        yield Line(f"The graph points {way}, but it has too many links for that to be trusted.")
-    else:
-        yield Line(f"The graph points {way}, but only {percent(reply.share)} of resamples agree.")
 
 
 @phrase.register

@@ -37,7 +37,7 @@ def design_factors(table: Table) -> dict[str, tuple[str, ...]]:
             # Whatever is measured once on each patient is balanced against their visits.
             and not any(_balance(whole, codes) < _SUGGESTIVE for whole in finer)
         }
-        if partners and np.prod(list(partners.values())) * (len(levels) - 1) < _FALSE_DESIGNS:
+        if np.prod([min(1, p * (len(levels) - 1)) for p in partners.values()]) < _FALSE_DESIGNS:
             factors[name] = tuple(sorted(partners, key=lambda other: (partners[other], other)))
         elif not finer and _is_one_way(column, own, len(levels)):
             factors[name] = ()

@@ -11,8 +11,9 @@ from itertools import combinations
 from assistant.causal.direction.witnesses import CLEAR
 from assistant.model.constraints import Arc, Basis
 from assistant.model.graph import Direction, Edge, EssentialGraph, Ground
-from assistant.model.table import Table
-from assistant.stats.correlations import correlations
+from assistant.model.table import Kind, Table
+from assistant.stats.correlations import NEAR_COPY, correlations
+from assistant.stats.link_test import measure_link
 from assistant.stats.reachability import reachable, successors
 
 _FEWEST_CASES = 800
@@ -44,9 +45,14 @@ def graph_fits(graph: EssentialGraph, table: Table, fixed: Collection[str]) -> b
     for one, other in pairs:
         # An attribute is independent of all but its descendants, given its parents.
         later = one if other in reachable(parents, one) else other
-        strength, p_value = every.partial(one, other, parents.get(later, ()))
-        broken += p_value < CLEAR and strength > _FAINT
-    return broken <= _MOST_BROKEN * len(pairs)
+        given = parents.get(later, ())
+        strength, p_value = every.partial(one, other, given)
+        if p_value < CLEAR and strength > _FAINT:  # the quick screen knows nothing of interactions
+            link = measure_link(table, one, other, given, straight=True)
+            broken += link.p_value < CLEAR and link.strength > _FAINT
+            if broken > _MOST_BROKEN * len(pairs):
+                return False
+    return True
 
 
 def graph_directions(graph: EssentialGraph, table: Table) -> list[Direction]:
@@ -57,12 +63,18 @@ def graph_directions(graph: EssentialGraph, table: Table) -> list[Direction]:
     def is_plain(arc: Arc) -> bool:
         return every.p_value(*arc) < CLEAR
 
+    def are_copies(arc: Arc) -> bool:
+        are_numbers = all(table[name].kind is Kind.NUMBER for name in arc)
+        return are_numbers and abs(every.between(*arc)) >= NEAR_COPY
+
     edges = sorted(graph.edges, key=lambda edge: (-edge.strength, edge.arc))
-    edges = [edge for edge in edges if not 0 < edge.cases < _FEWEST_CASES]
+    edges = [e for e in edges if not 0 < e.cases < _FEWEST_CASES and not are_copies(e.arc)]
     found = {
         edge.arc: _direction(edge, Ground.COLLIDER, arms)
         for edge in edges
-        if edge.basis is Basis.DATA and (arms := list(filter(is_plain, edge.witnesses)))
+        if edge.basis is Basis.DATA
+        and is_plain(edge.arc)
+        and (arms := list(filter(is_plain, edge.witnesses)))
     }
     known = {edge.arc for edge in graph.edges if edge.basis in (Basis.TIME, Basis.EXPERT)}
     waiting = [edge for edge in edges if edge.basis is Basis.IMPLIED]

@@ -51,8 +51,11 @@ def lead(table: Table, cause: str, effect: str) -> Lead:
             strengths[lag] = np.sqrt(squares.sum())
             statistic = squares.sum() * cases / inflation
             p_values[lag] = chi_square_tails(statistic, np.array(squares.size))
-    best = 1 + int(strengths[1:].argmax())
-    p_value = min(1.0, float(p_values[best]) * (len(earlier) - 1))
+    # Short lags are the likelier, so they get more of the test's level.
+    shares = 1 / np.arange(1, len(earlier)) ** 2
+    weighted = p_values[1:] * shares.sum() / shares
+    best = 1 + int(np.where(weighted < CLEAR, -strengths[1:], weighted).argmin())
+    p_value = min(1.0, float(weighted[best - 1]))
     return Lead(best, float(strengths[best]), p_value, float(strengths[0]))
 
 
@@ -82,7 +85,9 @@ def _own_lead(table: Table, cause: str, effect: str, lag: int) -> float:
     others = sorted(others, key=lambda name: -leads[name].strength)[:_MOST_RIVALS]
 
     def at(name: str, steps: int) -> Floats:
-        return np.asarray(_surprises(table, name)[0][earlier[steps]] * (earlier[steps] >= 0)[:, None])
+        return np.asarray(
+            _surprises(table, name)[0][earlier[steps]] * (earlier[steps] >= 0)[:, None]
+        )
 
     held = [at(name, steps) for name in others for steps in {lag, max(lag, leads[name].lag)}]
     basis = orthonormal(np.hstack([np.empty((table.rows, 0)), *held]))

@@ -1,16 +1,12 @@
 """Paths through an essential graph."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from assistant.model.graph import Edge, EssentialGraph
 from assistant.stats.reachability import reachable, shortest_path, successors
 
 Path = tuple[Edge, ...]
-
-
-def _any_edge(edge: Edge) -> bool:
-    return True
 
 
 class Routes:
@@ -27,11 +23,11 @@ class Routes:
             arc for arc, edge in self._edges.items() if arc == edge.arc or not edge.basis.is_firm
         )
 
-    def firm(self, start: str, end: str, usable: Callable[[Edge], bool] = _any_edge) -> Path:
+    def firm(self, start: str, end: str) -> Path:
         """The shortest path of firm arrows; empty if there is none."""
         return self._along(shortest_path(self._firm, start, end))
 
-    def possible(self, start: str, end: str, usable: Callable[[Edge], bool] = _any_edge) -> Path:
+    def possible(self, start: str, end: str) -> Path:
         """The shortest path that some way of directing the open edges makes causal."""
         return self._along(shortest_path(self._possible, start, end, self._closed(start, end)))
 

@@ -19,11 +19,13 @@ CLEAR, ABSENT = 0.001, 0.05
 """The p-values below which a link is taken to be there, and above which it is taken not to be."""
 _CURVED = 1e-4
 """A bend denies that two are unrelated only when it is beyond doubt: ranks with ties all bend."""
-_FALSE_WITNESS = 0.025
-"""How often any of the candidates may fall short by chance."""
+_SHORTFALL = 2.0
+"""Standard errors by which a witness's link with the cause must fall short of the predicted one."""
+_FALSE_WITNESS = 0.1
+"""More are needed among many candidates, so that any falls short by chance no more often."""
 _LARGE_GROUP = 10
 _FAINT = 0.15
-"""Weaker correlations come and go with small biases, so they direct nothing."""
+"""Weaker correlations come and go with small biases, so they need twice the evidence."""
 
 
 class Witnesses:
@@ -40,11 +42,13 @@ class Witnesses:
         a common cause of the two, so it counts only for a cause that is itself nobody's effect."""
         every = self._all
         x, y = every.place[cause], every.place[effect]
-        if every.strength[x, y] < _FAINT or self.has_cause(cause):
+        # Levels of a category can differ in separate ways, which makes the prediction too noisy.
+        if every.freedom[y, y] > 1 or not self._linked[x, y] or self.has_cause(cause):
             return None
         margins = self._margins(np.array([x]), y)[0]
         witness = every.names[int(margins.argmax())]
-        return witness if margins.max() > 1 and self._holds(witness, cause, effect) else None
+        is_shown = margins.max() > (1 if every.strength[x, y] >= _FAINT else 2)
+        return witness if is_shown and self._holds(witness, cause, effect) else None
 
     def bystander(self, cause: str, effect: str) -> str | None:
         """As a witness, but with no proof that its link with the cause would have shown."""
@@ -69,7 +73,8 @@ class Witnesses:
         spread = np.sqrt(
             np.outer(1 - with_y[causes] ** 2, 1 - with_y**2) / every.cases[causes].clip(1)
         )
-        needed = -normal_quantiles(np.array(_FALSE_WITNESS / max(int(linked.sum()) - 1, 1)))
+        share = _FALSE_WITNESS / max(int(linked.sum()) - 1, 1)
+        needed = max(_SHORTFALL, -float(normal_quantiles(np.array(share))))
         usable = self._unrelated[causes] & linked & linked[causes, None]
         return np.asarray(np.where(usable, short / spread / needed, 0.0))
 
@@ -83,7 +88,10 @@ class Witnesses:
         predicted = math.prod(link.strength for link in links)
         error = math.sqrt(math.prod(1 - link.strength**2 for link in links))
         cases = min(link.information for link in links)
-        return all(link.p_value < CLEAR for link in links) and predicted**2 * cases > 4 * error**2
+        return (
+            all(link.p_value < CLEAR for link in links)
+            and predicted**2 * cases > (_SHORTFALL * error) ** 2
+        )
 
 
 def witness_views(table: Table) -> list[Witnesses]:

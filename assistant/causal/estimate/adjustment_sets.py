@@ -53,7 +53,9 @@ def adjustment_sets(
         elif motive is Motive.COPY or pair.goes_with_both(name):
             left.append(Adjustment(name, motive))
     if cause in directions.designed or cause in evidence.constraints.randomised:
-        blocks = (each.name for each in evidence.table.groupings if each.name in directions.designed)
+        blocks = (
+            each.name for each in evidence.table.groupings if each.name in directions.designed
+        )
         skipped = {cause, effect, *asked, *plan.never_adjust_for}
         sure = [Adjustment(name, Motive.GROUP) for name in blocks if name not in skipped] + sure
     left += [Adjustment(name, Motive.DECLINED) for name in sorted(plan.never_adjust_for)]
@@ -106,6 +108,8 @@ class _Pair:
             return self._earlier(name)
         if (self.cause, name) not in constraints.before and directions.looks_fixed(name):
             return Motive.COPY if self._restates(name) else self._earlier(name)
+        if directions.routes.firm(self.cause, name) and directions.routes.firm(name, self.effect):
+            return Motive.MEDIATOR
         overlaps = self.all.overlap[self.all.place[name]]
         if any(
             overlaps[self.all.place[end]] >= NEAR_COPY and (name, end) not in constraints.before
@@ -116,7 +120,7 @@ class _Pair:
             return None
         if directions.between(self.effect, name):
             return Motive.COMMON_EFFECT
-        if directions.between(name, self.cause):
+        if directions.routes.firm(name, self.cause) and directions.is_free(name, self.effect):
             return self._earlier(name)
         if self._is_other_cause(name):
             return Motive.OTHER_CAUSE

@@ -23,10 +23,13 @@ from assistant.model.study import Evidence
 from assistant.model.table import Column, Kind, Table
 from assistant.stats.correlations import correlations
 from assistant.stats.link_test import measure_link
-from assistant.stats.regression_terms import Levels
+from assistant.stats.regression_terms import Levels, products, standardised
 from assistant.stats.row_structure import Mask
 
-_MOST_MODERATORS = 4
+_MOST_MODERATORS = 2
+_MOST_STRATA = 4
+_PROMISING = 5.0
+"""The excess of a chi-square statistic over its mean, from which the full test is worth making."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +71,12 @@ def estimate_pair(
     def sized(spec: Specification) -> Sized | None:
         if (fitted := fit(table, spec)) is None:
             return None
-        return Sized(fitted, effect_size(fitted, *contrast) if contrast else telling_size(fitted))
+        if contrast:
+            return Sized(fitted, effect_size(fitted, *contrast))
+        size = telling_size(fitted)
+        if fitted.spec.curved and not size.is_clear and fitted.link.p_value < ALPHA:
+            return sized(replace(spec, curved=False))  # the slope shows, though no two doses differ
+        return Sized(fitted, size)
 
     drawn = (*sure, *sets.leaning)
     door = identify(evidence, directions.routes, cause, effect, drawn)
@@ -115,8 +123,17 @@ def _where_it_acts(evidence: Evidence, directions: Directions, main: Sized) -> S
     neighbours = (*graph.parents(spec.effect), *graph.children(spec.effect))
     apart = (name for name in neighbours if correlations(table).p_value(name, spec.cause) > CLEAR)
     held = (name for name in spec.adjust_for if name in table)
-    for name in list(dict.fromkeys((*apart, *held)))[:_MOST_MODERATORS]:
-        if directions.between(spec.effect, name) or name in spec.ignore:
+    names = [n for n in dict.fromkeys((*apart, *held)) if n != spec.cause and n not in spec.ignore]
+    sample = main.fit.sample
+    one, other = (sample.residual(sample.scores(end)) for end in (spec.cause, spec.effect))
+
+    def promise(name: str) -> float:
+        shared = standardised(products(one[:, :_MOST_STRATA], sample.outline(name))).T @ other
+        return float((shared**2).sum() / sample.size - shared.size)
+
+    promises = {name: promise(name) for name in names}
+    for name in sorted(names, key=lambda name: -promises[name])[:_MOST_MODERATORS]:
+        if promises[name] < _PROMISING or directions.between(spec.effect, name):
             continue
         if measure_link(table, spec.cause, spec.effect, [name], lag=spec.lag).p_value >= CLEAR:
             continue
@@ -135,7 +152,7 @@ def _strata(column: Column) -> list[tuple[Stratum, Mask]]:
     values, name = column.values, column.name
     present = values[~np.isnan(values)]
     if column.kind is Kind.CATEGORY:
-        levels = Levels.of(present, _MOST_MODERATORS).kept.tolist()
+        levels = Levels.of(present, _MOST_STRATA).kept.tolist()
         return [(Stratum(name, shown_value(column, each)), values == each) for each in levels]
     (middle,) = round_values(present, [0.5])
     middle = middle if middle < present.max() else float(present.min())

@@ -20,7 +20,7 @@ from assistant.model.findings import (
 )
 from assistant.model.replies import Reply
 from assistant.model.study import Evidence
-from assistant.stats.correlations import correlations
+from assistant.stats.correlations import NEAR_COPY, correlations
 from assistant.stats.link_test import measure_link
 
 _MOST_NAMED = 2
@@ -116,7 +116,8 @@ def left_out_causes(evidence: Evidence, fit: Fit) -> list[LeftOutCause]:
     before, found = every.partial(cause, effect, held)[0], []
     for name in (column.name for column in dropped):
         is_linked = all(every.p_value(name, end) < CLEAR for end in (cause, effect))
-        if is_linked and (cause, name) not in constraints.before:
+        is_copy = any(abs(every.between(name, end)) >= NEAR_COPY for end in (cause, effect))
+        if is_linked and not is_copy and (cause, name) not in constraints.before:
             after = every.partial(cause, effect, (name, *held))[0]
             found += [LeftOutCause(name, before, after)] if after < _MUCH_LESS * before else []
     return sorted(found, key=lambda each: each.after)[:_MOST_NAMED]

@@ -46,7 +46,7 @@ from assistant.stats.link_test import ORDINARY, Link, measure_link
 from assistant.stats.row_structure import timeline
 
 STRICT_ALPHA = 0.01
-"""The level where the data had to supply the direction too, or a model of time."""
+"""The level where no direction is known, a design was only inferred, or time had to be modelled."""
 _REMEMBERED = 8
 _NEAR_MISS = 0.1
 """A correlation that adjustment leaves with a p-value below this has not been explained away."""
@@ -171,7 +171,9 @@ class Appraiser:
         if is_linked := is_shown or disagreement is not None:
             doubts = list(cautions.objections(evidence, self.directions, main.fit, estimates))
             # An effect whose sign is in doubt is still there under every adjustment.
-            is_there = not disagreement or all(_is_shown(e, alpha) for e in (main, *estimates.rivals))
+            is_there = not disagreement or all(
+                _is_shown(e, alpha) for e in (main, *estimates.rivals)
+            )
             is_claimed = direction and is_there and not doubts
             verdict = Verdict.SUPPORTED if is_claimed else Verdict.IF_DIRECTION_HOLDS
             remarks = [*filter(None, [disagreement]), *doubts]
@@ -188,10 +190,11 @@ class Appraiser:
         )
 
     def _level(self, direction: Direction | None, fit: Fit) -> float:
-        is_known = direction and direction.ground.basis in (Basis.TIME, Basis.EXPERT)
+        ground = direction.ground if direction else None
         is_timed = fit.sample.trend or fit.sample.season or fit.sample.past
-        is_trial = direction and direction.ground is Ground.RANDOMISED and not fit.spec.lag
-        return (ALPHA if is_trial or (is_known and not is_timed) else STRICT_ALPHA) / self.pairs
+        is_trial = ground is Ground.RANDOMISED and not fit.spec.lag
+        is_strict = ground in (None, Ground.DESIGN, Ground.LADDER) or (is_timed and not is_trial)
+        return (STRICT_ALPHA if is_strict else ALPHA) / self.pairs
 
     def _cautions(self, estimates: PairEstimates, fit: Fit, verdict: Verdict) -> Iterator[Reply]:
         yield from cautions.near_copies(fit, estimates)
