@@ -50,8 +50,8 @@ def _(reply: said.NoHeadings) -> Iterator[Line]:
 @phrase.register
 def _(reply: said.Stacked) -> Iterator[Line]:
     yield Line(
-        f"{listing(reply.sources, most=6)} hold the same kind of cases, so I put them together. "
-        'The attribute "file" says where each case came from.'
+        f"{listing(reply.sources, most=6)} are of the same shape, so I put them together, "
+        "noting the file that each entry came from."
     )
 
 

@@ -231,3 +231,20 @@ def test_a_sample_does_not_depend_on_the_order_of_triples():
         samples.append(set(store.spell(store.subjects(store.code(TYPE), limit=10)).to_pylist()))
     assert samples[0] == samples[1]
     assert len(samples[0]) == 10
+
+
+@pytest.mark.parametrize(
+    "context",
+    [
+        '"https://schema.org"',
+        r'"http:\/\/schema.org\/"',
+        '[{"a": {"@id": "b:c"}}, "https://schema.org/"]',
+    ],
+)
+def test_the_context_of_schema_org_is_known_offline(tmp_path, monkeypatch, context):
+    monkeypatch.setattr("assistant.knowledge.sources.unpacking.BLOCK_SIZE", 7)
+    text = f'{{"@context": {context}, "id": "a:b", "type": "Book", "name": "https://schema.org"}}'
+    assert [row[1:] for row in everything(load([write(tmp_path, "a.jsonld", text)]).store)] == [
+        ("<http://schema.org/name>", '"https://schema.org"'),
+        ("<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>", "<http://schema.org/Book>"),
+    ]

@@ -12,6 +12,7 @@ from assistant.knowledge.sources import limits, unpacking
 from assistant.knowledge.sources.documents import Document, too_large
 from assistant.knowledge.sources.files import rdfxml
 from assistant.knowledge.sources.files.parser_process import Job, Parser
+from assistant.knowledge.sources.files.schema_org import with_schema_org
 from assistant.knowledge.sources.interning import Batch, Merger, OpenIriError, encode
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.sources.syntax import Syntax, shallow_json, whole_numbers
@@ -56,8 +57,9 @@ class Reader:
         if job.syntax is Syntax.RDF_XML:
             return rdfxml.checked_blocks(document, self._monitor)
         blocks = unpacking.blocks(document, self._monitor)
-        check = shallow_json if job.syntax is Syntax.JSON_LD else whole_numbers
-        return check(job.name, blocks)
+        if job.syntax is Syntax.JSON_LD:
+            return with_schema_org(shallow_json(job.name, blocks))
+        return whole_numbers(job.name, blocks)
 
     def _in_pieces(self, document: Document, job: Job) -> Iterator[Batch]:
         """Parses on every core.

@@ -1,79 +1,118 @@
 """How several RDF files stand to one another: of one shape, or with nothing in common."""
 
-from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
 
 from assistant.knowledge.sources.interning import Batch
-from assistant.knowledge.store.arrow_columns import scalar, to_mask
-from assistant.knowledge.store.integer_sets import Index, distinct, distinct_pairs, groups, union
+from assistant.knowledge.store.arrow_columns import scalar, to_arrow, to_mask
+from assistant.knowledge.store.integer_sets import (
+    Index,
+    Mask,
+    distinct,
+    distinct_pairs,
+    groups,
+    union,
+)
 from assistant.knowledge.store.interface import TYPING, Codes
 
 _LEAST_CASES_IN_A_FILE = 3
 """With fewer, the file is a case's name rather than a group of cases."""
+_SCHEMA = r"^<http://www\.w3\.org/(1999|200[0-4])/"
+"""RDF, RDFS, OWL, XML Schema and SKOS."""
+_NUMBER_OR_DATE = r'^"[-+\d.]*"|^".*"\^\^'
+_NO_FILE = -1
+_NO_CLASS, _SCHEMA_CLASS = -1, -2
 
 
-def stacked_cases(whole: Batch, file_of: Index) -> tuple[Codes, Codes]:
-    """Nodes and their files, for each class that several files describe in the same way.
+class FileRelations:
+    def __init__(self, whole: Batch, sizes: list[int]) -> None:
+        """`sizes` are the numbers of triples of the files, in the order in which they were merged."""
+        self._whole, self._sizes = whole, sizes
+        self._file_of = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 
-    `file_of` gives the file of each triple. Nodes without a class count as one class.
-    """
-    subjects, predicates, objects = whole.triples
-    is_typing = np.isin(predicates, [pc.index(whole.terms, scalar(e)).as_py() for e in TYPING])
-    described, files = distinct_pairs(subjects, file_of)
-    home = np.full(len(whole.terms), -1, np.int32)
-    home[described] = files
-    home[np.bincount(described, minlength=len(home)) > 1] = -1
-    home[subjects[is_typing]] = _only_file(subjects[is_typing], file_of[is_typing], len(home))
-    is_schema = to_mask(
-        pc.match_substring_regex(whole.terms, r"^<http://www\.w3\.org/(1999|200[0-4])/")
-    )
-    kind_of = np.full(len(home), -1, np.int32)
-    own_kind = is_typing & ~is_schema[objects]
-    kind_of[subjects[is_typing]] = -2
-    kind_of[subjects[own_kind]] = objects[own_kind]
-    is_data = ~is_typing & ~is_schema[predicates] & (home[subjects] == file_of)
-    rows = np.flatnonzero(is_data & (kind_of[subjects] != -2))
-    found = [
-        subjects[
-            chosen[
-                np.isin(
-                    file_of[chosen], _alike(subjects[chosen], predicates[chosen], file_of[chosen])
-                )
-            ]
+    def stacked_cases(self) -> tuple[Codes, Codes]:
+        """Nodes and their files, for each class that several files describe in the same way.
+
+        Nodes without a class count as one class.
+        """
+        subjects, predicates, objects = self._whole.triples
+        is_schema = self._matching(np.concatenate([distinct(predicates), self._classes]), _SCHEMA)
+        is_data = ~self._is_typing & ~is_schema[predicates]
+        if not (is_data & self._is_shared[predicates]).any():
+            return subjects[:0], subjects[:0]
+        home = self._only_file(subjects, self._file_of)
+        typed, kinds = subjects[self._is_typing], objects[self._is_typing]
+        home[typed] = self._only_file(typed, self._file_of[self._is_typing])[typed]
+        kind_of = np.full(len(home), _NO_CLASS, np.int32)
+        kind_of[typed] = _SCHEMA_CLASS
+        np.maximum.at(kind_of, typed[~is_schema[kinds]], kinds[~is_schema[kinds]])
+        at_home = home[subjects] == self._file_of
+        rows = np.flatnonzero(is_data & at_home & (kind_of[subjects] != _SCHEMA_CLASS))
+        nodes = union(self._in_alike_files(rows[at]) for _, at in groups(kind_of[subjects[rows]]))
+        return nodes, home[nodes]
+
+    def unlinked(self, findings: list[int]) -> list[int]:
+        """Those outside the largest set of files that share terms. Numbers and OWL tie nothing."""
+        common = self._matching(np.flatnonzero(self._is_shared), f"{_SCHEMA}|{_NUMBER_OR_DATE}")
+        ties = self._is_shared & ~common
+        used = [
+            (column[ties[column]], self._file_of[ties[column]]) for column in self._whole.triples
         ]
-        for chosen in (rows[at] for _, at in groups(kind_of[subjects[rows]]))
-    ]
-    nodes = union(found)
-    return nodes, home[nodes]
+        terms, files = distinct_pairs(*map(np.concatenate, zip(*used, strict=True)))
+        least = np.arange(len(self._sizes))
+        while True:
+            of_term = np.full(len(ties), len(least))
+            np.minimum.at(of_term, terms, least[files])
+            if (of_term[terms] == least[files]).all():
+                break
+            np.minimum.at(least, files, of_term[terms])
+        data = [each for each, size in enumerate(self._sizes) if size and each not in findings]
+        largest = np.bincount(least[data], minlength=1).argmax()
+        return [each for each in data if least[each] != largest]
 
+    @cached_property
+    def _is_typing(self) -> Mask:
+        codes = [pc.index(self._whole.terms, scalar(each)).as_py() for each in TYPING]
+        return np.isin(self._whole.triples.predicates, codes)
 
-def _only_file(nodes: Codes, files: Index, size: int) -> Codes:
-    """For each of the nodes, -1 if it stands beside several files."""
-    counts = np.bincount(distinct_pairs(nodes, files)[0], minlength=size)
-    return np.where(counts[nodes] == 1, files, -1).astype(np.int32)
+    @property
+    def _classes(self) -> Codes:
+        return distinct(self._whole.triples.objects[self._is_typing])
 
+    @cached_property
+    def _is_shared(self) -> Mask:
+        """For each term, whether several files use it."""
+        last = np.zeros(len(self._whole.terms), np.int32)
+        for column in self._whole.triples:
+            np.maximum.at(last, column, self._file_of)
+        shared = np.zeros(len(last), np.bool_)
+        for column in self._whole.triples:
+            shared[column[last[column] != self._file_of]] = True
+        return shared
 
-def _alike(subjects: Codes, predicates: Codes, files: Index) -> list[int]:
-    """The files that use most of the same properties as the largest does, if there are several."""
-    holders, used = distinct_pairs(files, predicates)
-    shapes = {file: set(used[at].tolist()) for file, at in groups(holders)}
-    usual = shapes[int(np.bincount(files).argmax())]
-    alike = [file for file, each in shapes.items() if 2 * len(each & usual) > len(each | usual)]
-    is_stack = 1 < len(alike) <= len(distinct(subjects)) / _LEAST_CASES_IN_A_FILE
-    return alike if is_stack else []
+    def _matching(self, among: Index, pattern: str) -> Mask:
+        """For each term. Only some are tried."""
+        found = np.zeros(len(self._whole.terms), np.bool_)
+        spelt = self._whole.terms.take(to_arrow(among))
+        found[among] = to_mask(pc.match_substring_regex(spelt, pattern))
+        return found
 
+    def _only_file(self, nodes: Codes, files: Codes) -> Codes:
+        """For each term, the one file that it stands beside."""
+        home = np.full(len(self._whole.terms), _NO_FILE, np.int32)
+        home[nodes] = files
+        home[nodes[home[nodes] != files]] = _NO_FILE
+        return home
 
-def unlinked_files(whole: Batch, file_of: Index, findings: Sequence[int]) -> list[int]:
-    """Those that no shared terms tie to the largest. Numbers and W3C terms tie nothing."""
-    is_common = r'^<http://www\.w3\.org/(1999|200[0-4])/|^"[-+\d.]*"|^".*"\^\^'
-    telling = ~to_mask(pc.match_substring_regex(whole.terms, is_common))
-    terms, files = distinct_pairs(np.concatenate(whole.triples), np.tile(file_of, 3))
-    shared = telling[terms] & (np.bincount(terms)[terms] > 1)
-    terms, files = terms[shared], files[shared]
-    linked, size = np.array([np.bincount(file_of).argmax()]), 0
-    while len(linked) > size:
-        size = len(linked)
-        linked = union([linked, files[np.isin(terms, terms[np.isin(files, linked)])]])
-    return sorted(set(distinct(file_of).tolist()) - set(linked.tolist()) - set(findings))
+    def _in_alike_files(self, rows: Index) -> Codes:
+        """The subjects of those files that use much the same properties as the largest does."""
+        subjects, predicates, _ = self._whole.triples.pick(rows.astype(np.int32))
+        files = self._file_of[rows]
+        holders, used = distinct_pairs(files, predicates)
+        shapes = {file: set(used[at].tolist()) for file, at in groups(holders)}
+        usual = shapes[int(np.bincount(files).argmax())]
+        alike = [file for file, each in shapes.items() if 2 * len(each & usual) > len(each | usual)]
+        nodes = distinct(subjects[np.isin(files, alike)])
+        return nodes if 1 < len(alike) <= len(nodes) / _LEAST_CASES_IN_A_FILE else nodes[:0]

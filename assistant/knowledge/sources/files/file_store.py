@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from assistant.knowledge.sources.documents import Document, unpacked
 from assistant.knowledge.sources.files import graph_cache
 from assistant.knowledge.sources.files.document_reader import Reader
-from assistant.knowledge.sources.files.file_relations import stacked_cases, unlinked_files
+from assistant.knowledge.sources.files.file_relations import FileRelations
 from assistant.knowledge.sources.files.graph_cache import Entry
 from assistant.knowledge.sources.files.parser_process import Job
 from assistant.knowledge.sources.interning import Batch, Merger, rename_blank_nodes
@@ -27,7 +27,7 @@ from assistant.knowledge.store.rdf_terms import common_start
 from assistant.model.progress import Monitor
 from assistant.model.source import FILE_PROPERTY
 
-_CACHE_FORMAT = 4
+_CACHE_FORMAT = 5
 """To be raised whenever the same files would be read differently."""
 _ROOT = "file:///"
 _STUDY = "<https://w3id.org/ontocause#Study>"
@@ -77,14 +77,11 @@ def _parse(
     whole = merger.finish()
     if np.count_nonzero(sizes) < 2:
         return Entry(store_of([whole]), tuple(findings), (), ())
-    file_of = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
-    nodes, files = stacked_cases(whole, file_of)
-    return Entry(
-        store_of([whole, _origins(whole.terms.take(to_arrow(nodes)), files, documents)]),
-        tuple(findings),
-        tuple(distinct(files).tolist()),
-        tuple(unlinked_files(whole, file_of, findings)),
-    )
+    relations = FileRelations(whole, sizes)
+    nodes, files = relations.stacked_cases()
+    store = store_of([whole, _origins(whole.terms.take(to_arrow(nodes)), files, documents)])
+    stacked, unlinked = distinct(files).tolist(), relations.unlinked(findings)
+    return Entry(store, tuple(findings), tuple(stacked), tuple(unlinked))
 
 
 def _origins(nodes: pa.Array, files: Codes, documents: Sequence[Document]) -> Batch:

@@ -172,7 +172,7 @@ class Joiner:
             triples.add_constant(np.arange(len(kept)), TYPING[0], match.side.kind)
             self._extra += triples.batches()
         placed.nodes = pa.concat_arrays([match.side.nodes.take(to_arrow(other)), alone])
-        placed.rows, placed.kind = np.concatenate([own, kept]), ""
+        placed.rows, placed.kind = np.concatenate([own, kept], dtype=np.int64), ""
         del placed.side
 
     def _link(

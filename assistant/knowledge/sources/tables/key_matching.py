@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from assistant.knowledge.store.arrow_columns import concatenated, positions, to_arrow, to_mask
-from assistant.knowledge.store.integer_sets import Index, distinct, join, paired
+from assistant.knowledge.store.integer_sets import Index, distinct, join, paired, union
 from assistant.knowledge.store.literals import matching
 from assistant.model.source import AmbiguousJoinError
 from assistant.text.identifiers import words
@@ -213,7 +213,7 @@ def _compound(keys: Sequence[KeyColumn], side: JoinSide) -> Iterator[KeyMatch]:
 
 
 def _together(parts: Sequence[KeyColumn]) -> KeyColumn:
-    rows = distinct(parts[0].rows)
+    rows: Index = union([parts[0].rows])
     for part in parts[1:]:
         rows = np.intersect1d(rows, part.rows)
     texts = [each.texts.take(to_arrow(np.searchsorted(each.rows, rows))) for each in parts]

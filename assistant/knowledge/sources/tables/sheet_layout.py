@@ -1,7 +1,7 @@
 """Finds the table in a sheet as people lay one out: under titles, and above totals and notes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
@@ -92,8 +92,9 @@ def _headings(top: Sequence[Sequence[str]]) -> tuple[list[str], int]:
     if first:
         headings = _under_groups(headings, top[first - 1])
     if is_wordy(first + 1) and _are_units(top, first + 1, numeric):
-        for at in (each for each in numeric if top[first + 1][each]):
-            headings[at] += f" ({top[first + 1][at].strip('()[]')})"
+        for at in numeric:
+            if unit := top[first + 1][at].strip("()[]-–"):
+                headings[at] += f" ({unit})"
         return headings, first + 2
     return headings, first + 1
 
@@ -133,7 +134,7 @@ def _under_groups(headings: list[str], above: Sequence[str]) -> list[str]:
     """With the row above, where that tells equal headings apart or holds the missing ones."""
     if sum(map(bool, above)) < 2:
         return headings
-    groups = accumulate(above, lambda last, cell: cell or last)
+    groups: Iterator[str] = accumulate(above, lambda last, cell: cell or last)
     return [
         f"{group} {heading}" if heading and headings.count(heading) > 1 else heading or cell
         for heading, group, cell in zip(headings, groups, above, strict=True)
@@ -159,22 +160,24 @@ def _footer_size(columns: Sequence[TextColumn], filled: Mask, body: Index) -> in
     for at in range(len(body) - 1, max(len(body) - _TOP_ROWS, 1), -1):
         row = body[at]
         cell, cells = _first_cell(columns, row), filled[:, row].sum()
-        column = columns[filled[:, row].argmax()]
-        is_unique = pc.equal(column.texts, scalar(cell)).true_count == 1
-        is_summary = is_unique and _SUMMARY.fullmatch(cell.rstrip(":.")) is not None
-        # Among codes such as SE and SD, or N and P, it is one more code.
-        is_code = (
-            len(cell) <= 3
-            and len(column.texts[body[0]].as_py()) <= 3
-            and not column.texts[body[0]].as_py().isdigit()
-        )
         is_apart = row > body[at - 1] + 1
-        is_note = cells == 1 < width and not _is_number(cell) and (is_apart or " " in cell)
-        if (is_summary and not is_code) or is_note:
+        is_prose = " " in cell or not any(map(str.isalnum, cell))
+        is_note = cells == 1 < width and not _is_number(cell) and (is_apart or is_prose)
+        if is_note or _is_summary(cell, columns[int(filled[:, row].argmax())].take(body), is_apart):
             size = len(body) - at
         elif 2 * cells > width:
             break
     return size
+
+
+def _is_summary(cell: str, column: TextColumn, is_apart: bool) -> bool:
+    """A word that recurs is a level. Among codes, SD is South Dakota and Max is a name."""
+    if not _SUMMARY.fullmatch(cell.rstrip(":.")):
+        return False
+    if pc.equal(column.texts, scalar(cell)).true_count > 1:
+        return False
+    are_words = matching(column.texts[:_TOP_ROWS], r"\pL+").mean() > 0.5
+    return is_apart or len(cell) > 3 or cell.lower() in ("sum", "avg") or not are_words
 
 
 def _first_cell(columns: Sequence[TextColumn], row: int) -> str:
