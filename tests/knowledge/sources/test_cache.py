@@ -82,3 +82,17 @@ def test_the_least_used_entries_make_room_and_other_files_stay(tmp_path, cache, 
     assert kept.exists()
     assert not dropped.exists()
     assert len(list(cache.iterdir())) == 3
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+def test_an_entry_that_others_could_have_written_is_not_loaded(tmp_path, cache, monkeypatch):
+    cache.mkdir()
+    cache.chmod(0o777)
+    path = write(tmp_path, "a.ttl", SAMPLE)
+    load([path])
+    assert not cache.stat().st_mode & 0o077
+    (entry,) = cache.iterdir()
+    entry.chmod(0o664)
+    monkeypatch.delattr(Reader, "read")
+    with pytest.raises(AttributeError, match="read"):
+        load([path])

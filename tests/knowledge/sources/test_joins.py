@@ -53,11 +53,12 @@ def test_a_table_joins_a_graph_by_name_iri_label_or_number(tmp_path, table, head
 
 def test_the_earlier_source_keeps_its_cases_names_and_keys(first, table):
     columns = {"plot": ["q1", *PLOTS[:4:-1]], "soil": ["clay", *SOILS[:4:-1]]}
-    later = table("late", **columns, dose=[9, *YIELDS[:4:-1]])
+    later = table("late", **columns, dose=[9, *YIELDS[:4:-1]], **dict.fromkeys("abc", "x" * 26))
     before, after = survey(first), survey(first, later)
     assert after.unit == before.unit
     keys = [{each.name: each.key for each in one.attributes} for one in (before, after)]
-    assert keys[1] == keys[0] | {"late dose": keys[1]["late dose"]}
+    assert keys[0].items() < keys[1].items()
+    assert keys[1].keys() - keys[0].keys() == {"late dose", "a", "b", "c"}
     (remark,) = load([first, later]).remarks
     assert sentence(remark).endswith(
         'on its column "plot": 25 of its 26 rows matched. '
@@ -143,6 +144,12 @@ def test_tables_of_one_shape_are_stacked_though_their_numbers_restart(table):
     assert (found["dose"], found["height"]) == (DOSES, YIELDS)
     assert found["file"] == ["north.tsv"] * 15 + ["south.tsv"] * 15
     assert "file" in [each.name for each in survey(north, south).table.groupings]
+
+
+def test_shared_columns_of_bookkeeping_do_not_make_tables_alike(table):
+    one = table("one", plot=PLOTS, day=[1] * COUNT, by="a" * COUNT, dose=DOSES)
+    two = table("two", plot=PLOTS, day=[9] * COUNT, by="b" * COUNT, **{"yield": YIELDS})
+    assert pairs(cells(one, two), "dose", "yield") == TRUE_PAIRS
 
 
 def test_a_second_copy_of_a_table_does_not_double_its_cases(table):

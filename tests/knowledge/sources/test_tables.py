@@ -63,7 +63,7 @@ def workbook(path, **sheets):
 
 @pytest.mark.parametrize("name", SAVED_AS)
 def test_text_as_people_save_it(tmp_path, name):
-    assert cells(write(tmp_path, name, SAVED_AS[name])) == FIELD
+    assert list(cells(write(tmp_path, name, SAVED_AS[name])).items()) == list(FIELD.items())
 
 
 def test_workbooks_parquet_and_data_frames(tmp_path):
@@ -112,7 +112,7 @@ def test_a_table_without_headings_keeps_its_first_row(tmp_path):
 
 
 def test_years_are_headings_and_a_last_level_is_no_total(tmp_path):
-    states = [f"{first}{second}" for first in "ABC" for second in "ABCDEFGHIJ"][:-1] + ["SD"]
+    states = [*(first + second for first in "ABC" for second in "ABCDEFGHIJ"), "SD"][1:]
     path = write(tmp_path, "a.csv", as_text({"state": states, "1990": DOSES, "2000": YIELDS}))
     assert (survey(path).unit.count, load([path]).remarks) == (COUNT, ())
 

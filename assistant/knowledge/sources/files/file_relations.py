@@ -28,7 +28,7 @@ _NO_CLASS, _SCHEMA_CLASS = -1, -2
 
 class FileRelations:
     def __init__(self, whole: Batch, sizes: list[int]) -> None:
-        """`sizes` are the numbers of triples of the files, in the order in which they were merged."""
+        """`sizes` says how many triples each file has, in the order in which they were merged."""
         self._whole, self._sizes = whole, sizes
         self._file_of = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
 

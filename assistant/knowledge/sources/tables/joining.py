@@ -24,7 +24,7 @@ from assistant.knowledge.sources.tables.table_triples import (
     LABEL,
     TripleColumns,
     column_property,
-    labelled,
+    described,
     row_nodes,
 )
 from assistant.knowledge.store.arrow_columns import to_arrow
@@ -139,7 +139,7 @@ class Joiner:
                 triples = TripleColumns(match.side.nodes)
                 name = self._free(placed.table.title, "table")
                 triples.add(other, column_property(name), targets, np.arange(len(own)))
-                self._extra += [*triples.batches(), labelled(column_property(name), name)]
+                self._extra += [*triples.batches(), *described({column_property(name): name})]
             placed.names = {h: name for h, name in placed.names.items() if h not in match.headings}
             self._label(placed, match.headings[0])
         if earlier and not merges and match.other.is_unique:
@@ -215,12 +215,14 @@ class Joiner:
             triples.add_cells(at, column_property(name), table.columns[heading], placed.rows[at])
         for name, (at, targets) in placed.links.items():
             triples.add(at, column_property(name), targets, np.arange(len(at)))
-        labels = [labelled(column_property(e), e) for e in (*placed.names.values(), *placed.links)]
+        names = {column_property(each): each for each in (*placed.names.values(), *placed.links)}
+        before = sum(len(e.table.columns) + len(e.links) for e in self._placed[: placed.number - 1])
+        labels = list(described(names, before + 1))
         if table.origins:
             triples.add_cells(every, FILE_PROPERTY, table.origins, placed.rows)
         if placed.kind:
             triples.add_constant(every, TYPING[0], placed.kind)
-            labels.append(labelled(placed.kind, _row_name(placed)))
+            labels += described({placed.kind: _row_name(placed)})
         return [*triples.batches(), *labels]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from assistant.knowledge.sources.tables.key_matching import compound, key_texts
+from assistant.knowledge.sources.tables.key_matching import compound, key_texts, may_be_key
 from assistant.knowledge.sources.tables.source_table import (
     SourceTable,
     TextColumn,
@@ -26,7 +26,7 @@ def stack_alike(tables: Sequence[SourceTable]) -> tuple[list[SourceTable], list[
         stack = next((each for each in stacks if _continues(table, each[0])), None)
         if stack is None:
             stacks.append([table])
-        elif any(_same_cases(table, each) for each in stack):
+        elif any(_share_of_equal_rows(table, each) >= _NEARLY_ALL for each in stack):
             remarks.append(NotRead((table.name,), Unread.DUPLICATE))
         else:
             stack.append(table)
@@ -36,15 +36,16 @@ def stack_alike(tables: Sequence[SourceTable]) -> tuple[list[SourceTable], list[
 
 def _continues(table: SourceTable, first: SourceTable) -> bool:
     """With a column more or less it may hold other cases, or more about the same ones."""
-    own, other = by_folded_heading(table).keys(), by_folded_heading(first).keys()
+    headings = by_folded_heading(table)
+    own, other = headings.keys(), by_folded_heading(first).keys()
     if own == other:
         return True
-    is_alike = len(own & other) > max(1, len(own | other) / 2)
+    if len(own & other) <= max(1, len(own | other) / 2):
+        return False
+    # Tables about the same cases often share an identifier, a date and a column of notes.
+    share_measurements = not all(may_be_key(table.columns[headings[e]].texts) for e in own & other)
+    is_alike = share_measurements or own < other or own > other
     return is_alike and _share_of_equal_rows(table, first) < 0.5
-
-
-def _same_cases(table: SourceTable, earlier: SourceTable) -> bool:
-    return _share_of_equal_rows(table, earlier) >= _NEARLY_ALL
 
 
 def _share_of_equal_rows(table: SourceTable, earlier: SourceTable) -> float:

@@ -1,6 +1,6 @@
 """Spells tables as triples, a column at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from urllib.parse import quote_plus
 
 import numpy as np
@@ -16,6 +16,7 @@ from assistant.knowledge.store.interface import Triples
 from assistant.knowledge.store.literals import spelt_literals
 
 LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+_PLACE = "<http://purl.org/linked-data/cube#order>"
 
 
 def column_property(heading: str) -> str:
@@ -74,7 +75,15 @@ class TripleColumns:
         return self._size - len(terms)
 
 
-def labelled(term: str, label: str) -> Batch:
-    text = spelt_literals(strings([label.encode(errors="replace")]))
-    terms = pa.concat_arrays([strings([term.encode(), LABEL.encode()]), text])
-    return Batch(terms, Triples(*np.arange(3, dtype=np.int32).reshape(3, 1)))
+def described(terms: Mapping[str, str], first_place: int | None = None) -> Iterator[Batch]:
+    """Gives each term its label and, from `first_place` on, its place among the columns."""
+    triples, every = (
+        TripleColumns(strings([each.encode() for each in terms])),
+        np.arange(len(terms)),
+    )
+    labels = strings([each.encode(errors="replace") for each in terms.values()])
+    triples.add(every, LABEL, spelt_literals(labels), every)
+    if first_place is not None:
+        places = to_arrow(first_place + every).cast(pa.large_string())
+        triples.add(every, _PLACE, spelt_literals(places), every)
+    return triples.batches()
