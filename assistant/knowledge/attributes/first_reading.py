@@ -64,6 +64,11 @@ class Reading:
         return replace(draft, reserve=OnRequest(Reserve.STAMP)) if is_stamp else draft
 
     @cached_property
+    def case_names(self) -> list[str]:
+        """Beside `labels`, what people call the cases. Empty if the graph does not say."""
+        return self.cases.names(self.ontology)
+
+    @cached_property
     def order(self) -> Index:
         """The rows as the table has them. Blank nodes have no name, so those go by their values."""
         if not self.drafts or not any(BLANK in label for label in self.labels):

@@ -60,7 +60,7 @@ class _Name:
         for index in sorted(self.used, reverse=True):
             part = self.parts[index].text
             if f" {folded(part)} " not in f" {folded(text)} ":
-                text = f"{part} {text}".strip()
+                text = f"{part} {text.removeprefix(part.rpartition(' ')[2] + ' ')}".strip()
         trailing = (p.text for i, p in enumerate(self.parts) if p.trailing and i not in self.used)
         return " ".join(filter(None, (self.tag, text, *trailing, self.tail)))
 

@@ -12,7 +12,7 @@ import numpy as np
 from assistant.knowledge.attributes.drafts import Draft
 from assistant.knowledge.attributes.occasions import find_occasions
 from assistant.knowledge.rdf.ontology import Hierarchy, Ontology
-from assistant.knowledge.rdf.property_paths import Reach, Way
+from assistant.knowledge.rdf.property_paths import Reach, Way, enough
 from assistant.knowledge.rdf.vocabulary_hints import Hint
 from assistant.knowledge.store.integer_sets import (
     distinct,
@@ -95,6 +95,10 @@ def find_steps(
     first, second = join(made[1], products)
     # Shared things have successors that are no steps, but what makes an input is always one.
     stated = finder.pairs(finder.links(Hint.BEFORE, Hint.AFTER))
+    graph = ontology.graph
+    stated += finder.pairs(
+        graph.successions([p for p in graph.listing if ontology.has(p, Hint.STEP)])
+    )
     own = Counter({pair: n for pair, n in stated.items() if not any(r.is_outside for r in pair)})
     linked = finder.planned() | _between_steps(own + finder.pairs((made[0][first], users[second])))
     stamps = finder.stamps(drafts)
@@ -132,6 +136,7 @@ def find_steps(
 def _with_occasions(ontology: Ontology, steps: Steps, drafts: list[Draft]) -> Steps:
     # A flag is named after a value, and "released 1990" is no measurement made in 1990.
     free = [each for each in drafts if not (each.variant or steps.of(each.trail.reach))]
+    free = [each for each in free if each.trail.count >= enough(each.units)]
     years = {each.trail.reach: year for each in drafts if (year := _reference_year(ontology, each))}
     keys = {
         _dated(each.name, years.get(each.trail.reach)): each.key

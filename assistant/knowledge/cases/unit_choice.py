@@ -28,7 +28,7 @@ _MOST_RIVALS = 3
 _MOST_PARTS = 50
 _NAMELESS = "record"
 _WORTH_A_STUDY = 20
-"""The score of about five attributes of a hundred cases. Below it, tiny classes are tried too."""
+"""The score of about five attributes of a hundred cases."""
 _CLOSE = 0.7
 """The share of the best score from which another unit is offered as the runner-up."""
 _NO_NAME = Hint.UPPER | Hint.NO_UNIT | Hint.PERIOD
@@ -45,7 +45,7 @@ class Units:
         ontology.graph.references.update(find_references(ontology, self._profiles))
         ontology.graph.references.update(find_shortcuts(ontology, self._profiles))
         scouted = self._scout_all([p for p in self._profiles if p.size >= FEW_UNITS], monitor)
-        if all(each.score < _WORTH_A_STUDY for each in scouted):
+        if not any(_will_do(ontology, each) for each in scouted):
             scouted += self._scout_all([p for p in self._profiles if p.size < FEW_UNITS], monitor)
         self.candidates = sorted(
             wholes_first(scouted), key=lambda each: -each.score * self._tie_break(each.population)
@@ -114,10 +114,12 @@ class Units:
     def others(self, population: Population, count: int, share: float = 0.2) -> tuple[Unit, ...]:
         """The units with that share of the best score, but those that go one to one with this."""
         likely = [each for each in self.candidates if each.score > share * self.candidates[0].score]
+        likely = list({each.size: each for each in reversed(likely)}.values())
         found = {
             self.name(each.population): each.size
-            for each in likely
+            for each in sorted(likely, key=self.candidates.index)
             if each.population != population
+            and not (each.population.classes and {*each.population.classes} < {*population.classes})
             and each.size != count
             and each.size >= min(count, FEW_UNITS)
         }
@@ -196,6 +198,7 @@ class Units:
 
         by_kind = {each.population.kind: each for each in self._profiles}
         whole = [each for each in profiles if not _is_subset(self.ontology, each, by_kind)]
+        whole = [each for each in whole if not _is_a_trait(each, profiles)]
         ranked = _without_synonyms(sorted(whole, key=promise, reverse=True))
         things = [each for each in ranked if not self.ontology.bear_values(each.shares)]
         roots = [each for each in ranked if each.inward < 0.5]
@@ -256,6 +259,17 @@ class Units:
         return odds(self._naming(population)) * self._tie_break(population)
 
 
+def _will_do(ontology: Ontology, candidate: Candidate) -> bool:
+    """Whether there is no need to try classes that are too small for a study.
+
+    A few runs of a process are still the cases, though their steps and products be many.
+    """
+    if any(ontology.has(each, Hint.ORDER | Hint.FLOW) for each in ontology.graph.predicates):
+        return candidate.score >= _WORTH_A_STUDY
+    is_a_whole = all(FACTORS[each] >= FACTORS[Trait.VAGUE_CLASS] for each in candidate.traits)
+    return is_a_whole and candidate.attributes > 1
+
+
 def _is_code_list(ontology: Ontology, profile: Profile) -> bool:
     """Whether the things are codes with their hierarchy, or units of measure."""
     kinds = [each for kind in profile.classes for each in (kind, *ontology.classes.above(kind))]
@@ -278,9 +292,20 @@ def _is_subset(ontology: Ontology, profile: Profile, by_kind: dict[Term | None, 
         wider = by_kind.get(kind)
         if wider and share >= 0.9 and wider.size > 1.3 * profile.size:
             alike = sum(wider.shares.get(p, 0) >= 0.6 * profile.shares[p] for p in usual)
-            if alike > 0.7 * len(usual) or not profile.shares:
+            if alike > 0.7 * len(usual):
                 return True
     return False
+
+
+def _is_a_trait(profile: Profile, profiles: list[Profile]) -> bool:
+    """Whether a class whose members have no properties is only some of a larger such kind."""
+    kind = profile.population.kind
+    larger = (each for each in profiles if not each.shares and each.size > profile.size)
+    return not profile.shares and any(
+        (each.population.kind is None and kind in each.population.classes)
+        or profile.classes.get(each.population.kind or "", 0) >= 0.9
+        for each in larger
+    )
 
 
 def _without_synonyms(profiles: list[Profile]) -> list[Profile]:

@@ -73,8 +73,6 @@ def score_unit(
     for trail in trails:
         if variable := _without_period(ontology, trail):
             worths[trail] *= _OF_A_LIST / years[variable]
-    if size < FEW_UNITS:
-        _discount_transposed(ontology, worths)
     sizes = Counter(trail.reach for trail in trails if worths[trail])
     wide = {reach for reach, size in sizes.items() if _are_cases(ontology, reach, size)}
     # Three plots with two values each are still two attributes.
@@ -100,19 +98,6 @@ def score_unit(
         _marks(stages, trails),
         _marks(single, trails),
     )
-
-
-def _discount_transposed(ontology: Ontology, worths: dict[Trail, float]) -> None:
-    """Three variables with a value for each of sixty subjects are not three cases."""
-
-    def key_of(trail: Trail) -> tuple[Term, ...]:
-        keys = (q.via for hop in trail.hops for q in hop.qualifiers if q.via and not q.by_pattern)
-        return next((via for via in keys if not ontology.has(via[-1], Hint.TYPE | Hint.KEY)), ())
-
-    sizes = Counter(map(key_of, worths))
-    for trail in worths:
-        if (key := key_of(trail)) and sizes[key] > FEW_UNITS:
-            worths[trail] *= FEW_UNITS / sizes[key]
 
 
 def _without_period(ontology: Ontology, trail: Trail) -> str:

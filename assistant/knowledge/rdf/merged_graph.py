@@ -10,7 +10,15 @@ import numpy as np
 
 from assistant.knowledge.rdf.list_members import Collections
 from assistant.knowledge.rdf.vocabulary_hints import Hint, expand, hints_of_term
-from assistant.knowledge.store.integer_sets import Index, distinct, groups, join, locate, union
+from assistant.knowledge.store.integer_sets import (
+    Index,
+    distinct,
+    groups,
+    join,
+    locate,
+    paired,
+    union,
+)
 from assistant.knowledge.store.interface import Codes, Store, Triples, concatenate, tally
 from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name
 
@@ -21,6 +29,7 @@ _SLOT = re.compile(re.escape(expand("rdf:_")[:-1]) + r"(\d{1,9})>")
 MOST_SCHEMA_TRIPLES = 1_000_000
 """Of one predicate. A larger hierarchy, or more owl:sameAs links, are not fetched."""
 
+_MOST_ALIASES = 3
 _NONE = np.empty(0, np.int32)
 
 
@@ -204,7 +213,10 @@ class Graph:
         """The members that follow one another in the lists that these properties have."""
         if not self._collections:
             return _NONE, _NONE
-        return self._collections.successions(self._having(predicates).objects)
+        heads = distinct(self._having(predicates).objects)
+        types = self.store.outgoing(heads, self.codes(self.hinted(Hint.TYPE)).tolist())
+        unordered = [local_name(each) in ("Bag", "Alt") for each in self.terms(types.objects)]
+        return self._collections.successions(np.setdiff1d(heads, types.subjects[unordered]))
 
     def _spellings(self, nodes: Codes) -> Codes:
         if self._collections:
@@ -267,7 +279,7 @@ class Graph:
         return Triples(observations[order[member]], stated.predicates[at], stated.objects[at])
 
     def _read_same_as(self) -> Renaming:
-        subjects, _, objects = self._having([SAME_AS])
+        subjects, _, objects = self._without_false_links(self._having([SAME_AS]))
         nodes = union([subjects, objects])
         if not len(nodes):
             return Renaming()
@@ -290,6 +302,28 @@ class Graph:
         for _, members in groups(component):
             chosen[members] = used[min(members.tolist(), key=merit.__getitem__)]
         return Renaming(used[used != chosen], chosen[used != chosen])
+
+    def _without_false_links(self, links: Triples) -> Triples:
+        """Many things of one class that are all "the same as" one thing only belong to it."""
+        hubs, sizes = np.unique(links.objects, return_counts=True)
+        shared = links.pick(np.isin(links.objects, hubs[sizes > 1]))
+        if not len(shared.subjects):
+            return links
+        types = self.store.outgoing(
+            distinct(shared.subjects), self.codes(self.hinted(Hint.TYPE)).tolist()
+        )
+        order = np.argsort(types.subjects)
+        link, typed = join(shared.subjects, types.subjects[order])
+        cells, alike = np.unique(
+            paired(shared.objects[link], types.objects[order[typed]]), return_counts=True
+        )
+        false = union([cells[alike > _MOST_ALIASES] >> 32, hubs[sizes > 2 * _MOST_ALIASES]])
+        # One such hub shows how the link is used, so two things under another are not one either.
+        return (
+            links.pick(~np.isin(links.objects, union([false, cells[alike > 1] >> 32])))
+            if len(false)
+            else links
+        )
 
 
 def _components(first: Index, second: Index, size: int) -> Index:

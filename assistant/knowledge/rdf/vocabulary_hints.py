@@ -41,6 +41,7 @@ PREFIXES = {
     "cube": "https://cube.link/",
     "fhir": "http://hl7.org/fhir/",
     "oboe": "http://ecoinformatics.org/oboe/",
+    "oa": "http://www.w3.org/ns/oa#",
     "source": "urn:ontocause:source:",
 }
 
@@ -121,7 +122,7 @@ _TABLE = (
     (Hint.UPPER,
      "obo:BFO_* obo:IAO_0000109 obo:IAO_0000030 obo:IAO_0000032 obo:IAO_0000027 obo:OBI_0001931 "
      "obo:OBI_0001933 prov:Entity prov:Activity prov:Agent skos:Concept rdf:Statement "
-     "time:*Duration* wikibase:BestRank",
+     "oa:* time:*Duration* wikibase:BestRank",
      r"thing|entity|resource|object|node|(quantity|property|quantitative|scalar|data) value|"
      r"(scalar |physical )?quantity|(value )?spec(ification)?|"
      r"decimal|string|integer|boolean|float"),
@@ -135,7 +136,8 @@ _TABLE = (
     (Hint.RAW, "dbp:*", ""),
     (Hint.VALUE, "obo:OBI_0001937 obo:OBI_0001938 obo:OBI_0002135 obo:IAO_0000004 "
      "obo:STATO_0000129 sio:SIO_000300 pmd:PMD_0000006 rdf:object rdf:_* owl:annotatedTarget "
-     "oboe:*#hasCode time:numericDuration wikibase:quantityAmount wikiprop:statement/*",
+     "oa:hasBody oboe:*#hasCode time:numericDuration wikibase:quantityAmount "
+     "wikiprop:statement/*",
      r"((simple|numeric|numerical|obs|observed|measured|measurement|quantity|data|specified|"
      r"result|observation|specified numeric|literal|string|text|number|decimal|float|double|"
      r"num|str|int|bool|integer|boolean|categorical|nominal|raw|property|attribute|parameter|"
@@ -178,7 +180,8 @@ _TABLE = (
      r"subject|participant|study|trial|experiment|plate|operator|family|litter|village|"
      r"replicate|rep|plant|animal|tree|cage|pen|tank|pair|clinic|classroom|session)"
      r"( (id|number|no|code|name))?|run( (id|number|no))?"),
-    (Hint.IDENTIFIER, "", r"(.* )?(id|identifier|[ug]uid|serial number|accession|checksum|md5)"),
+    (Hint.IDENTIFIER, "",
+     r"(.* )?(id|identifier|[ug]uid|serial number|accession|checksum|md5)|id \w+"),
     (Hint.CODE, "", r"(?!.* of )(.* )?(code|zip|postcode)"),
     (Hint.METHOD, "dct:issued dct:created dct:modified dct:publisher dct:contributor dct:creator",
      r"(\w+ )*(method|procedure|protocol|instrument|device|sensor|status|flag|source|accuracy|"

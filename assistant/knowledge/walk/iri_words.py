@@ -22,7 +22,7 @@ from assistant.text.identifiers import spaced
 _SAMPLE = 40
 _MOST_WORDS = 60
 _FILLER = Hint.UPPER | Hint.CONTAINER | Hint.VALUE
-_SMALL_WORDS = frozenset({"of", "for", "in", "at", "the", "obs"})
+_SMALL_WORDS = frozenset({"of", "for", "in", "at", "the", "and", "obs"})
 _HASH = re.compile(r"[0-9a-fA-F][0-9a-fA-F-]{15,}")
 _WORD = re.compile(r"(?<![A-Za-z\d%])[A-Za-z]+(?:\d+(?![A-Za-z\d]))?|[A-Z][a-z]+|[a-z]{3,}")
 
@@ -47,8 +47,11 @@ def parts_by_spelling(
     unit = next(each for each in reach.lineage() if not each.parent)
     inherited = _common_words(graph, unit.members)
     inherited += [w for kind in unit.classes for w in _words(local_name(kind).lower())]
-    local = {w for text in spelt for w in _words(text if labels else local_name(f"<{text}>"))}
-    common = {word for word in local if len(word) > 3 and _says_more(word, inherited)}
+    local = Counter(
+        w for text in spelt for w in _words(text if labels else local_name(f"<{text}>"))
+    )
+    usual = (word for word, count in local.items() if 2 * count > len(spelt))
+    common = {word for word in usual if len(word) > 3 and _says_more(word, inherited)}
     holds = {word: to_mask(pc.match_substring_regex(texts, _pattern(word))) for word in telling}
     parts: dict[Qualifier, Index] = {}
     for shape in shapes:
@@ -106,7 +109,8 @@ def _digits(text: str) -> str:
 def _words(text: str) -> list[str]:
     """A word with digits after it counts both ways, since they may be the number of the case."""
     found = _WORD.findall(spaced(_HASH.sub("0", text))) if not text.startswith("_:") else []
-    return list(dict.fromkeys(w for word in found for w in (word.rstrip(digits), word)))
+    both = [w for word in found for w in (word.rstrip(digits), word) if w not in _SMALL_WORDS]
+    return list(dict.fromkeys(reversed(both)))[::-1]  # each where it last stands: in the local name
 
 
 def _longest(found: list[str]) -> tuple[str, ...]:

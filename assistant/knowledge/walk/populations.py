@@ -9,12 +9,13 @@ import pyarrow.compute as pc
 from assistant.knowledge.rdf.merged_graph import Graph
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Hop, Reach, Trail, Way, is_list
+from assistant.knowledge.rdf.term_labels import language_rank
 from assistant.knowledge.rdf.vocabulary_hints import Hint
 from assistant.knowledge.store.arrow_columns import to_numpy
 from assistant.knowledge.store.integer_sets import Index, changes, distinct, locate, union
 from assistant.knowledge.store.interface import Codes
 from assistant.knowledge.store.literals import read_literals
-from assistant.knowledge.store.rdf_terms import Term, text_of
+from assistant.knowledge.store.rdf_terms import Term, text_of, tidy
 from assistant.knowledge.store.sampling import sample
 from assistant.knowledge.values.written_dates import read_times
 from assistant.model.source import FILE_PROPERTY
@@ -58,6 +59,27 @@ class Cases:
         columns = [graph.store.spell(each).to_pylist() for each in self.keys or (self.records,)]
         texts = [[text_of(term) or BLANK for term in column] for column in columns]
         return list(map(" ".join, zip(*texts, strict=True)))
+
+    def names(self, ontology: Ontology) -> list[str]:
+        """What each row is called by its label or name, or by those of its keys. Empty for none."""
+        graph, labels = ontology.graph, ontology.labels
+        if self.keys:
+            columns = [graph.terms(each) for each in self.keys]
+            labels.fetch({term for column in columns for term in column})
+            return [" ".join(map(labels.level, row)) for row in zip(*columns, strict=True)]
+        naming = [each for each in graph.predicates if ontology.has(each, Hint.LABEL | Hint.NAME)]
+        found = graph.outgoing(distinct(self.records), naming).at(self.records)
+        for predicate in sorted(found, key=lambda each: not ontology.has(each, Hint.LABEL)):
+            rows, literals = found[predicate]
+            if (
+                len(distinct(literals)) >= 0.9 * self.count
+                and graph.store.is_literal(literals).all()
+            ):
+                spelt = zip(graph.store.spell(literals).to_pylist(), rows.tolist(), strict=True)
+                best_last = sorted(spelt, key=lambda n: (language_rank(n[0]), n[0]), reverse=True)
+                names = {row: tidy(text_of(literal)) for literal, row in best_last}
+                return [names.get(row, "") for row in range(self.count)]
+        return []
 
 
 def members(graph: Graph, population: Population, limit: int | None) -> Codes:
