@@ -21,7 +21,8 @@ check: $(VENV)/.check
 environment: $(VENV)/.test $(VENV)/.check
 
 pins: $(BIN)/uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --upgrade \
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --upgrade \
+		--extra test --extra check --extra benchmark \
 		--no-header --no-annotate pyproject.toml -o constraints.txt
 
 $(BIN)/uv:

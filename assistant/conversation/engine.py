@@ -18,7 +18,7 @@ from assistant.dialogue.history import History
 from assistant.dialogue.jobs import Result, Work
 from assistant.dialogue.machine import Outcome
 from assistant.dialogue.state import Setting, State
-from assistant.language import understand
+from assistant.language import prepare, understand
 from assistant.language.parsing.grammar import grammar
 from assistant.learning import warm_up
 from assistant.model.acts import Act, Reading, Verb
@@ -62,7 +62,15 @@ class Engine:
     def read(self, text: str) -> Reading:
         state = self.state
         lexicon = lexicon_of(state.survey, state.threshold)
-        return understand(text, lexicon, state.question, state.recent)
+        asked = state.decisions.hypothesis
+        hypothesis = Act(Verb.HYPOTHESIS, asked.causes, asked.effects) if asked else None
+        return understand(text, lexicon, state.question, state.recent, hypothesis)
+
+    def expect_free_wording(self) -> None:
+        """Loads the learned model meanwhile, so that the first sentence need not wait for it."""
+        state = self.state
+        lexicon = lexicon_of(state.survey, state.threshold)
+        threading.Thread(target=prepare, args=[lexicon], name="warm-up", daemon=True).start()
 
     def play(self, text: str, desk: Desk, monitor: Monitor, acts: Sequence[Act] = ()) -> Played:
         """One line, meaning `acts` if they are given. If it raises, the state is as it was."""

@@ -61,21 +61,17 @@ class Conversation:
 
     def start(self, monitor: Monitor = unwatched, attended: bool = True) -> tuple[Turn, ...]:
         """If `attended`, an endpoint that is too large to survey gets a question, not an error."""
-        if not self._resuming:
-            try:
-                return (self._open(monitor),)
-            except UnitNeededError as error:
-                if not attended:
-                    raise
-                self._class_wanted = ClassWanted(error.classes[:_CLASSES_OFFERED])
-                self.view = View(
-                    question=Question(Asking.CLARIFY, (), len(self._class_wanted.classes))
-                )
-                return (Turn(None, worded([self._class_wanted])),)
-        sources = [each for each in self._setup.sources if isinstance(each, str)]
-        reopened = reopen(self._requested or archive.latest(), sources, monitor)
-        earlier = [_as_turn(record) for record in reopened.chat.records[-_TURNS_SHOWN:]]
-        return (*earlier, self._take_up(reopened, monitor))
+        try:
+            turns = self._resume(monitor) if self._resuming else (self._open(monitor),)
+        except UnitNeededError as error:
+            if self._resuming or not attended:
+                raise
+            self._class_wanted = wanted = ClassWanted(error.classes[:_CLASSES_OFFERED])
+            self.view = View(question=Question(Asking.CLARIFY, (), len(wanted.classes)))
+            return (Turn(None, worded([wanted])),)
+        if attended:
+            self.engine.expect_free_wording()
+        return turns
 
     def say(self, text: str, monitor: Monitor = unwatched) -> Turn:
         """Returns once the turn is on the disk."""
@@ -150,6 +146,12 @@ class Conversation:
             self._journal = Journal(chat, path)
             notices = self._journal.start() + [Notice(Topic.RESUMABLE)] * bool(self._offered)
         return self._shown(opening.turn, notices)
+
+    def _resume(self, monitor: Monitor) -> tuple[Turn, ...]:
+        sources = [each for each in self._setup.sources if isinstance(each, str)]
+        reopened = reopen(self._requested or archive.latest(), sources, monitor)
+        earlier = [_as_turn(record) for record in reopened.chat.records[-_TURNS_SHOWN:]]
+        return (*earlier, self._take_up(reopened, monitor))
 
     def _choose_class(self, text: str, monitor: Monitor) -> Turn:
         typed, wanted = printable(text).strip(), self._class_wanted

@@ -31,7 +31,9 @@ def run_script(
         if refused := [each.refused for each in turn.understood if each.refused]:
             raise InputError(f'"{sentence[:200]}": {" ".join(refused)}')
         doubt = None if engine.state.disputes else engine.state.clarification
-        if doubt and not (doubt.otherwise and not engine.state.ambiguous):
+        # A question that was carried out has its verdict, whatever else is offered beside it.
+        asked = any(each.act.verb is Verb.HYPOTHESIS for each in turn.understood)
+        if doubt and (engine.state.ambiguous or not (asked or doubt.otherwise)):
             next_acts = engine.read(following).acts
             if not next_acts or next_acts[0].verb not in CLARIFYING:
                 if not doubt.default:

@@ -31,7 +31,7 @@ def gather_evidence(state: State) -> Work[Evidence]:
         table.select(dropped) if dropped else None,
         state.setting.method,
         state.decisions.plan,
-        state.survey.unit.labels,
+        state.survey.unit.names or state.survey.unit.labels,
     )
 
 

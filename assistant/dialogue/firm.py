@@ -179,14 +179,15 @@ class FirmKnowledge:
 
     def _among(self, inside: set[str]) -> Constraints:
         """Order is closed before it is narrowed, so it runs through attributes left out too."""
-        restepped = {name for name, each in self.placements.items() if each.act.step}
+        by_the_expert = {name for name, each in self.placements.items() if each.act.step}
+        by_the_expert |= {each.name for each in self.survey.table.columns if each.inputs}
         before = closure(self.time_order | self.order.keys()) if self.order else self.time_order
 
         def within(arcs: Iterable[Arc]) -> frozenset[Arc]:
             return frozenset(arc for arc in arcs if arc[0] in inside and arc[1] in inside)
 
         def basis(arc: Arc) -> Basis:
-            by_time = arc in self.time_order and restepped.isdisjoint(arc)
+            by_time = arc in self.time_order and by_the_expert.isdisjoint(arc)
             return Basis.TIME if by_time else Basis.EXPERT
 
         return Constraints(

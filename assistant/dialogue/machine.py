@@ -107,6 +107,11 @@ def respond(state: State, reading: Reading) -> Work[Outcome]:
         was_shown = changed and state.stage is Stage.VERDICT and not wants_it
         shown = (yield from conclude(state)) if was_shown else None
         yield from _close(outcome, changed, state.step_question, shown)
+    if reading.acts and reading.options and not outcome.state.question:
+        # A name that nothing is called: the verdict says so, and the nearest in meaning is offered.
+        offer = Clarification(choice(reading.options), reading.options)
+        outcome.state = replace(outcome.state, clarification=offer)
+        outcome.replies.append(offer.prompt)
     asked = outcome.state.question
     named = tuple(name for act in reading.acts for name in act.mentioned)
     recent = asked.names if asked and changed else named or state.recent

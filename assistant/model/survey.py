@@ -55,6 +55,8 @@ class Unit:
     count: int
     labels: tuple[str, ...] = field(default=(), repr=False, compare=False)
     """An IRI or key for each row of the table."""
+    names: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """What each row is called, where the graph says."""
 
 
 @dataclass(frozen=True)
