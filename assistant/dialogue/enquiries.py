@@ -44,9 +44,9 @@ def enquire(act: Act, state: State) -> Work[list[Reply]]:
         return (yield from _look(act, state))
     if act.verb is Verb.WHY and act.doubt is Doubt.ROWS:
         return [(yield from ExplainRows(state.survey))]
-    if act.verb in ANALYSES and not act.causes and state.decisions.hypothesis is None:
+    if act.verb in ANALYSES and _lacks_a_question(act, state):
         raise RefusedError(Notice(Topic.NO_HYPOTHESIS))
-    if act.verb is Verb.METHODS:
+    if act.verb is Verb.METHODS and not state.layout.found.cannot_check:
         return [*(yield from WriteMethods(act, (yield from conclude(state))))]
     question = state.step_question
     about_attributes = question is not None and question.kind is not Asking.JUDGE
@@ -61,6 +61,12 @@ def enquire(act: Act, state: State) -> Work[list[Reply]]:
         if names and (about_attributes or outside):
             return _why_offered(names, state)
     return (yield from _reason(_about_the_question(act, state), state))
+
+
+def _lacks_a_question(act: Act, state: State) -> bool:
+    if act.verb is Verb.METHODS:
+        return not state.decisions.has_question
+    return not (act.causes or act.names[1:] or state.decisions.hypothesis)
 
 
 def belongs_in_report(act: Act) -> bool:

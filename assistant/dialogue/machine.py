@@ -97,6 +97,8 @@ def respond(state: State, reading: Reading) -> Work[Outcome]:
         except RefusedError as refusal:
             outcome.heard.append((act, refusal.reason))
             outcome.replies.append(talk.Refusal(refusal.reason))
+    if reading.guessed and reading.acts:
+        outcome.replies = [each for each in outcome.replies if not isinstance(each, talk.Echo)]
     if not reading.acts:
         yield from turn.fail_to_understand(reading)
     changed = _decided(outcome.state) != _decided(state)

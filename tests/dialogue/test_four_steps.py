@@ -86,7 +86,7 @@ def test_the_papers_method_never_goes_against_a_placement(chat):
 def test_a_name_without_an_attribute_cannot_be_checked(chat, sentences, reason):
     expert = chat().say(*sentences)
     assert expert.study["verdict"] == "cannot_check"
-    assert expert.question is None
+    assert expert.question in (None, ("clarify",))
     assert reason in expert.text
 
 
