@@ -32,7 +32,7 @@ from assistant.model.replies import Line, Tone
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
 from assistant.model.table import Kind
-from assistant.wording.analysis_replies import blocks, p_text, size_row
+from assistant.wording.analysis_replies import blocks, p_text
 from assistant.wording.attribute_profiles import values_of
 from assistant.wording.conclusion import ASSUMPTIONS, headline
 from assistant.wording.curve_replies import chart_axis

@@ -12,8 +12,8 @@ from assistant.causal.answers.mediation import mediation
 from assistant.causal.answers.rankings import ranking
 from assistant.causal.answers.robustness import robustness
 from assistant.causal.answers.subgroups import subgroups
-from assistant.causal.answers.subject import Subject, appraiser_of, leading, subject_of
-from assistant.causal.verdict.verdict_rule import Appraiser
+from assistant.causal.answers.subject import Subject, leading, subject_of
+from assistant.causal.verdict.verdict_rule import Appraiser, appraiser_of
 from assistant.model.acts import ANALYSES, Act, Doubt, Goal, Verb
 from assistant.model.analyses import Hindrance
 from assistant.model.constraints import Arc

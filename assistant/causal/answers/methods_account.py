@@ -2,7 +2,8 @@
 
 from importlib.metadata import version
 
-from assistant.causal.answers.subject import Subject, appraiser_of, leading, subject_of
+from assistant.causal.answers.subject import Subject, leading, subject_of
+from assistant.causal.verdict.verdict_rule import appraiser_of
 from assistant.model.acts import Act, Verb
 from assistant.model.analyses import AdjustmentAccount, Methods, Technique
 from assistant.model.findings import Finding

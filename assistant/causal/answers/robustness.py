@@ -72,7 +72,12 @@ def _variant(
 ) -> Variant | None:
     if other is None or not subject.can_compare(other):
         return None
-    size = effect_size(other, *subject.contrast)
+    change = other.change(*subject.contrast)
+    if variation is Variation.INFLUENTIAL and change.error:
+        # To drop the cases with the largest errors makes the rest look more precise than they are.
+        own = subject.fit.change(*subject.contrast)
+        change = replace(change, influence=change.influence * max(1.0, own.error / change.error))
+    size = effect_size(other, *subject.contrast, change)
     if subject.size.log_effect and not size.log_effect:
         base = subject.fit.expected(subject.contrast[0]).value
         size = replace(

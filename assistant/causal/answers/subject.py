@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -29,10 +29,13 @@ from assistant.model.findings import (
 from assistant.model.study import Evidence
 from assistant.model.table import Scale, Table
 from assistant.stats.regression_terms import Levels
-from assistant.stats.row_structure import Mask
+from assistant.stats.row_partitions import clusters_of
+from assistant.stats.row_structure import Dependence, Mask
 
 _DOWNSTREAM = (Motive.MEDIATOR, Motive.COMMON_EFFECT, Motive.COPY)
 _MOST_LEADING = 3
+_GROUPS_FOR_A_SAMPLE = 8
+"""Of about equal size. Fewer are taken to be all the groups of interest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,11 +151,6 @@ class Subject:
         return names | {e.name for e in self.finding.unadjusted if e.motive in _DOWNSTREAM}
 
 
-@lru_cache(maxsize=2)
-def appraiser_of(evidence: Evidence, pairs: int) -> Appraiser:
-    return Appraiser(evidence, pairs)
-
-
 def leading(findings: Iterable[Finding]) -> list[Finding]:
     """The first few of those that gave the hypothesis its verdict."""
     ranked = sorted(findings, key=lambda each: list(Verdict).index(each.verdict))
@@ -180,7 +178,17 @@ def subject_of(
 
 
 def mean_interval(fitted: Fit, mean: Estimate) -> Interval:
-    """For what `Fit.expected` gives: a share stays a share, and a mean of logs stays positive."""
+    """For what `Fit.expected` gives: a share stays a share, and a mean of logs stays positive.
+
+    A difference within groups does not depend on which groups were drawn, but a mean does.
+    """
+    for grouping in fitted.table.groupings:
+        if grouping.name in fitted.sample.groups:
+            clusters = clusters_of(grouping.members)
+            sizes = np.bincount(clusters[fitted.sample.rows])
+            if sizes.sum() ** 2 / (sizes @ sizes) >= _GROUPS_FOR_A_SAMPLE:
+                drawn = Dependence({grouping.name: clusters})
+                mean = replace(mean, dependence=mean.dependence | drawn)
     if fitted.spec.effect_scale is Scale.LOG:
         logs = mean.map(math.log, 1 / mean.value).interval()
         value, low, high = (math.exp(min(each, 700)) for each in logs)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from assistant.causal.answers.subgroups import strong_interaction
-from assistant.causal.answers.subject import Subject, appraiser_of, leading, subject_of
+from assistant.causal.answers.subject import Subject, leading, subject_of
+from assistant.causal.verdict.verdict_rule import appraiser_of
 from assistant.model.acts import Act, Change, Statistic, Verb
 from assistant.model.analyses import FollowUps
 from assistant.model.findings import Verdict
