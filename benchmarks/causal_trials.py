@@ -8,9 +8,11 @@ from pathlib import Path
 
 import networkx as nx
 
+from assistant.causal import establish
 from assistant.causal.direction.routes import Routes
 from assistant.learning import Learner
 from assistant.model.constraints import Arc, Constraints
+from assistant.model.graph import Resampling
 from assistant.model.study import Evidence
 from assistant.model.table import Table
 from benchmarks.networks import KNOWN, STYLES, KnownNetwork, load_network, random_network
@@ -41,8 +43,8 @@ def random_networks(size: int, seed: int) -> list[KnownNetwork]:
 
 def learned(table: Table, constraints: Constraints | None = None) -> Evidence:
     learner, constraints = Learner(table), constraints or Constraints()
-    graph = learner.learn(constraints)
-    return Evidence(table, constraints, graph, learner.resample(constraints, graph))
+    graph = establish(learner.learn(constraints), table, constraints)
+    return Evidence(table, constraints, graph, Resampling())
 
 
 def true_dag(network: KnownNetwork) -> "nx.DiGraph[str]":

@@ -65,6 +65,37 @@ def random_walks(draw: Draw) -> Table:
     return replace(table_of(*draw.normal(size=(2, 200)).cumsum(axis=1)), clock=np.arange(200.0))
 
 
+def drifting_walks(draw: Draw) -> Table:
+    walks = (0.5 + draw.normal(size=(2, 300))).cumsum(axis=1)
+    return replace(table_of(*walks), clock=np.arange(300.0))
+
+
+def steep_trend(draw: Draw) -> Table:
+    clock = np.arange(300.0)
+    return replace(table_of(*(2 * clock + draw.normal(size=(2, 300)))), clock=clock)
+
+
+def season(draw: Draw) -> Table:
+    clock = np.arange(120.0)
+    summer = 3 * np.maximum(np.sin(2 * np.pi * clock / 12), 0) ** 3
+    return replace(
+        table_of(*(summer + draw.normal(size=(2, 120)))), clock=clock, clock_unit="month"
+    )
+
+
+def single_step(draw: Draw) -> Table:
+    drift = np.convolve(draw.normal(size=229), 0.8 ** np.arange(30), "valid") / 6
+    return replace(table_of(1.0 * (np.arange(200) >= 120), drift), clock=np.arange(200.0))
+
+
+def arms_over_visits(draw: Draw) -> Table:
+    patients, visits = np.divmod(np.arange(60 * 6), 6)
+    table = table_of(
+        1.0 * (patients % 2), (draw.normal(size=60)[patients] + draw.normal(size=360)) / 2
+    )
+    return replace(table, groupings=(Grouping("patient", patients),), clock=1.0 * visits)
+
+
 def panel(draw: Draw) -> Table:
     countries, years = np.divmod(np.arange(30 * 25), 25)
     growth = draw.uniform(0, 0.3, 30)[countries] * years
@@ -81,6 +112,11 @@ TRAPS = {
     "The batch causes both, 40 batches": batches(40, common=True),
     "A shared trend, 150 rows": trend,
     "Two random walks, 200 rows": random_walks,
+    "Two walks that drift upwards, 300 rows": drifting_walks,
+    "A steep shared trend, 300 rows": steep_trend,
+    "A shared season, 120 months": season,
+    "A single step beside a slow series, 200 rows": single_step,
+    "Two arms of 30 patients, 6 visits each": arms_over_visits,
     "30 countries over 25 years, each growing at its own pace": panel,
 }
 
@@ -96,7 +132,9 @@ def as_surveyed(table: Table) -> Table:
     for each in table.groupings:
         levels = tuple(map(str, range(each.members.max() + 1)))
         more.append(Column(each.name, Kind.CATEGORY, 1.0 * each.members, levels))
-    return replace(table, columns=(*table.columns, *more))
+    return replace(
+        table, columns=(*table.columns, *more), clock_name="date" if table.clock is not None else ""
+    )
 
 
 def verdict_on(table: Table) -> Verdict:

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from assistant.causal.direction.routes import Routes
-from assistant.causal.estimate.inquiry import Inquiry
-from assistant.causal.verdict.verdicts import judge
+from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.constraints import Arc
 from assistant.model.findings import Verdict
 from assistant.model.study import Evidence
@@ -57,12 +56,12 @@ def false_hypotheses(network: KnownNetwork, draw: random.Random) -> Iterator[tup
 
 def verdicts(network: KnownNetwork, evidence: Evidence, seed: int) -> Iterator[tuple[str, Verdict]]:
     draw = random.Random(seed)
-    alone, among_six = Inquiry(evidence), Inquiry(evidence, pairs=6)
+    alone, among_six = Appraiser(evidence), Appraiser(evidence, pairs=6)
     for truth, pairs in pools(network).items():
         for pair in draw.choices(pairs, k=PAIRS) if pairs else ():
-            yield truth, judge(alone, *pair).verdict
+            yield truth, alone.appraise(*pair).finding.verdict
     for kind, hypothesis in false_hypotheses(network, draw):
-        given = {judge(among_six, *pair).verdict for pair in hypothesis}
+        given = {among_six.appraise(*pair).finding.verdict for pair in hypothesis}
         yield kind, next(verdict for verdict in Verdict if verdict in given)
 
 

@@ -38,6 +38,7 @@ _MOST_CURVE_TERMS = 60
 """For all the adjusted numbers together, which bounds the time that a fit takes."""
 _HISTORY = 2
 """The steps of a series' past that are held fixed."""
+_FEWEST_MOVES = 6
 _ENOUGH_CLUSTERS = 20
 
 
@@ -55,7 +56,10 @@ class AdjustedSample:
     season or past that both ends follow, unless the sample is `plain` or it is to be `ignore`d.
 
     With a `lag`, all but the effect is read so many steps earlier: a lag-augmented local
-    projection (Montiel Olea and Plagborg-Møller, 2021). Nothing but `size` and `cases` may be
+    projection (Montiel Olea and Plagborg-Møller, 2021). The effect's value at that earlier
+    moment is held fixed too, unless the cause `acts_at_once`.
+
+    Nothing but `size` and `cases` may be
     used where there are fewer than `FEWEST_CASES` rows.
     """
 
@@ -70,11 +74,13 @@ class AdjustedSample:
         ignore: Collection[str] = (),
         logged: Collection[str] = (),
         lag: int = 0,
+        acts_at_once: bool = False,
         plain: bool = False,
     ) -> None:
         self.table, self.causes, self.effect, self.lag = table, tuple(causes), effect, lag
         self.given = tuple(name for name in given if name in table)
         self._forced, self._ignore, self._logged, self._plain = given, ignore, logged, plain
+        self._acts_at_once = acts_at_once
         self._timeline = None if plain else timeline(table)
         self._earlier = np.arange(table.rows)
         if lag:
@@ -84,7 +90,7 @@ class AdjustedSample:
         self.past = lag > 0
         if not self.past:
             self._hold_all(np.flatnonzero(self._present))
-            self.past = self._is_followed and self._effect_persists()
+            self.past = self._is_followed and self._causes_move() and self._effect_persists()
         if self.past:
             self._hold_all(np.flatnonzero(self._present & (self._history[-1] >= 0)))
 
@@ -294,6 +300,10 @@ class AdjustedSample:
         if not moments.any():
             return
         self._is_serial = True
+        if (line := self._timeline) and (series := dense(line.series[self.rows])).any():
+            between = (n for n in self.causes if is_constant_in(self.values(n), series))
+            if any(not self._are_levels(series, name) for name in between):
+                self._clusterings["series"] = line.series
         if table.clock_name in self._ends or any(
             is_clock(self.values(n), clock) for n in self._ends
         ):
@@ -344,6 +354,15 @@ class AdjustedSample:
         previous = self._timeline.previous(np.logical_and.reduce(known))
         return [shifted(self._earlier, previous, step + 1) for step in range(_HISTORY)]
 
+    def _causes_move(self) -> bool:
+        """The effect of a cause that stays as it is, like a law or a trial's arm, lies in the
+        effect's own past too, so holding that fixed would hide it."""
+        earlier = self._history[0][self.rows]
+        changes = (self.values(name) != self._values_at(name, earlier) for name in self.causes)
+        return all(
+            each[earlier >= 0].sum() >= max(_FEWEST_MOVES, self.size / 50) for each in changes
+        )
+
     def _effect_persists(self) -> bool:
         """Whether it goes with its own last value, beyond what is held fixed."""
         earlier = self._history[0][self.rows]
@@ -356,7 +375,8 @@ class AdjustedSample:
     def _hold_past(self) -> None:
         series = [name for name in self.given if self.table[name].kind is Kind.NUMBER]
         for name in dict.fromkeys((*self._ends, *series[: self.size // (5 * _CASES_PER_TERM)])):
-            since = [self._earlier] if self.lag and name == self.effect else []
+            is_held_then = self.lag and name == self.effect and not self._acts_at_once
+            since = [self._earlier] if is_held_then else []
             for rows in (*since, *self._history):
                 values = self._filled(name, self._values_at(name, rows[self.rows]))
                 if self.table[name].kind is Kind.CATEGORY:

@@ -20,6 +20,7 @@ FEWEST_IN_SERIES = 5
 _SUSPECTED = 0.1
 """A generous p-value: to overlook a grouping risks a false claim, to add one costs little power."""
 _MOST_LAGS = 50
+_PERSISTENT = 1.5
 _BREAK = 5
 """A pause of more than so many steps starts a series afresh."""
 DAYS = {
@@ -61,6 +62,9 @@ class Dependence:
         if not independent:
             return 1.0, np.inf
         variance, freedom = independent + self._serial(influence), np.inf
+        if variance > _PERSISTENT * independent:  # few stretches of time, then, stand alone
+            stretches = weights.sum() ** 2 / (weights @ weights) * independent / variance
+            freedom = max(1.0, float(stretches) / 2)
         for clusters in self.clusterings.values():
             # A few large clusters say little about the variance, however many small ones there are.
             shares = np.bincount(clusters, weights) / (weights.sum() or 1.0)

@@ -235,7 +235,7 @@ def _left_out_cause(reply: LeftOutCause) -> Iterator[Line]:
 def _disagreement(reply: Disagreement) -> Iterator[Line]:
     names, first, cause = listing(reply.names), reply.names[0], reply.cause
     turns = reply.without.value * reply.adjusted.value < 0
-    what = "Even the sign" if turns and reply.adjusted.is_clear else "The answer"
+    what = "Even the sign" if turns else "The answer"
     yield Line(
         f"{what} depends on whether one adjusts for {names}: {change_of(cause, reply.without)} "
         f"moves {outcome(reply.effect, reply.without.level)} by {extent(reply.without)} without, "

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from assistant.causal.estimate.asked_values import read_value
 from assistant.causal.estimate.contrasts import clipped, round_values, shown_value
 from assistant.causal.estimate.estimator import Fit, Specification, fit
-from assistant.causal.estimate.typed_values import read_value
 from assistant.causal.estimate.uncertainty import ALPHA, Estimate
 from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.explanations import BestSettings, Setting, TooFewCases, UnknownValue

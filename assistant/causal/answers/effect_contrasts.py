@@ -8,9 +8,9 @@ import numpy as np
 
 from assistant.causal.answers.rankings import LINKED
 from assistant.causal.answers.subject import Subject, mean_interval, subject_of
+from assistant.causal.estimate.asked_values import read_value
 from assistant.causal.estimate.contrasts import effect_size, round_values, settings_of
 from assistant.causal.estimate.estimator import Fit
-from assistant.causal.estimate.typed_values import read_value
 from assistant.causal.estimate.uncertainty import Estimate
 from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.acts import Act, Change, Statistic, Verb

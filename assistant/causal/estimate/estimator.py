@@ -60,6 +60,8 @@ class Specification:
     curved: bool | None = None
     lag: int = 0
     """In steps of the table's timeline."""
+    acts_at_once: bool = False
+    """With a lag: whether what the cause does at its own moment counts as part of its effect."""
     also_set: tuple[str, ...] = ()
     """Further causes, which are set together with the first."""
     plain: bool = False
@@ -79,6 +81,7 @@ def fit(table: Table, spec: Specification) -> "Fit | None":
         ignore=spec.ignore,
         logged=[name for name, scale in scales if scale is Scale.LOG],
         lag=spec.lag,
+        acts_at_once=spec.acts_at_once,
         plain=spec.plain,
     )
     if sample.cases < FEWEST_CASES or any(np.ptp(sample.values(n)) == 0 for n in sample.causes):

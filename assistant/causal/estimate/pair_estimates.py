@@ -26,6 +26,7 @@ from assistant.stats.link_test import measure_link
 from assistant.stats.regression_terms import Levels, products, standardised
 from assistant.stats.row_structure import Mask
 
+_MOST_PARTNERS = 12
 _MOST_MODERATORS = 2
 _MOST_STRATA = 4
 _PROMISING = 5.0
@@ -49,6 +50,8 @@ class PairEstimates:
     """The intermediates of a front-door estimate."""
     is_confounded: bool = False
     """Whether a hidden cause that the expert stated is left in it."""
+    is_linked: bool = True
+    """False if neither the graph nor the least adjustment links the two: no rival then counts."""
 
 
 def estimate_pair(
@@ -63,10 +66,12 @@ def estimate_pair(
     table = with_left_out(evidence, directions.table)
     sets = adjustment_sets(evidence, directions, cause, effect)
     sure = tuple(each.name for each in sets.sure)
+    at_once = bool(lag and evidence.plan.lag and directions.stated(cause, effect))
     if lag is None:
         ahead = lead(directions.table, cause, effect)
         lag = ahead.lag if ahead.p_value < ALPHA / 5 and ahead.strength > ahead.at_once else 0
-    spec = Specification(cause, effect, sure, evidence.plan.never_adjust_for, lag=lag)
+    spec = Specification(cause, effect, sure, evidence.plan.never_adjust_for)
+    spec = replace(spec, lag=lag, acts_at_once=at_once)
 
     def sized(spec: Specification) -> Sized | None:
         if (fitted := fit(table, spec)) is None:
@@ -78,7 +83,8 @@ def estimate_pair(
             return sized(replace(spec, curved=False))  # the slope shows, though no two doses differ
         return Sized(fitted, size)
 
-    drawn = (*sure, *sets.leaning)
+    # An expert who names what to adjust for has chosen the analysis; the rest only checks it.
+    drawn = (*sure, *(() if evidence.plan.adjust_for else sets.leaning))
     door = identify(evidence, directions.routes, cause, effect, drawn)
     if door and door.held != drawn:
         main = sized(replace(spec, adjust_for=door.held))
@@ -92,14 +98,13 @@ def estimate_pair(
         return PairEstimates(sets, None)
     if (least.size.p_value or 0.0) >= ALPHA / 5 and not contrast:
         main = least = _where_it_acts(evidence, directions, least) or least
-    if not least.size.is_clear and not evidence.graph.between(cause, effect):
-        # Holding fixed what may be a common effect can make a link where there is none.
-        return PairEstimates(sets, least, is_confounded=door is None)
-    if sets.leaning and not least.size.within:
+    # Holding fixed what may be a common effect can make a link where there is none.
+    is_linked = least.size.is_clear or evidence.graph.between(cause, effect) is not None
+    if is_linked and drawn != sure and not least.size.within:
         main = sized(replace(spec, adjust_for=drawn)) or least
     others = dict.fromkeys((sure, (*sure, *sets.undecided)))
     rivals = (_again(main, held) for held in others if set(held) != set(main.fit.spec.adjust_for))
-    return PairEstimates(sets, main, tuple(filter(None, rivals)), is_confounded=door is None)
+    return PairEstimates(sets, main, tuple(filter(None, rivals)), (), door is None, is_linked)
 
 
 def with_left_out(evidence: Evidence, table: Table) -> Table:
@@ -120,10 +125,16 @@ def _again(main: Sized, held: tuple[str, ...]) -> Sized | None:
 def _where_it_acts(evidence: Evidence, directions: Directions, main: Sized) -> Sized | None:
     """A cause that acts only together with another has no effect on average, but has in a part."""
     table, spec, graph = main.fit.table, main.fit.spec, evidence.graph
-    neighbours = (*graph.parents(spec.effect), *graph.children(spec.effect))
-    apart = (name for name in neighbours if correlations(table).p_value(name, spec.cause) > CLEAR)
-    held = (name for name in spec.adjust_for if name in table)
-    names = [n for n in dict.fromkeys((*apart, *held)) if n != spec.cause and n not in spec.ignore]
+    every, cause, effect = correlations(table), spec.cause, spec.effect
+    names = [name for name in spec.adjust_for if name in table]
+    # Without a sign of a link, the partner may be the effect of both, and the two unrelated.
+    if graph.between(cause, effect) or every.p_value(cause, effect) < CLEAR:
+        near = (
+            n for n in every.names if graph.between(n, effect) or every.p_value(n, effect) < CLEAR
+        )
+        apart = (n for n in near if n not in (effect, *names) and every.p_value(n, cause) > CLEAR)
+        names += sorted(apart, key=lambda name: every.p_value(name, effect))[:_MOST_PARTNERS]
+    names = [name for name in names if name not in spec.ignore]
     sample = main.fit.sample
     one, other = (sample.residual(sample.scores(end)) for end in (spec.cause, spec.effect))
 

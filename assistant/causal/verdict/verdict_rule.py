@@ -9,11 +9,11 @@ from assistant.causal.direction.past import lead
 from assistant.causal.direction.routes import stops
 from assistant.causal.direction.stated import formula_inputs, is_removed
 from assistant.causal.direction.witnesses import CLEAR
+from assistant.causal.estimate.asked_values import delay_of, lag_in_steps, read_contrast
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.hidden_causes import front_door_size
 from assistant.causal.estimate.pair_estimates import PairEstimates, Sized, estimate_pair
-from assistant.causal.estimate.typed_values import delay_of, lag_in_steps, read_contrast
 from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.causal.verdict import cautions
 from assistant.causal.verdict.accounting import lost_correlation
@@ -168,7 +168,7 @@ class Appraiser:
         alpha = self._level(direction, main.fit)
         is_shown = _is_shown(main, alpha)
         disagreement = _disagreement(estimates, main, alpha)
-        if is_linked := is_shown or disagreement is not None:
+        if is_linked := is_shown or (estimates.is_linked and disagreement is not None):
             doubts = list(cautions.objections(evidence, self.directions, main.fit, estimates))
             # An effect whose sign is in doubt is still there under every adjustment.
             is_there = not disagreement or all(
@@ -180,6 +180,8 @@ class Appraiser:
             remarks += self._cautions(estimates, main.fit, verdict)
         else:
             verdict, remarks = self._denial(main, alpha)
+            turned = disagreement or _turned(estimates, main)
+            remarks += [turned] if turned and direction else []
         unwise = (UnwiseAdjustment(each.name, each.motive) for each in estimates.sets.unwise)
         finding = self._described(blank, direction, estimates, main, is_linked)
         finding = replace(
@@ -279,11 +281,24 @@ def _disagreement(estimates: PairEstimates, main: Sized, alpha: float) -> Disagr
         for shown, other in ((main, rival), (rival, main)):
             share = other.size.value / shown.size.value if _is_shown(shown, alpha) else 1.0
             if share <= 0 or (share < _SURVIVES and not _is_shown(other, alpha)):
-                fewer, more = sorted((main, rival), key=lambda each: len(each.fit.spec.adjust_for))
-                names = [n for n in more.fit.spec.adjust_for if n not in fewer.fit.spec.adjust_for]
-                spec = main.fit.spec
-                return Disagreement(spec.cause, spec.effect, tuple(names), fewer.size, more.size)
+                return _between(main, rival)
     return None
+
+
+def _turned(estimates: PairEstimates, main: Sized) -> Disagreement | None:
+    """An adjustment that changes the sign of an effect too weak to claim: Simpson's paradox."""
+    for rival in estimates.rivals:
+        size = rival.size
+        if size.value * main.size.value < 0 and not main.size.low <= size.value <= main.size.high:
+            return _between(main, rival)
+    return None
+
+
+def _between(one: Sized, other: Sized) -> Disagreement:
+    fewer, more = sorted((one, other), key=lambda each: len(each.fit.spec.adjust_for))
+    spec, held = more.fit.spec, fewer.fit.spec.adjust_for
+    names = tuple(name for name in spec.adjust_for if name not in held)
+    return Disagreement(spec.cause, spec.effect, names, fewer.size, more.size)
 
 
 def _only(blank: Finding, verdict: Verdict, reason: Reply) -> Appraisal:
