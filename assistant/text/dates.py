@@ -1,6 +1,7 @@
 """Dates and times as people write them, in a sentence or in a cell."""
 
 import re
+from contextlib import suppress
 from datetime import datetime
 from functools import cache, lru_cache
 from typing import Any, Literal, NamedTuple
@@ -11,12 +12,18 @@ HOUR, DAY = 3_600, 86_400
 YEAR = 31_557_600
 """The Julian year of 365.25 days."""
 MONTH = YEAR // 12
-Precision = Literal["year", "quarter", "month", "day", "second"]
+Precision = Literal["year", "quarter", "month", "week", "day", "second"]
 
 _TIME = r"(\d\d?):([0-5]\d)(?::((?:[0-5]\d|60)(?:[.,]\d+)?))? ?(?i:([ap])\.?m\.?)?"
-_ZONE = r"Z|UTC|GMT|(?:UTC|GMT)?[+-][01]\d(?::?[0-5]\d)?"
+_ZONE_HOURS = {
+    "Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "EST": -5,
+    "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+}  # fmt: skip
+_ZONE = rf"{'|'.join(_ZONE_HOURS)}|(?:UTC|GMT)?[+-][01]\d(?::?[0-5]\d)?"
 _TIME_OF_DAY = re.compile(rf"{_TIME} ?(?:{_ZONE})?", re.ASCII)
 _WITH_TIME = re.compile(rf"(.+?)(?:T|,? (?:at )?){_TIME} ?({_ZONE})?", re.ASCII)
+_YEAR_AFTER_TIME = re.compile(r"^(\D+\d\d?) (\d\d:[\d:]+(?: [A-Z]+)?) (\d{4})$")
+_WEEK = re.compile(r"(\d{4})-?W(\d\d)", re.ASCII)
 _WITH_ZONE = re.compile(r"(.*\d)(Z|[+-][01]\d:[0-5]\d)", re.ASCII)
 _YEAR_FIRST = re.compile(r"(-?\d{4})(?:(?:([-/.])(\d\d?)\2(\d\d?))|[-/M](\d\d)|\.0)?", re.ASCII)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)", re.ASCII)
@@ -37,8 +44,8 @@ _MONTH_NAMES = (  # in English, French, German, Spanish, Italian, Portuguese and
     "dec december déc décembre dez dezember dic diciembre dicembre dezembro",
 )
 _MONTHS = frozenset(" ".join(_MONTH_NAMES).split())
-MONTH_START = "|".join(sorted({each[:3] for each in _MONTHS}))
-"""A pattern for the first letters of a month's name."""
+MONTH_NAME = "|".join(sorted(_MONTHS))
+"""A pattern for the name of a month, in lower case."""
 _LONGEST = 60
 _FIRST_SHORT_YEAR = 1940
 """Years of two digits run from this one. It is fixed, so that no result depends on today."""
@@ -53,9 +60,9 @@ class Moment(NamedTuple):
 
     @property
     def end(self) -> float:
-        """Where the next year, quarter, month, day or second starts."""
-        if self.precision in ("day", "second"):
-            return self.seconds + (DAY if self.precision == "day" else 1)
+        """Where the next year, quarter, month, week, day or second starts."""
+        if seconds := {"week": 7 * DAY, "day": DAY, "second": 1}.get(self.precision):
+            return self.seconds + seconds
         month = np.datetime64(int(self.seconds), "s").astype("M8[M]")
         length = {"year": 12, "quarter": 3, "month": 1}[self.precision]
         return float((month + length).astype("M8[s]").astype(np.int64))
@@ -68,7 +75,7 @@ def read_date(text: str, month_first: bool = False) -> Moment | None:
     """
     if len(text) > _LONGEST:
         return None
-    text = " ".join(text.split())
+    text = _YEAR_AFTER_TIME.sub(r"\1 \3 \2", " ".join(text.split()))
     if timed := _WITH_TIME.fullmatch(text):
         day, time = _day(timed[1], month_first), _seconds(*timed.groups()[1:5])
         if day is None or time is None or day.precision != "day":
@@ -86,6 +93,8 @@ def read_time_of_day(text: str) -> float | None:
 
 def zone_offset(zone: str) -> int:
     """The seconds by which Z, +02:00 or UTC-0530 is ahead of universal time."""
+    if zone in _ZONE_HOURS:
+        return HOUR * _ZONE_HOURS[zone]
     digits = re.sub(r"\D", "", zone).ljust(4, "0")
     return (-1 if "-" in zone else 1) * (HOUR * int(digits[:2]) + 60 * int(digits[2:]))
 
@@ -109,6 +118,12 @@ def _day(text: str, month_first: bool) -> Moment | None:
         return _start(int(found[2]), int(found[1]), 1, "month")
     if found := _QUARTER.fullmatch(text):
         return _start(int(found[1] or found[4]), 3 * int(found[2] or found[3]) - 2, 1, "quarter")
+    if found := _WEEK.fullmatch(text):
+        with suppress(ValueError):
+            monday = datetime.fromisocalendar(int(found[1]), int(found[2]), 1)
+            return _start(monday.year, monday.month, monday.day, "week")
+    if found := re.fullmatch(r"([A-Za-z]{3})-([0-9]{2})", text):  # as spreadsheets show a month
+        text = f"{found[1]} {_full_year(int(found[2]))}"
     return _in_words(text)
 
 

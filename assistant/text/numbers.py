@@ -12,6 +12,10 @@ CURRENCY = (
     r"(?:[A-Z]{1,3} ?)?\$|[€£¥₹₩₽]"
     r"|USD|EUR|GBP|JPY|CHF|CAD|AUD|NZD|CNY|INR|SEK|NOK|DKK|PLN|ZAR|FRF|DEM|BRL|RUB|KRW|MXN|ITL"
 )
+_BELOW, _ABOVE = "(?i:less than|below|under)", "(?i:more than|greater than|above|over)"
+_ABOUT = r"~|≈|ca?\.|approx\.?|about"
+LEADING_WORDS = f"{CURRENCY}|{_BELOW}|{_ABOVE}|{_ABOUT}"
+"""A pattern for the words that may stand before a number."""
 SHORT_SCALES = {"k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "bn": 1e9}
 """Without a currency, these may also be kelvin, molar or bytes."""
 
@@ -25,7 +29,7 @@ _ONE_SPELLING = str.maketrans(
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _DIGITS = r"\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d(?:[\d.,]*\d)?\.?|[.,]\d+"
 _QUANTITY = re.compile(
-    rf"(?:(?P<bound>[<>])=?|~|≈|ca?\.|approx\.?|about)? ?"
+    rf"(?:(?P<below><=?|{_BELOW})|(?P<above>>=?|{_ABOVE})|{_ABOUT})? ?"
     rf"(?P<sign>[+-]?) ?(?:(?P<currency>{CURRENCY}) ?(?P<late_sign>-?))?(?P<digits>{_DIGITS})"
     r"(?:[eE](?P<power>[+-]?\d{1,3})| ?[x×*·] ?10(?P<raised>\^[+-]?\d{1,3}|⁻?[⁰¹²³⁴-⁹]{1,3}))?"
     r"(?: ?\(?(?:±|\+/?-) ?[\d.,]+\)?| ?\([\d.,]+\)|(?P<end_sign>-$))?"
@@ -34,6 +38,7 @@ _QUANTITY = re.compile(
     re.ASCII,
 )
 _MONEY = re.compile(rf"(?i:({'|'.join(_MONEY_SCALES)})\b)? ?({CURRENCY})?")
+_FOOTNOTE = re.compile(r" ?(?:[*†‡]+|\[\w{1,2}\])$")
 _LONGEST = 80
 
 
@@ -73,8 +78,11 @@ def read_quantity(text: str, mark: Mark | None = None) -> Quantity | None:
     With no `mark`, the point is the decimal mark wherever it can be: 1,000 is a thousand.
     """
     text = text.translate(_ONE_SPELLING).strip()
+    if len(text) > _LONGEST:
+        return None
+    text = _FOOTNOTE.sub("", text)
     in_brackets = text.startswith("(") and text.endswith(")")
-    parts = len(text) <= _LONGEST and _QUANTITY.fullmatch(text[1:-1] if in_brackets else text)
+    parts = _QUANTITY.fullmatch(text[1:-1] if in_brackets else text)
     if not parts:
         return None
     digits = parts["digits"].replace(" ", "").replace("'", "")
@@ -92,9 +100,12 @@ def read_quantity(text: str, mark: Mark | None = None) -> Quantity | None:
     elif parts["currency"]:
         unit = parts["currency"] + (unit if unit.startswith("/") else f" {unit}")
     value = _times(value, scale)
+    if hemisphere := re.fullmatch("° ?([NSEW])", unit):
+        unit, value = "°", -value if hemisphere[1] in "SW" else value
     if in_brackets or "-" in (parts["sign"], parts["late_sign"], parts["end_sign"]):
         value = -value
-    return Quantity(value, unit, parts["bound"] or "") if abs(value) < LARGEST else None
+    bound = "<" if parts["below"] else ">" if parts["above"] else ""
+    return Quantity(value, unit, bound) if abs(value) < LARGEST else None
 
 
 def number_text(value: float) -> str:

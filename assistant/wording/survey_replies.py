@@ -189,11 +189,9 @@ def _zeros_as_gaps(reply: said.ZerosAsGaps) -> Iterable[Line]:
 
 @phrase.register
 def _beyond_limit(reply: said.BeyondLimit) -> Iterable[Line]:
-    side, value = ("below", "half the limit") if reply.below else ("above", "the limit")
+    side, value = ("below a detection", "half the") if reply.below else ("above a", "the")
     values = counted(reply.count, "value")
-    return _warning(
-        f"{values} {side} a detection limit, such as “{reply.example}”, read as {value}"
-    )
+    return _warning(f"{values} {side} limit, such as “{reply.example}”, read as {value} limit")
 
 
 @phrase.register

@@ -33,7 +33,8 @@ def test_other_texts_are_no_numbers(text):
         ("£1.5m", (1.5e6, "£")), ("3 M€", (3e6, "€")), ("US$26 million", (26e6, "US$")),
         ("1.5 m", (1.5, "m")), ("300 K", (300, "K")), ("12 ± 3 mg", (12, "mg")),
         ("5 g/m2/h", (5, "g/m2/h")), ("40%", (40, "%")), ("< 0.5 µg/L", (0.5, "µg/L", "<")),
-        ("≥90", (90, "", ">")), ("5 MXN", (5, "MXN")),
+        ("≥90", (90, "", ">")), ("5 MXN", (5, "MXN")), ("36.1°S", (-36.1, "°")),
+        ("less than 10", (10, "", "<")), ("5.5*", (5.5,)),
     ],
 )  # fmt: skip
 def test_a_quantity_keeps_its_unit_and_bound(text, quantity):

@@ -76,6 +76,12 @@ class _Writer:
                 f"DISTINCT {self.row} (COALESCE({result}_known, {quoted(GAP_LEVEL)}) AS {result})"
             )
             return _select(head, lines)
+        if draft.derivation and draft.levels:
+            numbers = self._derived(draft.derivation, f"{result}_number")
+            rows = " ".join(f"({double(float(each))} {quoted(each)})" for each in draft.levels)
+            near = f"FILTER(ABS({result}_number - {result}_near) <= 1e-11 * ABS({result}_near))"
+            lines = [_braced(numbers), f"VALUES ({result}_near {result}) {{ {rows} }}", near]
+            return _select(f"{self.row} {result}", lines)
         if draft.derivation:
             return self._derived(draft.derivation, result)
         row = self.row
@@ -107,7 +113,11 @@ class _Writer:
     def _derived(self, derivation: Derivation, result: str) -> str:
         names = {key: f"{result}_{index}" for index, key in enumerate(derivation.inputs, 1)}
         lines = [_braced(self.values(derivation.inputs[key], name)) for key, name in names.items()]
-        lines.append(f"BIND({self._expression(derivation.computed, names)} AS {result})")
+        numbers = {
+            key: f'IF({name} = "yes", 1, 0)' if derivation.inputs[key].levels else name
+            for key, name in names.items()
+        }
+        lines.append(f"BIND({self._expression(derivation.computed, numbers)} AS {result})")
         lines.append(f"FILTER(ABS({result}) < {double(LARGEST)})")
         lines += [f"FILTER(!({_range(result, *each)}))" for each in derivation.gaps]
         return _select(f"{self.row} {result}", lines)

@@ -37,6 +37,7 @@ _MOSTLY = 0.7
 """The share of a column that must be numbers, or dates, for the rest to be taken for slips."""
 _SHORT_SCALE = 12
 """A column with no more different values than this may be a scale of its own, like 0, 1, 2+."""
+_FEW_WORDS = 3
 _PROSE_WORDS = 7
 
 
@@ -151,9 +152,10 @@ class CellReader:
         unread = given & ~read & ~undetected
         is_scale = len(read) <= _SHORT_SCALE and (self._counts[unread] >= 3).any()
         is_scale = is_scale or limits.sum() >= (read & ~limits).sum()
-        is_text = (
-            is_scale or not self._is_mostly(read | undetected, given) or self._are_codes(numbers)
-        )
+        # A few words, like "pending", among many different numbers only stand for gaps.
+        has_few_words = unread.sum() <= _FEW_WORDS and read.sum() > _SHORT_SCALE
+        is_numeric = has_few_words or self._is_mostly(read | undetected, given)
+        is_text = is_scale or not is_numeric or self._are_codes(numbers)
         if is_text and not (self._notation.as_numbers and read.any()):
             return None
         return self._numbers(texts, literals, numbers, undetected, limits)

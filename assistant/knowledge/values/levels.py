@@ -23,8 +23,9 @@ _SCALES = tuple(
         "very small|tiny|xs, small|s|short|thin|narrow|shallow, medium|m|mid|average, "
         "large|big|l|long|tall|thick|wide|deep, very large|extra large|huge|xl, xxl",
         "l, m, h",
+        "-, ±, +, ++, +++, ++++",
         "very poor|very bad|terrible, poor|bad, fair|average|ok|moderate|satisfactory, good, "
-        "very good, excellent",
+        "very good|great, excellent",
         "never, almost never|very rarely, rarely|seldom, occasionally, sometimes, "
         "often|frequently|regularly, usually|very often|most of the time, almost always, always",
         "never, yearly, monthly, weekly, daily",
@@ -59,13 +60,14 @@ _SCALES = tuple(
 _NUMERALS = {name: rank for rank, name in enumerate(("0", "i", "ii", "iii", "iv", "v", "vi"))}
 _RANKS = "(?:stage|grade|level|class|tier)"
 _RANKED = re.compile(rf"^{_RANKS} | (?:class|dose|risk|income|grade)$")
+_CODED = re.compile(r"^\d+ ?[-=:.)] ?(?=[^\W\d])")
 _NUMBER = r"[$€£]?(-?\d[\d,]*(?:\.\d+)?k?)"
 _BAND = re.compile(
     rf"(?P<under>(?:<=?|≤|under|below|less than|up to) ?)?"
     r"(?P<over>(?:>=?|≥|over|above|more than) ?)?"
     rf"[(\[]?{_NUMBER}(?P<rest>st|nd|rd|th| ?\+| (?:or|and) \w+|"
     rf"(?: ?[-–] ?| to |, ?){_NUMBER}[)\]]?)?"
-    r"(?: ?[a-z%]+)?"
+    r"(?: ?(?P<unit>[a-z%]+))?"
 )
 _MOST_RUNGS = 30
 
@@ -119,14 +121,18 @@ def natural_order(
     """From the lowest, if they are rungs of a known scale, or bands of numbers like 10-19."""
     if not 2 <= len(levels) <= _MOST_RUNGS:
         return None
-    names = [_RANKED.sub("", folded(each)) for each in levels]
+    names = [_RANKED.sub("", folded(_CODED.sub("", each))) or each for each in levels]
     found: list[Sequence[object]] = [[scale.get(each) for each in names] for scale in _SCALES]
     # Blocks and strains are numbered I, II and III too, in no order.
     if ranked or re.search(_RANKS, " ".join([attribute, *levels]).lower()):
         found.append([_NUMERALS.get(each) for each in names])
-    bands = [_band(_RANKED.sub("", each.lower())) for each in levels]
+    spelt = [_RANKED.sub("", each.lower()) for each in levels]
+    bands = list(map(_band, spelt))
     are_codes = all(re.fullmatch(r"\d+[a-z]?", each.lower()) for each in levels)
-    for ranks in found if are_codes else [*found, bands]:
+    units = {
+        band["unit"].rstrip("s") for n in spelt if (band := _BAND.fullmatch(n)) and band["unit"]
+    }
+    for ranks in found if are_codes or len(units) > 1 else [*found, bands]:
         if None not in ranks and len(set(ranks)) == len(levels):
             return tuple(level for _, level in sorted(zip(ranks, levels, strict=True)))
     return None
@@ -134,8 +140,8 @@ def natural_order(
 
 def _band(name: str) -> tuple[float, int] | None:
     """Where it starts, and whether it lies below that, at it, from it or above it."""
-    if name in ("none", "never"):
-        return 0, 0
+    if name in ("none", "never", "control", "placebo"):
+        return 0, -1
     found = _BAND.fullmatch(name)
     if not found or (start := read_number(found[3].rstrip(","))) is None:
         return None

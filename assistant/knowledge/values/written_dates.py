@@ -14,7 +14,7 @@ from assistant.knowledge.store.literals import matching, pick
 from assistant.knowledge.store.rdf_terms import unescape
 from assistant.knowledge.values.written_numbers import trimmed
 from assistant.model.table import Floats
-from assistant.text.dates import DAY, HOUR, MONTH_START, YEAR, read_date, zone_offset
+from assistant.text.dates import DAY, HOUR, MONTH_NAME, YEAR, read_date, zone_offset
 
 _ISO = r"\d{4}-\d\d-\d\d(?:[T ](?:[01]\d|2[0-3]):\d\d(?::\d\d(?:\.\d{1,6})?)?)?"
 _ZONE = r"Z|[+-]\d\d:\d\d"
@@ -22,8 +22,8 @@ _YEAR = rf"-?\d{{4}}(?:\.0)?(?:{_ZONE})?"
 _YEAR_LAST = r"\d\d?[-/.] ?\d\d?[-/.] ?\d\d.*"
 _SHORT_YEAR = r"(?:\d\d?[-/. ]+\w+|[^\d ]+\.? \d\d?,?)[-/. ]+\d\d(?:[ T].*)?"
 _LIKE_A_DATE = (
-    rf"-?\d{{4}}[- /.]?[MQ]?\d.*|{_YEAR_LAST}|\d\d?/\d{{4}}|Q\d.?\d{{4}}"
-    rf"|(?i:(?:.*[^a-z])?(?:{MONTH_START}).*\d\d.*)"
+    rf"-?\d{{4}}[- /.]?[MQW]?\d.*|{_YEAR_LAST}|\d\d?/\d{{4}}|Q\d.?\d{{4}}"
+    rf"|(?i:(?:.*[^a-z])?(?:{MONTH_NAME}).*\d\d.*)"
 )
 _MOST_ON_ONE_WORD = 20
 """One date that rules out an order may be a slip, if more than these allow both."""
@@ -71,6 +71,8 @@ def read_dates(texts: pa.Array, years: bool = False, month_first: bool | None = 
     """`years`: whether four digits alone are a date."""
     encoded = texts.dictionary_encode()
     texts, at = trimmed(encoded.dictionary), to_numpy(encoded.indices)
+    if len(texts) and len(texts[0].as_py()) < len("2020-01-31"):
+        texts = _with_full_years(texts)
     seconds, offsets = np.full(len(texts), np.nan), np.full(len(texts), np.nan)
     iso = matching(texts, rf"{_ISO}(?:{_ZONE})?")
     with suppress(pa.ArrowInvalid):  # one impossible date, and they are all read one by one
@@ -88,6 +90,21 @@ def read_dates(texts: pa.Array, years: bool = False, month_first: bool | None = 
         short = matching(texts, _SHORT_YEAR) & ~np.isnan(seconds)
         seconds[short] = _in_one_run(seconds[short])
     return Dates(seconds[at], offsets[at], bool(month_first), doubtful)
+
+
+def _with_full_years(texts: pa.Array) -> pa.Array:
+    """Rewrites what only a whole column can show: seasons like 2011/12, and 19-05-28."""
+    if matching(texts, r"\d{4}[-/–](?:\d\d|\d{4})").all():
+        if all((int(each[:4]) + 1) % 100 == int(each[-2:]) for each in texts.to_pylist()):
+            return pc.replace_substring_regex(texts, r"^(\d{4}).*", r"\1-01")
+    elif matching(texts, r"[0-2]\d-[01]\d-[0-3]\d").all():
+        first, _, last = map(
+            set, zip(*(each.split("-") for each in texts.to_pylist()), strict=True)
+        )
+        # Records have many days in a few years, unless they are all of one day in the month.
+        if len(last) > max(12, 3 * len(first)) and first not in ({"01"}, {"15"}):
+            return pc.replace_substring_regex(texts, r"^(.+)$", r"20\1")
+    return texts
 
 
 def _read_iso(texts: pa.Array) -> tuple[Floats, Floats]:

@@ -18,22 +18,24 @@ _DURATION = (
     rf"(?:T(?:{_AMOUNT}H)?(?:{_AMOUNT}M)?(?:{_AMOUNT}S)?)?"
 )
 _SECONDS_IN = (YEAR, MONTH, 7 * DAY, DAY, HOUR, 60, 1)
-_ELAPSED = r"(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?"
+_ELAPSED = r"(?:(\d{1,6}) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?"
 _SPANS = {"years": YEAR, "months": MONTH, "days": DAY, "h": HOUR, "min": 60, "s": 1}
-_TWO_PARTS = re.compile(rf"(\d{{1,6}}) ?([a-z]+|'),? ?{_AMOUNT} ?([a-z]*|\"|'')")
+_TWO_PARTS = re.compile(rf"(\d{{1,6}}) ?([a-z]+|'),? ?{_AMOUNT} ?([a-z]*|\"|''|\\)")
 _SMALLER = {"h": "min", "ft": "in"}
 
 
 def read_durations(texts: pa.Array) -> tuple[Mask, Floats, str]:
     """Which are durations, and their values in the largest unit that makes most of them whole."""
     clocks = matching(texts, r"\d{1,4}:\d\d.{0,20}")
-    spans = clocks | matching(texts, r"-?PT?\d.{0,60}[YMWDHS]")
+    spans = clocks | matching(texts, r"-?PT?\d.{0,60}[YMWDHS]|\d+ days?,? \d+:.{0,20}")
     if not spans.any():
         return spans, np.empty(0), ""
     seconds = np.array([_seconds(text) for text in pick(texts, spans).to_pylist()])
     whole = (name for name, size in _SPANS.items() if (seconds % size == 0).mean() >= 0.9)
     measure = "h" if clocks[spans].all() else next(whole, "s")
-    return spans, seconds / _SPANS[measure], measure
+    # 45:30 is no time of day, and nothing says whether it counts hours or minutes.
+    is_open = (seconds > DAY).any() and matching(pick(texts, spans), r"\d+:\d\d").all()
+    return spans, seconds / _SPANS[measure], "" if is_open else measure
 
 
 def read_two_parts(text: str) -> Quantity | None:
@@ -51,7 +53,8 @@ def read_two_parts(text: str) -> Quantity | None:
 
 def _seconds(text: str) -> float:
     if elapsed := re.fullmatch(_ELAPSED, text):
-        return HOUR * int(elapsed[1]) + 60 * int(elapsed[2]) + float(elapsed[3] or 0)
+        parts = zip(elapsed.groups("0"), (DAY, HOUR, 60, 1), strict=True)
+        return sum(float(each) * size for each, size in parts)
     if duration := re.fullmatch(_DURATION, text):
         sign, *amounts = duration.groups("0")
         total = sum(float(each) * size for each, size in zip(amounts, _SECONDS_IN, strict=True))

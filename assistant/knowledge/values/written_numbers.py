@@ -13,13 +13,15 @@ from assistant.knowledge.store.literals import matching, pick
 from assistant.knowledge.store.rdf_terms import unescape
 from assistant.knowledge.values.written_durations import read_durations, read_two_parts
 from assistant.model.table import Floats
-from assistant.text.numbers import CURRENCY, LARGEST, PLAIN, SHORT_SCALES, Mark, read_quantity
+from assistant.text.dates import MONTH_NAME
+from assistant.text.numbers import LARGEST, LEADING_WORDS, PLAIN, SHORT_SCALES, Mark, read_quantity
 
 _SPACES = " \u00a0\u2007\u2009\u202f"
 _OTHER = {Mark.POINT: Mark.COMMA, Mark.COMMA: Mark.POINT}
-_NUMERIC = rf"[^A-Za-z\d]*(?:{CURRENCY}|ca?\.|approx|about)?[^A-Za-z\d]*\d.*"
+_NUMERIC = rf"[^A-Za-z\d]*(?:{LEADING_WORDS})?[^A-Za-z\d]*\d.*"
 _BEFORE, _AFTER = r"(?:\D*[^\d.,]|\D*[A-Za-z]\.)?", r"(?:[^\d.,].*)?"
 _WHOLE = rf"{_BEFORE}[1-9]\d{{0,2}}(?:[{_SPACES}]?[^\d.,{_SPACES}'’:].*)?"
+_DATED = rf"\d{{4}}-\d\d-\d\d.*|\d\d?\.? ?(?i:{MONTH_NAME})\.?"
 _UNDECIDED = r"[+-]?(?:[1-9]\d{0,2}(?:\.\d{3})?|0)"
 _PROBED = 16
 _LEAST_SHARE = 0.05
@@ -52,7 +54,7 @@ def read_numbers(texts: pa.Array, mark: Mark | None = None) -> Numbers:
     except pa.ArrowInvalid:
         pass
     texts = trimmed(texts)
-    numeric = matching(texts, _NUMERIC) & ~matching(texts, r"\d{4}-\d\d-\d\d.*")
+    numeric = matching(texts, _NUMERIC) & ~matching(texts, _DATED)
     found = _Separators(texts, numeric)
     values = np.full(len(texts), np.nan)
     measures: dict[int, str] = {}
@@ -77,7 +79,7 @@ def read_numbers(texts: pa.Array, mark: Mark | None = None) -> Numbers:
     _apply_short_scales(values, measures)
     spans, amounts, measure = read_durations(texts)
     values[spans] = amounts
-    measures |= dict.fromkeys(np.flatnonzero(spans).tolist(), measure)
+    measures |= dict.fromkeys(np.flatnonzero(spans).tolist() if measure else (), measure)
     usual = Mark.COMMA if by_comma[numeric].sum() > found.by_point(by_comma) else Mark.POINT
     is_plain = not rest.any() and usual is Mark.POINT
     return Numbers(values, measures, bounds, None if is_plain else usual, doubtful)
@@ -187,9 +189,10 @@ class _Separators:
 def _apply_short_scales(values: Floats, measures: dict[int, str]) -> None:
     """K and M are thousands and millions beside each other, not kelvin and molar. k always is."""
     written = set(measures.values())
-    if written and written <= SHORT_SCALES.keys() and (len(written) > 1 or written <= {"k", "bn"}):
+    scales = SHORT_SCALES | ({"m": 1e6, "b": 1e9} if written & {"k", "bn"} else {})
+    if written and written <= scales.keys() and (len(written) > 1 or written <= {"k", "bn"}):
         for at, scale in measures.items():
-            values[at] *= SHORT_SCALES[scale]
+            values[at] *= scales[scale]
         measures.clear()
     elif len(written) == 1 and written <= {"K", "M"} and _runs_on(values, measures):
         values[list(measures)] *= SHORT_SCALES[written.pop()]

@@ -130,7 +130,7 @@ def test_a_value_beyond_a_limit_is_low_or_high_and_not_missing(text, value):
 @pytest.mark.parametrize(
     "form",
     ["%d/%m/%y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%y", "%b %d, %Y", "%Y/%m/%d", "%d %B %Y 00:00",
-     "%m/%d/%y 12:00 AM", "%Y%m%d", "%d%b%Y"],
+     "%m/%d/%y 12:00 AM", "%Y%m%d", "%d%b%Y", "%y-%m-%d", "%d-%m-%y"],
 )  # fmt: skip
 def test_dates_are_read_as_their_standard_form_is(form):
     values, attribute = read([each.strftime(form) for each in DAYS], name="date")
@@ -144,6 +144,10 @@ def test_an_impossible_date_is_a_gap():
 
     assert values[:2] == [None, None]
     assert attribute.remarks == (said.Gaps(2, "2020-04-31"),)
+
+
+def test_seasons_are_read_by_the_year_in_which_they_start():
+    assert read(["2009/10", "2010/11", "2011/12"])[0] == [2009, 2010, 2011]
 
 
 def test_years_of_two_digits_stay_together():
@@ -203,6 +207,8 @@ def test_spellings_of_one_level_are_merged(texts, levels):
         ("under 18", "18 to 64 years", "65 and over"),
         ("stage I", "stage II", "stage IV", "stage V"),
         ("0", "1", "2", "3+"),
+        ("1 - poor", "2 - fair", "3 - good"),
+        ("placebo", "5 mg", "20 mg"),
     ],
 )
 def test_the_rungs_of_a_scale_are_ordered(levels):
@@ -211,7 +217,9 @@ def test_the_rungs_of_a_scale_are_ordered(levels):
     assert (column.levels, column.ordered) == (levels, True)
 
 
-@pytest.mark.parametrize("levels", [("I", "II", "III"), ("low", "rye"), ("1a", "2b", "3c")])
+@pytest.mark.parametrize(
+    "levels", [("I", "II", "III"), ("low", "rye"), ("2-3 weeks", "4-6 days"), ("1a", "2b", "3c")]
+)
 def test_other_levels_have_no_order(levels):
     assert not survey_of(graph_of(levels)).table["x"].ordered
 
