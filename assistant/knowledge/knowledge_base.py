@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from assistant.knowledge.attributes.first_reading import Reading
-from assistant.knowledge.cases.unit_choice import Units
+from assistant.knowledge.attributes.first_reading import FirstReading
+from assistant.knowledge.cases.unit_choice import UnitChoice
 from assistant.knowledge.rdf.merged_graph import Graph
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.sources.source_errors import SourceError
@@ -14,8 +14,8 @@ from assistant.knowledge.store.interface import Store
 from assistant.knowledge.store.rdf_terms import Term, folded
 from assistant.knowledge.table.column_query import write_query
 from assistant.knowledge.table.edits import EditedReading
-from assistant.knowledge.table.overview import overview_of
 from assistant.knowledge.table.survey_assembly import SurveyBuilder
+from assistant.knowledge.table.survey_overview import overview_of
 from assistant.knowledge.table.typed_values import EditError
 from assistant.knowledge.walk.populations import Population
 from assistant.model.acts import Act, Verb
@@ -83,14 +83,14 @@ class KnowledgeBase:
         sheet = self._sheets[survey]
         return write_query(sheet, sheet.named(name)[0])
 
-    def _find_units(self) -> Units:
+    def _find_units(self) -> UnitChoice:
         self._monitor("Reading the ontology")
-        return Units(Ontology(Graph(self._store)), self._monitor)
+        return UnitChoice(Ontology(Graph(self._store)), self._monitor)
 
-    def _read(self, population: Population) -> Reading:
+    def _read(self, population: Population) -> FirstReading:
         units = self._units()
         name = units.name(population)
-        return Reading(units.ontology, population, name, units.terms, self._monitor)
+        return FirstReading(units.ontology, population, name, units.terms, self._monitor)
 
     def _build(self, population: Population, edits: tuple[Act, ...]) -> SurveyBuilder:
         sheet = EditedReading.of(self._reading(population))

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from assistant.knowledge.attributes.drafts import Draft
-from assistant.knowledge.attributes.naming import Namer
-from assistant.knowledge.attributes.step_order import Steps
+from assistant.knowledge.attributes.path_words import PathWords
+from assistant.knowledge.attributes.step_order import StepOrder
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Reach
 from assistant.knowledge.rdf.vocabulary_hints import FLOW_TO_STEP, Hint
@@ -30,15 +30,15 @@ class _Entry:
     aliases: list[str] = field(default_factory=list)
 
 
-class Glossary:
+class NameIndex:
     """A name belongs to the first that claims it: attributes, then terms, then short forms."""
 
     def __init__(
         self,
         ontology: Ontology,
-        namer: Namer,
+        namer: PathWords,
         drafts: list[Draft],
-        steps: Steps,
+        steps: StepOrder,
         foreign: Iterable[Term],
     ) -> None:
         self._ontology = ontology
@@ -143,7 +143,9 @@ def _latest(names: dict[str, str]) -> tuple[str, ...]:
     return (max(names, key=names.__getitem__),)
 
 
-def _synonyms(ontology: Ontology, namer: Namer, drafts: list[Draft]) -> Iterator[tuple[str, Draft]]:
+def _synonyms(
+    ontology: Ontology, namer: PathWords, drafts: list[Draft]
+) -> Iterator[tuple[str, Draft]]:
     """The other names of the term that each attribute is called after."""
     for draft in drafts:
         part = namer.telling_part(draft)
@@ -153,7 +155,7 @@ def _synonyms(ontology: Ontology, namer: Namer, drafts: list[Draft]) -> Iterator
 
 
 def _shortened(
-    ontology: Ontology, namer: Namer, drafts: list[Draft]
+    ontology: Ontology, namer: PathWords, drafts: list[Draft]
 ) -> Iterator[tuple[str, Draft]]:
     for name, draft in _synonyms(ontology, namer, drafts):
         yield from ((each, draft) for each in _short_forms(name))

@@ -8,8 +8,9 @@ import numpy as np
 
 from assistant.knowledge.attributes.drafting import draft_all
 from assistant.knowledge.attributes.drafts import Draft
-from assistant.knowledge.attributes.entities import Glossary
-from assistant.knowledge.attributes.naming import Namer
+from assistant.knowledge.attributes.entities import NameIndex
+from assistant.knowledge.attributes.naming import name_all
+from assistant.knowledge.attributes.path_words import PathWords
 from assistant.knowledge.attributes.step_order import find_steps
 from assistant.knowledge.attributes.unread_properties import omissions
 from assistant.knowledge.rdf.ontology import Ontology
@@ -22,7 +23,9 @@ from assistant.model.remarks import CutShort, Keyless, OnRequest, OrderDisputed,
 from assistant.model.replies import Reply
 
 
-class Reading:
+class FirstReading:
+    """The cases, their named attributes and the order of their steps."""
+
     def __init__(
         self,
         ontology: Ontology,
@@ -40,7 +43,7 @@ class Reading:
             monitor("Reading the values", min(len(drafts), len(walked.trails)), len(walked.trails))
             # "Vehicle" is the unit's name, so the kinds of vehicle go by "type".
             drafts.append(replace(draft, kind=None) if draft.kind == population.kind else draft)
-        self.namer = Namer(ontology, walked.reaches)
+        self.namer = PathWords(ontology, walked.reaches)
         places = ontology.stated_order()
         drafts.sort(
             key=lambda each: (
@@ -49,11 +52,13 @@ class Reading:
                 places.get(each.trail.predicate, -1),
             )
         )
-        self.drafts = self.namer.name_all(drafts[:MOST_ATTRIBUTES], len(population.keys) == 1)
+        self.drafts = name_all(
+            ontology, self.namer, drafts[:MOST_ATTRIBUTES], len(population.keys) == 1
+        )
         monitor("Reading the order of steps")
         self.steps = find_steps(ontology, walked.reaches, self.drafts, self.namer.reach_name)
         self.drafts = list(map(self._unless_a_stamp, self.drafts))
-        self.glossary = Glossary(ontology, self.namer, self.drafts, self.steps, foreign)
+        self.glossary = NameIndex(ontology, self.namer, self.drafts, self.steps, foreign)
         self.labels = self.cases.labels(ontology.graph)
         self._omissions = tuple(omissions(ontology, walked, self.drafts))
         self._cut_short = walked.cut_short or len(drafts) > MOST_ATTRIBUTES
@@ -85,3 +90,6 @@ class Reading:
             self._cut_short and CutShort(MOST_ATTRIBUTES, LONGEST_PATH),
         ]
         return [each for each in (*found, *self._omissions) if isinstance(each, Reply)]
+
+
+Reading = FirstReading

@@ -35,7 +35,7 @@ _Links = tuple[Codes, Codes]
 
 
 @dataclass(frozen=True, eq=False)
-class Steps:
+class StepOrder:
     names: dict[Reach, str]
     """In time order."""
     precedes: frozenset[tuple[str, str]]
@@ -88,7 +88,7 @@ class Steps:
 
 def find_steps(
     ontology: Ontology, reaches: list[Reach], drafts: list[Draft], name: Callable[[Reach], str]
-) -> Steps:
+) -> StepOrder:
     finder = _Finder(ontology, reaches, drafts)
     made = finder.links(Hint.OUTPUT, Hint.OUTPUT_OF)
     products, users = distinct_pairs(*finder.links(Hint.INPUT_OF, Hint.INPUT))
@@ -118,7 +118,7 @@ def find_steps(
     makers: dict[Reach, set[Reach]] = defaultdict(set)
     for maker, product in finder.pairs(made):
         makers[product] |= {maker} & names.keys()
-    steps = Steps(
+    steps = StepOrder(
         dict(
             sorted(
                 names.items(), key=lambda item: (item[0] not in ordered, earlier[item[1]], item[1])
@@ -133,7 +133,7 @@ def find_steps(
     return _with_occasions(ontology, steps, drafts)
 
 
-def _with_occasions(ontology: Ontology, steps: Steps, drafts: list[Draft]) -> Steps:
+def _with_occasions(ontology: Ontology, steps: StepOrder, drafts: list[Draft]) -> StepOrder:
     # A flag is named after a value, and "released 1990" is no measurement made in 1990.
     free = [each for each in drafts if not (each.variant or steps.of(each.trail.reach))]
     free = [each for each in free if each.trail.count >= enough(each.units)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from assistant.knowledge.attributes.drafts import Draft
-from assistant.knowledge.rdf.merged_graph import Shortcut
+from assistant.knowledge.rdf.merged_graph import OnwardLink
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.vocabulary_hints import Hint, expand
 from assistant.knowledge.store.rdf_terms import Term
@@ -17,7 +17,7 @@ _PUT_TO_USE = Hint.TYPE | Hint.LABEL | Hint.SYNONYM | Hint.ORDER | Hint.FLOW | H
 def omissions(ontology: Ontology, walked: Walk, drafts: list[Draft]) -> Iterator[PropertiesOmitted]:
     graph, name = ontology.graph, ontology.labels.name
     used = {*_on_paths(drafts), *graph.slots, expand("owl:sameAs")}
-    shortcuts = (each for each in graph.references.values() if isinstance(each, Shortcut))
+    shortcuts = (each for each in graph.references.values() if isinstance(each, OnwardLink))
     used |= {link for each in shortcuts for link in each.onward}
     # A twin by another IRI has the same name as the property that was read.
     known = {name(each) for each in used & graph.predicates.keys()}

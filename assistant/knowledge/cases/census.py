@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from assistant.knowledge.rdf.merged_graph import Links
+from assistant.knowledge.rdf.merged_graph import LinkIndex
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.vocabulary_hints import PREFIXES, Hint, expand
 from assistant.knowledge.sources.source_errors import SourceError
@@ -32,7 +32,7 @@ _GENERAL = Hint.ORDER | Hint.FLOW | Hint.DATA_SET | Hint.WHEN | Hint.NAME | Hint
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class ClassProfile:
     population: Population
     size: int
     """Approximate for a class with subclasses, and for things without a class."""
@@ -116,7 +116,7 @@ class Census:
             {a for each in self.sizes for a in (each.classes[0], *above(each.classes[0]))}
         )
 
-    def _typed(self) -> list[Profile]:
+    def _typed(self) -> list[ClassProfile]:
         eligible = [
             each
             for each, size in self.sizes.items()
@@ -160,7 +160,9 @@ class Census:
             if len(each) >= 0.75 * SAMPLE
         }
 
-    def _profile(self, population: Population, size: int, nodes: Codes, links: Links) -> Profile:
+    def _profile(
+        self, population: Population, size: int, nodes: Codes, links: LinkIndex
+    ) -> ClassProfile:
         ontology = self._ontology
         edges = links.at(nodes)
         data = {p: each for p, each in edges.items() if ontology.is_data(p)}
@@ -182,7 +184,7 @@ class Census:
             for predicate, owners in self._graph.incoming(nodes, once).at(nodes).items():
                 if len(distinct(owners.targets)) <= len(owners.targets) / _LISTED_EACH:
                     del inward[predicate]
-        return Profile(
+        return ClassProfile(
             population,
             size,
             nodes,
@@ -193,7 +195,7 @@ class Census:
             {p: distinct(each.targets) for p, each in data.items()},
         )
 
-    def _wider(self, typed: list[Profile]) -> Iterator[Profile]:
+    def _wider(self, typed: list[ClassProfile]) -> Iterator[ClassProfile]:
         below = defaultdict(list)
         for profile in typed:
             kind = profile.population.classes[0]
@@ -203,16 +205,18 @@ class Census:
             fit = self._ontology.is_kind(kind) and not self._ontology.has(kind, Hint.UPPER)
             if len(profiles) > 1 and fit and (population := self.population_of(kind)):
                 pooled = self._pooled(population, profiles)
-                if not any(self._is_the_thing(each, pooled) for each in typed):
+                others = pooled.classes.keys() - {*population.classes}
+                is_a_trait = not pooled.shares and any(pooled.classes[k] < 0.99 for k in others)
+                if not (is_a_trait or any(self._is_the_thing(each, pooled) for each in typed)):
                     yield pooled
 
-    def _is_the_thing(self, stated: Profile, wider: Profile) -> bool:
+    def _is_the_thing(self, stated: ClassProfile, wider: ClassProfile) -> bool:
         """Where every Plant is in one subclass of Soil, the things are plants and no soils."""
         kind = stated.population.classes[0]
         is_other = kind not in wider.population.classes and not self._ontology.has(kind, _VAGUE)
         return is_other and wider.classes.get(kind, 0) > 0.99 and stated.size <= 1.1 * wider.size
 
-    def _overlapping(self, typed: list[Profile]) -> Iterator[Profile]:
+    def _overlapping(self, typed: list[ClassProfile]) -> Iterator[ClassProfile]:
         """Things that have nothing but classes, and no one class in common."""
         bare = [each for each in typed if not each.shares and len(each.classes) > 1]
         if len(bare) > 1:
@@ -220,7 +224,7 @@ class Census:
             if max(pooled.classes.values()) < 1 - 1e-9:
                 yield pooled
 
-    def _alike(self, typed: list[Profile]) -> Iterator[Profile]:
+    def _alike(self, typed: list[ClassProfile]) -> Iterator[ClassProfile]:
         """Classes with the same properties and no members in common are kinds of one thing."""
         families = defaultdict(list)
         for profile in typed:
@@ -232,7 +236,7 @@ class Census:
             if len(family) > 1 and all(len(kinds & each.classes.keys()) == 1 for each in family):
                 yield self._pooled(_united([each.population for each in family], None), family)
 
-    def _pooled(self, population: Population, profiles: list[Profile]) -> Profile:
+    def _pooled(self, population: Population, profiles: list[ClassProfile]) -> ClassProfile:
         kinds = {each.population.classes[0] for each in profiles}
         # A member of three of the classes counts a third in each.
         sizes = [
@@ -248,7 +252,7 @@ class Census:
                     result[term] += weight * share
             return dict(result)
 
-        return Profile(
+        return ClassProfile(
             population,
             round(sum(sizes)),
             np.sort(sample(self._graph.store, union(each.nodes for each in profiles), SAMPLE)),
@@ -262,7 +266,7 @@ class Census:
             },
         )
 
-    def _untyped(self, typed: list[Profile]) -> Iterator[Profile]:
+    def _untyped(self, typed: list[ClassProfile]) -> Iterator[ClassProfile]:
         """Things without a class, known by the properties that they have."""
         graph, ontology = self._graph, self._ontology
         explained: dict[Term, float] = defaultdict(float)
@@ -300,7 +304,7 @@ class Census:
                     found, population=population, size=round(size), nodes=nodes, classes={}
                 )
 
-    def _sorts(self, profile: Profile) -> Iterator[Profile]:
+    def _sorts(self, profile: ClassProfile) -> Iterator[ClassProfile]:
         """Things that have no measured property in common are of several sorts, like activities."""
         graph, has = self._graph, self._ontology.has
         is_vague = all(has(each, _VAGUE) for each in profile.classes)

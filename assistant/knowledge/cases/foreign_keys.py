@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from assistant.knowledge.cases.census import Profile
+from assistant.knowledge.cases.census import ClassProfile
 from assistant.knowledge.rdf.merged_graph import Reference, Renaming
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.vocabulary_hints import Hint
@@ -15,7 +15,7 @@ from assistant.text.identifiers import words
 _MOST_MEMBERS = 200_000
 
 
-def find_references(ontology: Ontology, profiles: list[Profile]) -> dict[Term, Reference]:
+def find_references(ontology: Ontology, profiles: list[ClassProfile]) -> dict[Term, Reference]:
     """Equal texts alone could be chance, so the property must also be named after the class."""
     found = {}
     for target in profiles:
@@ -28,7 +28,7 @@ def find_references(ontology: Ontology, profiles: list[Profile]) -> dict[Term, R
     return found
 
 
-def _named_after(ontology: Ontology, kind: Term, profiles: list[Profile]) -> Iterator[Term]:
+def _named_after(ontology: Ontology, kind: Term, profiles: list[ClassProfile]) -> Iterator[Term]:
     def words_of(term: Term) -> set[str]:
         return {word.lower() for name in ontology.labels.names(term) for word in words(name)}
 
@@ -37,7 +37,7 @@ def _named_after(ontology: Ontology, kind: Term, profiles: list[Profile]) -> Ite
     return (p for p in sorted(used) if own & words_of(p) and not ontology.has(p, Hint.KEY))
 
 
-def _match(ontology: Ontology, predicate: Term, target: Profile) -> Reference | None:
+def _match(ontology: Ontology, predicate: Term, target: ClassProfile) -> Reference | None:
     graph = ontology.graph
     some = graph.subjects(predicate, None, 5)
     objects = graph.outgoing(some, [predicate]).at(some)[predicate].targets
@@ -55,7 +55,7 @@ def _match(ontology: Ontology, predicate: Term, target: Profile) -> Reference | 
 
 
 def _directories(
-    ontology: Ontology, predicate: Term, target: Profile
+    ontology: Ontology, predicate: Term, target: ClassProfile
 ) -> Iterator[tuple[Term | None, dict[str, int]]]:
     """Each way in which the members can be told apart by a text."""
     graph = ontology.graph

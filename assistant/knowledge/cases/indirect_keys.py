@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from assistant.knowledge.cases.census import Profile
-from assistant.knowledge.rdf.merged_graph import Edges, Renaming, Shortcut
+from assistant.knowledge.cases.census import ClassProfile
+from assistant.knowledge.rdf.merged_graph import Edges, OnwardLink, Renaming
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Way
 from assistant.knowledge.rdf.vocabulary_hints import Hint
@@ -19,7 +19,7 @@ _BOXED = Hint.SUBJECT | Hint.KEY | Hint.MAYBE_KEY | Hint.WHEN
 _Chain = tuple[Term, ...]
 
 
-def find_shortcuts(ontology: Ontology, profiles: list[Profile]) -> dict[Term, Shortcut]:
+def find_shortcuts(ontology: Ontology, profiles: list[ClassProfile]) -> dict[Term, OnwardLink]:
     found = {}
     for profile in profiles:
         are_records = profile.inward < 0.9 and ontology.bear_values(profile.shares)
@@ -35,7 +35,7 @@ def find_shortcuts(ontology: Ontology, profiles: list[Profile]) -> dict[Term, Sh
     return found
 
 
-def _ways_on(ontology: Ontology, profile: Profile) -> Iterator[tuple[Term, Way]]:
+def _ways_on(ontology: Ontology, profile: ClassProfile) -> Iterator[tuple[Term, Way]]:
     graph, has = ontology.graph, ontology.has
     edges = graph.outgoing(profile.nodes).at(profile.nodes)
     usual = [each for each, share in profile.shares.items() if share >= 0.9 and each in edges]
@@ -64,7 +64,7 @@ def _measures_one_thing(ontology: Ontology, edges: dict[Term, Edges], subject: T
     return False
 
 
-def _boxed_keys(ontology: Ontology, profile: Profile) -> Iterator[tuple[Term, _Chain]]:
+def _boxed_keys(ontology: Ontology, profile: ClassProfile) -> Iterator[tuple[Term, _Chain]]:
     """In FHIR each record has nodes of its own for its subject, its variable and its time."""
     graph, has = ontology.graph, ontology.has
     usual = [p for p, share in profile.shares.items() if share >= 0.9 and has(p, _BOXED)]
@@ -104,7 +104,7 @@ def _ends(ontology: Ontology, nodes: Codes, chain: _Chain = ()) -> Iterator[tupl
 
 def _shortcut(
     ontology: Ontology, predicate: Term, chain: _Chain, backward: bool
-) -> Shortcut | None:
+) -> OnwardLink | None:
     """None unless nearly every object leads on to exactly one term."""
     graph = ontology.graph
     starts = ends = graph.objects(predicate)
@@ -116,4 +116,6 @@ def _shortcut(
             return None
         alone = np.bincount(edges.sources)[edges.sources] == 1
         starts, ends = starts[edges.sources[alone]], edges.targets[alone]
-    return Shortcut(Renaming(starts, ends), chain, backward) if len(starts) >= 0.9 * total else None
+    return (
+        OnwardLink(Renaming(starts, ends), chain, backward) if len(starts) >= 0.9 * total else None
+    )

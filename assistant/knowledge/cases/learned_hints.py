@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from assistant.knowledge.cases.census import SAMPLE, Profile
+from assistant.knowledge.cases.census import SAMPLE, ClassProfile
 from assistant.knowledge.cases.long_tables import find_long_tables
 from assistant.knowledge.rdf.merged_graph import Graph
 from assistant.knowledge.rdf.ontology import Ontology
@@ -19,7 +19,7 @@ _PERIOD_IRI = re.compile(
 )
 
 
-def learn_hints(ontology: Ontology, profiles: list[Profile]) -> None:
+def learn_hints(ontology: Ontology, profiles: list[ClassProfile]) -> None:
     for profile in profiles:
         _learn_periods(ontology, profile)
         _unlearn_measures(ontology, profile)
@@ -29,7 +29,7 @@ def learn_hints(ontology: Ontology, profiles: list[Profile]) -> None:
         ontology.learn(term, hint)
 
 
-def _learn_periods(ontology: Ontology, profile: Profile) -> None:
+def _learn_periods(ontology: Ontology, profile: ClassProfile) -> None:
     """A link to .../month/2017-03 gives a time, whatever it is called."""
     graph = ontology.graph
     for predicate in profile.varied:
@@ -41,7 +41,7 @@ def _learn_periods(ontology: Ontology, profile: Profile) -> None:
             ontology.learn(predicate, Hint.WHEN if is_bare else Hint.NONE)
 
 
-def _unlearn_measures(ontology: Ontology, profile: Profile) -> None:
+def _unlearn_measures(ontology: Ontology, profile: ClassProfile) -> None:
     """A "unit" that most cases have to themselves, or that is an amount, is no unit of measure."""
     graph = ontology.graph
     for predicate in (each for each in profile.varied if ontology.has(each, Hint.MEASURE)):
@@ -52,7 +52,7 @@ def _unlearn_measures(ontology: Ontology, profile: Profile) -> None:
             ontology.unlearn(predicate, Hint.MEASURE)
 
 
-def _learn_beside_a_key(ontology: Ontology, profile: Profile) -> None:
+def _learn_beside_a_key(ontology: Ontology, profile: ClassProfile) -> None:
     """Where a key says which variable it is, the one number is its value, and a date its time."""
     graph, has = ontology.graph, ontology.has
     unknown = [p for p, share in profile.shares.items() if share >= 0.8 and not ontology.hints(p)]

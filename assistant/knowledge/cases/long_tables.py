@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from assistant.knowledge.cases.census import SAMPLE, Profile
+from assistant.knowledge.cases.census import SAMPLE, ClassProfile
 from assistant.knowledge.rdf.merged_graph import Edges, Graph
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.vocabulary_hints import Hint
@@ -28,7 +28,9 @@ _OTHER_SCALE = 3
 """No treatment makes values so many times larger with no overlap, so these are other variables."""
 
 
-def find_long_tables(ontology: Ontology, profiles: list[Profile]) -> Iterator[tuple[Term, Hint]]:
+def find_long_tables(
+    ontology: Ontology, profiles: list[ClassProfile]
+) -> Iterator[tuple[Term, Hint]]:
     """The hints that the properties for the variable and the value would have had."""
     graph, has = ontology.graph, ontology.has
     for profile in profiles:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from assistant.knowledge.cases.census import SAMPLE, Profile
+from assistant.knowledge.cases.census import SAMPLE, ClassProfile
 from assistant.knowledge.rdf.merged_graph import Edges, Graph
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Hop, Reach
@@ -24,7 +24,7 @@ _MOST_RECORDS = 50_000
 _NO_DIMENSION = Hint.VALUE | Hint.KEY | Hint.MEASURE | Hint.MULTIPLIER | Hint.ORDER
 
 
-def joined(ontology: Ontology, profile: Profile) -> list[tuple[Cases, int]]:
+def joined(ontology: Ontology, profile: ClassProfile) -> list[tuple[Cases, int]]:
     """Samples of the rows that the records can make, each with about how many there are."""
     is_cube = any(ontology.has(kind, Hint.OBSERVATION) for kind in profile.population.classes)
     is_cube = is_cube or any(ontology.has(each, Hint.DATA_SET) for each in profile.shares)
@@ -43,7 +43,7 @@ def joined(ontology: Ontology, profile: Profile) -> list[tuple[Cases, int]]:
 
 
 def _join(
-    ontology: Ontology, profile: Profile, anchor: Term, dimensions: list[Term]
+    ontology: Ontology, profile: ClassProfile, anchor: Term, dimensions: list[Term]
 ) -> list[tuple[Cases, int]]:
     graph = ontology.graph
     values = graph.objects(anchor)

@@ -7,12 +7,18 @@ from dataclasses import replace
 from itertools import filterfalse
 from math import log1p
 
-from assistant.knowledge.cases.census import Census, Profile
+from assistant.knowledge.cases.census import Census, ClassProfile
 from assistant.knowledge.cases.foreign_keys import find_references
 from assistant.knowledge.cases.indirect_keys import find_shortcuts
 from assistant.knowledge.cases.learned_hints import learn_hints
 from assistant.knowledge.cases.measurement_records import joined
-from assistant.knowledge.cases.unit_scores import FACTORS, Candidate, odds, score_unit, wholes_first
+from assistant.knowledge.cases.unit_scores import (
+    FACTORS,
+    UnitCandidate,
+    odds,
+    score_unit,
+    wholes_first,
+)
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import FEW_UNITS
 from assistant.knowledge.rdf.vocabulary_hints import Hint, expand
@@ -35,7 +41,7 @@ _NO_NAME = Hint.UPPER | Hint.NO_UNIT | Hint.PERIOD
 _Traits = tuple[Trait, ...]
 
 
-class Units:
+class UnitChoice:
     def __init__(self, ontology: Ontology, monitor: Monitor) -> None:
         self.ontology = ontology
         self._namespaces = Counter(map(namespace_of, ontology.graph.predicates))
@@ -165,14 +171,14 @@ class Units:
                 return replace(profile.population, keys=tuple(filter(None, keys)))
         return None
 
-    def _key(self, profile: Profile, terms: list[Term]) -> Term | None:
+    def _key(self, profile: ClassProfile, terms: list[Term]) -> Term | None:
         usual = [p for p, share in profile.shares.items() if share >= 0.3]
         if direct := [each for each in terms if each in usual]:
             return direct[0]
         ranges = self._ranges(profile)
         return next((each for each in usual if set(terms) & set(ranges.get(each, ()))), None)
 
-    def _ranges(self, profile: Profile) -> dict[Term, tuple[Term, ...]]:
+    def _ranges(self, profile: ClassProfile) -> dict[Term, tuple[Term, ...]]:
         """For each property, the classes that its values have in common."""
         graph, ontology = self.ontology.graph, self.ontology
         edges = graph.outgoing(profile.nodes, list(profile.shares)).at(profile.nodes)
@@ -180,20 +186,20 @@ class Units:
         types = graph.outgoing(union(values.values()), ontology.typing)
         return {p: ontology.common_classes(types.at(each), len(each)) for p, each in values.items()}
 
-    def _scout_all(self, profiles: list[Profile], monitor: Monitor) -> list[Candidate]:
+    def _scout_all(self, profiles: list[ClassProfile], monitor: Monitor) -> list[UnitCandidate]:
         scouted = (
             score_unit(self.ontology, cases, size, traits + self._naming(cases.population), monitor)
             for cases, size, traits in self._shortlist(profiles)
         )
         return [each for each in scouted if each.terms]
 
-    def _shortlist(self, profiles: list[Profile]) -> Iterator[tuple[Cases, int, _Traits]]:
+    def _shortlist(self, profiles: list[ClassProfile]) -> Iterator[tuple[Cases, int, _Traits]]:
         """A sample of each likely unit, with the number of all and its traits."""
 
-        def links(profile: Profile) -> float:
+        def links(profile: ClassProfile) -> float:
             return profile.outward + min(profile.inward, 10) or 1
 
-        def promise(profile: Profile) -> float:
+        def promise(profile: ClassProfile) -> float:
             return links(profile) * log1p(profile.size) * self._preference(profile.population)
 
         by_kind = {each.population.kind: each for each in self._profiles}
@@ -216,7 +222,7 @@ class Units:
             )
         yield from ((*found, ()) for joins in rows.values() for found in joins)
 
-    def _standing(self, profile: Profile) -> _Traits:
+    def _standing(self, profile: ClassProfile) -> _Traits:
         """A case is rather a whole than a measurement, a step, a nameless part or a result."""
         has, kind = self.ontology.has, profile.population.kind
         # A house with a type, a value and rooms is no pair of key and value.
@@ -259,7 +265,7 @@ class Units:
         return odds(self._naming(population)) * self._tie_break(population)
 
 
-def _will_do(ontology: Ontology, candidate: Candidate) -> bool:
+def _will_do(ontology: Ontology, candidate: UnitCandidate) -> bool:
     """Whether there is no need to try classes that are too small for a study.
 
     A few runs of a process are still the cases, though their steps and products be many.
@@ -270,7 +276,7 @@ def _will_do(ontology: Ontology, candidate: Candidate) -> bool:
     return is_a_whole and candidate.attributes > 1
 
 
-def _is_code_list(ontology: Ontology, profile: Profile) -> bool:
+def _is_code_list(ontology: Ontology, profile: ClassProfile) -> bool:
     """Whether the things are codes with their hierarchy, or units of measure."""
     kinds = [each for kind in profile.classes for each in (kind, *ontology.classes.above(kind))]
     if any(
@@ -281,7 +287,9 @@ def _is_code_list(ontology: Ontology, profile: Profile) -> bool:
     return listing > 0 and 2 * listing >= sum(profile.shares.values())
 
 
-def _is_subset(ontology: Ontology, profile: Profile, by_kind: dict[Term | None, Profile]) -> bool:
+def _is_subset(
+    ontology: Ontology, profile: ClassProfile, by_kind: dict[Term | None, ClassProfile]
+) -> bool:
     """Whether a much larger class holds the same sort of things, as films hold horror films."""
     usual = [p for p, share in profile.shares.items() if share >= 0.5]
     shares: dict[Term, float] = defaultdict(float)
@@ -297,7 +305,7 @@ def _is_subset(ontology: Ontology, profile: Profile, by_kind: dict[Term | None, 
     return False
 
 
-def _is_a_trait(profile: Profile, profiles: list[Profile]) -> bool:
+def _is_a_trait(profile: ClassProfile, profiles: list[ClassProfile]) -> bool:
     """Whether a class whose members have no properties is only some of a larger such kind."""
     kind = profile.population.kind
     larger = (each for each in profiles if not each.shares and each.size > profile.size)
@@ -308,8 +316,8 @@ def _is_a_trait(profile: Profile, profiles: list[Profile]) -> bool:
     )
 
 
-def _without_synonyms(profiles: list[Profile]) -> list[Profile]:
-    kept: list[Profile] = []
+def _without_synonyms(profiles: list[ClassProfile]) -> list[ClassProfile]:
+    kept: list[ClassProfile] = []
     for profile in profiles:
         if not any(
             profile.classes.get(each.population.kind or "", 0) >= 0.9

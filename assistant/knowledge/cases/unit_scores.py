@@ -39,7 +39,7 @@ _PART_OF = {True: Hint.CONTAINER, False: Hint.PART_OF}
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
+class UnitCandidate:
     population: Population
     size: int
     attributes: float
@@ -63,7 +63,7 @@ def odds(traits: Iterable[Trait]) -> float:
 
 def score_unit(
     ontology: Ontology, cases: Cases, size: int, traits: tuple[Trait, ...], monitor: Monitor
-) -> Candidate:
+) -> UnitCandidate:
     """`size` is the number of all the cases, and `traits` what is known of them beforehand."""
     walked = walk(ontology, cases, monitor, _MOST_LINKS)
     trails = walked.trails
@@ -89,7 +89,7 @@ def score_unit(
     }
     single = [r for r in walked.reaches if r.parent and r.is_single]
     stages = [each for each in single if any(_is_stage(ontology, r) for r in each.lineage())]
-    return Candidate(
+    return UnitCandidate(
         cases.population,
         size,
         worth,
@@ -162,13 +162,13 @@ def _worth(ontology: Ontology, trail: Trail, rows: int, size: int) -> float:
     return worth * (_OF_A_LIST if is_list(trail.rows) and not is_type else 1)
 
 
-def wholes_first(candidates: list[Candidate]) -> Iterator[Candidate]:
+def wholes_first(candidates: list[UnitCandidate]) -> Iterator[UnitCandidate]:
     for candidate in candidates:
         is_part = any(_is_part(candidate, whole) for whole in candidates)
         yield replace(candidate, traits=(*candidate.traits, Trait.PART)) if is_part else candidate
 
 
-def _is_part(part: Candidate, whole: Candidate) -> bool:
+def _is_part(part: UnitCandidate, whole: UnitCandidate) -> bool:
     """A step is seen best from its run, and a report from the patients, of whom some have none."""
     if part.population.keys or whole.size < 2 * FEW_UNITS:
         return False
@@ -178,7 +178,7 @@ def _is_part(part: Candidate, whole: Candidate) -> bool:
     return _is_among(part, whole.records) and is_lesser and part.size >= 0.4 * whole.size
 
 
-def _is_among(candidate: Candidate, marks: frozenset[Term]) -> bool:
+def _is_among(candidate: UnitCandidate, marks: frozenset[Term]) -> bool:
     population = candidate.population
     if population.classes:
         return marks.issuperset(population.classes)

@@ -71,7 +71,7 @@ class Reference:
 
 
 @dataclass(frozen=True)
-class Shortcut:
+class OnwardLink:
     """A property whose objects stand for what lies further on, as an instant for its date."""
 
     renaming: Renaming
@@ -79,7 +79,7 @@ class Shortcut:
     backward: bool
 
 
-class Links:
+class LinkIndex:
     """Triples that were fetched together, to be looked up by the node at one end."""
 
     def __init__(self, graph: "Graph", near: Codes, predicates: Codes, far: Codes) -> None:
@@ -100,7 +100,7 @@ class Links:
 class Graph:
     def __init__(self, store: Store) -> None:
         self.store = store
-        self.references: dict[Term, Reference | Shortcut] = {}
+        self.references: dict[Term, Reference | OnwardLink] = {}
         self._terms: dict[int, Term] = {}
         self._codes: dict[Term, int] = {}
         self._same = Renaming()
@@ -175,20 +175,20 @@ class Graph:
             objects = reference.renaming.apply(objects)
         return self._same.apply(objects)
 
-    def outgoing(self, nodes: Codes, predicates: Sequence[Term] | None = None) -> Links:
+    def outgoing(self, nodes: Codes, predicates: Sequence[Term] | None = None) -> LinkIndex:
         if not len(nodes) or (predicates is not None and not predicates):
-            return Links(self, _NONE, _NONE, _NONE)
+            return LinkIndex(self, _NONE, _NONE, _NONE)
         wanted = None if predicates is None else self.codes(predicates).tolist()
         triples = self.store.outgoing(self._same.widen(nodes), wanted)
-        return Links(self, *self._merged(self._with_inherited(triples, 0, nodes, wanted)))
+        return LinkIndex(self, *self._merged(self._with_inherited(triples, 0, nodes, wanted)))
 
-    def incoming(self, nodes: Codes, predicates: Sequence[Term]) -> Links:
+    def incoming(self, nodes: Codes, predicates: Sequence[Term]) -> LinkIndex:
         if not len(nodes) or not predicates:
-            return Links(self, _NONE, _NONE, _NONE)
+            return LinkIndex(self, _NONE, _NONE, _NONE)
         wanted = self.codes(predicates).tolist()
         triples = self.store.incoming(self._spellings(nodes), wanted)
         triples = self._with_inherited(triples, 2, nodes, wanted)
-        return Links(self, *reversed(self._merged(triples)))
+        return LinkIndex(self, *reversed(self._merged(triples)))
 
     def incoming_counts(self, nodes: Codes) -> dict[Term, int]:
         counts = self.store.incoming_counts(self._spellings(nodes)) if len(nodes) else {}

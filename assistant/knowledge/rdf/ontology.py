@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from assistant.knowledge.rdf.merged_graph import Edges, Graph
-from assistant.knowledge.rdf.term_labels import Labels
+from assistant.knowledge.rdf.term_labels import TermLabels
 from assistant.knowledge.rdf.vocabulary_hints import Hint, expand, hints_of_name, hints_of_term
 from assistant.knowledge.store.integer_sets import distinct
 from assistant.knowledge.store.rdf_terms import Term, is_opaque, local_name, text_of
@@ -37,7 +37,7 @@ class Hierarchy:
 class Ontology:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.labels = Labels(graph)
+        self.labels = TermLabels(graph)
         self.classes = _hierarchy(graph, graph.hinted(Hint.SUBCLASS), "owl:equivalentClass")
         self.properties = _hierarchy(
             graph, [expand("rdfs:subPropertyOf")], "owl:equivalentProperty"

@@ -11,7 +11,7 @@ from assistant.knowledge.rdf.merged_graph import (
     SAME_AS,
     SLICE_LINK,
     Graph,
-    Shortcut,
+    OnwardLink,
 )
 from assistant.knowledge.rdf.property_paths import Hop, Qualifier, Way
 from assistant.knowledge.store.rdf_terms import Term, text_of
@@ -51,7 +51,7 @@ def hop_patterns(graph: Graph, start: str, hop: Hop, end: str) -> Iterator[str]:
         yield from _members(start, predicate, end, *places)
     elif reference is None:
         yield f"{start} {link_path(graph, hop)} {end} ."
-    elif isinstance(reference, Shortcut):
+    elif isinstance(reference, OnwardLink):
         path = f"{_way(graph, Way(hop.way.predicate))}/{_onward(graph, reference)}"
         yield f"{start} {f'^({path})' if backward else path} {end} ."
     else:
@@ -92,7 +92,7 @@ def _way(graph: Graph, way: Way) -> str:
     return "^" * way.backward + path
 
 
-def _onward(graph: Graph, shortcut: Shortcut) -> str:
+def _onward(graph: Graph, shortcut: OnwardLink) -> str:
     return "/".join(_way(graph, Way(each, shortcut.backward)) for each in shortcut.onward)
 
 
@@ -116,7 +116,7 @@ def _qualifier(graph: Graph, node: str, qualifier: Qualifier, variable: str) -> 
         longer, own = ("/".join([chain] * (qualifier.onward + n)) for n in (1, 0))
         last = f"FILTER NOT EXISTS {{ {node} {longer} [] }}"
         return f"{node} {own} [] . {last}" if own else last
-    if isinstance(shortcut := graph.references.get(qualifier.via[0]), Shortcut):
+    if isinstance(shortcut := graph.references.get(qualifier.via[0]), OnwardLink):
         chain += f"/{_onward(graph, shortcut)}"
     pattern = f"{node} {chain} {variable} ."
     if len(qualifier.values) == 1 and qualifier.values[0][0] == "<":

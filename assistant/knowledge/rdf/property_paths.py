@@ -1,4 +1,9 @@
-"""Paths from the unit of analysis, and what lies at their ends."""
+"""Paths from the unit of analysis, and what lies at their ends.
+
+A *way* is a property, followed forwards or backwards. A *hop* is a way with the qualifiers that
+pick some of the nodes it leads to. A *reach* is the nodes that some hops lead to, for each row.
+A *trail* is a reach and one more hop, which ends in values: the makings of an attribute.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -19,6 +24,8 @@ OPTIONAL = 0.6
 
 
 class Way(NamedTuple):
+    """A property and the direction in which it is followed."""
+
     predicate: Term
     backward: bool = False
 
@@ -46,6 +53,8 @@ class Qualifier:
 
 @dataclass(frozen=True)
 class Hop:
+    """One link of a path, and which of the nodes at its end are kept."""
+
     way: Way | None
     """None for no move: the start of a path, at the unit or at the records that make it up."""
     alternatives: tuple[Way, ...] = ()

@@ -45,7 +45,7 @@ def language_rank(literal: Term) -> tuple[int, str]:
     return _LANGUAGES.get(language, 2), language
 
 
-class Labels:
+class TermLabels:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._predicates = graph.hinted(Hint.LABEL | Hint.NAME | Hint.SYNONYM)

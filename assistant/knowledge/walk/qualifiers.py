@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.knowledge.rdf.merged_graph import Edges, Links
+from assistant.knowledge.rdf.merged_graph import Edges, LinkIndex
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import FEW_UNITS, Qualifier, Reach
 from assistant.knowledge.rdf.term_labels import language_rank
@@ -42,7 +42,7 @@ class Splitter:
         self._tiny = units < FEW_UNITS
         self._unit_keys = unit_keys
 
-    def split(self, reach: Reach, links: Links) -> Iterator[tuple[Reach, dict[Term, Edges]]]:
+    def split(self, reach: Reach, links: LinkIndex) -> Iterator[tuple[Reach, dict[Term, Edges]]]:
         """The reach, or its parts, each described and with the edges that leave it."""
         edges = links.at(reach.members)
         self._describe(reach, edges)

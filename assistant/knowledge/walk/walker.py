@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from assistant.knowledge.rdf.merged_graph import SLICE_LINK, Edges, Links
+from assistant.knowledge.rdf.merged_graph import SLICE_LINK, Edges, LinkIndex
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import (
     FEW_UNITS,
@@ -23,7 +23,6 @@ from assistant.knowledge.store.integer_sets import (
     distinct,
     distinct_pairs,
     locate,
-    paired,
     union,
 )
 from assistant.knowledge.store.interface import Codes
@@ -32,6 +31,7 @@ from assistant.knowledge.walk.outgoing_links import are_categories, merged, syno
 from assistant.knowledge.walk.populations import Cases, row_properties
 from assistant.knowledge.walk.qualifiers import Splitter
 from assistant.knowledge.walk.statement_twins import without_twins
+from assistant.knowledge.walk.visited_nodes import VisitedNodes, are_own, note_link
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.source import FILE_PROPERTY
 
@@ -72,7 +72,7 @@ class _Walker:
         self._tiny = cases.count < FEW_UNITS
         self._splitter = Splitter(ontology, cases.count, cases.population.keys)
         self._walk = Walk()
-        self._first_reach = np.full(0, -1, dtype=np.int32)
+        self._visited = VisitedNodes(self._walk.reaches)
         self._arrivals: dict[Reach, Trail] = {}
         self._followed: set[Term] = set(cases.population.keys)
         self._of_rows: set[Term] = set(cases.population.keys)
@@ -104,7 +104,7 @@ class _Walker:
         del self._walk.trails[MOST_ATTRIBUTES:]
         return self._walk
 
-    def _find_shared(self, layer: list[Reach], outgoing: Links) -> None:
+    def _find_shared(self, layer: list[Reach], outgoing: LinkIndex) -> None:
         """In a sample each review has a film of its own. The links to those films tell better."""
         for reach in layer:
             way = reach.hop.way
@@ -113,7 +113,7 @@ class _Walker:
                 reach.pooled = True
                 self._arrivals[reach] = replace(self._arrivals[reach], are_parts=False)
 
-    def _strangers(self, reach: Reach, way: Way, outgoing: Links) -> int:
+    def _strangers(self, reach: Reach, way: Way, outgoing: LinkIndex) -> int:
         """How many nodes outside the sample, and of the parent's class, lead to a reach too."""
         assert reach.parent is not None
         graph, members = self._graph, reach.members
@@ -123,7 +123,7 @@ class _Walker:
                 return count - len(members)
         links = outgoing if way.backward else graph.incoming(members, [way.predicate])
         nodes = union(each.targets for p, each in links.at(members).items() if p == way.predicate)
-        nodes = nodes[self._visits(nodes) < 0]
+        nodes = self._visited.unvisited(nodes)
         if not reach.parent.classes:
             return len(nodes)
         kind = graph.codes(reach.parent.classes[:1])
@@ -156,14 +156,18 @@ class _Walker:
             layer += self._arrive(trail, pooled=len(distinct(trail.values)) < 0.9 * trail.count)
         return layer
 
-    def _enter(self, arrival: Reach, outgoing: Links) -> list[tuple[Reach, dict[Term, Edges]]]:
+    def _enter(self, arrival: Reach, outgoing: LinkIndex) -> list[tuple[Reach, dict[Term, Edges]]]:
         """The parts of an arrival that are new and worth going on from."""
         parts = list(self._splitter.split(arrival, outgoing))
         trail = self._arrivals.pop(arrival, None)
         if arrival.value:
             self._walk.reaches += [each for each, _ in parts]
             return parts
-        new = [(r, edges) for r, edges in parts if not self._are_units(r, edges) and self._admit(r)]
+        new = [
+            (r, edges)
+            for r, edges in parts
+            if not self._are_units(r, edges) and self._visited.admit(r)
+        ]
         if trail and arrival.is_bare and self._ontology.has(trail.predicate, Hint.WHEN):
             trail = replace(trail, are_parts=False)  # a period, which its IRI names
         if trail and not new:
@@ -194,43 +198,6 @@ class _Walker:
         found = sum(np.isin(each, classes).sum() for each in types)
         return reach.parent is not None and bool(found >= 0.5 * len(reach.members))
 
-    def _admit(self, reach: Reach) -> bool:
-        earlier = self._earlier(reach.members, 0.5)
-        if earlier:
-            known = np.concatenate([paired(each.rows, each.nodes) for each in earlier])
-            repeated = np.isin(paired(reach.rows, reach.nodes), known).mean() >= 0.8
-            if repeated or self._are_own(earlier):
-                self._note_link(earlier, reach.parent)
-                return False
-        visits = self._visits(reach.members)
-        self._first_reach[reach.members[visits < 0]] = len(self._walk.reaches)
-        self._walk.reaches.append(reach)
-        return True
-
-    def _visits(self, nodes: Codes) -> Codes:
-        """For each node, the number of the first reach that held it, or -1."""
-        missing = int(nodes.max(initial=0)) + 1 - len(self._first_reach)
-        if missing > 0:
-            self._first_reach = np.pad(self._first_reach, (0, missing), constant_values=-1)
-        return self._first_reach[nodes]
-
-    def _earlier(self, nodes: Codes, share: float) -> list[Reach]:
-        """The reaches that already hold these nodes, if they hold that share of them."""
-        visits = self._visits(nodes)
-        if (visits >= 0).mean() < share:
-            return []
-        return [self._walk.reaches[each] for each in distinct(visits[visits >= 0])]
-
-    @staticmethod
-    def _are_own(reaches: list[Reach]) -> bool:
-        """A path into what belongs to the units leads back, or across to another unit."""
-        return not any(each.pooled or each.is_shared for each in reaches)
-
-    @staticmethod
-    def _note_link(reaches: list[Reach], source: Reach | None) -> None:
-        for reach in reaches:
-            reach.also_from += [source] if source else []
-
     def _leads_on(self, reach: Reach) -> bool:
         way = reach.hop.way
         of_value = way and reach.parent and reach.parent.bears_values
@@ -255,7 +222,7 @@ class _Walker:
             way.predicate, Hint.OUTPUT_OF if way.backward else Hint.OUTPUT
         )
 
-    def _incoming(self, reaches: list[Reach]) -> dict[bool, Links]:
+    def _incoming(self, reaches: list[Reach]) -> dict[bool, LinkIndex]:
         """The links to the units' own nodes, and to shared ones, without those just followed."""
         links = {}
         for shared in (False, True):
@@ -311,11 +278,11 @@ class _Walker:
                 yield from self._arrive(trail, pooled)
 
     def _turns_back(self, reach: Reach, way: Way, targets: Codes) -> bool:
-        earlier = self._earlier(targets, 0.9)
+        earlier = self._visited.holding(targets, 0.9)
         if earlier and self._ontology.has(way.predicate, Hint.ORDER):
             return True
-        if earlier and self._are_own(earlier):
-            self._note_link(earlier, reach)
+        if earlier and are_own(earlier):
+            note_link(earlier, reach)
             self._walk.links_back.add(way.predicate)
             return True
         return self._is_remote(reach)

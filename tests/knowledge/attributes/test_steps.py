@@ -50,10 +50,12 @@ def at(step, start, end, zone="Z"):
         " :k{n} a prov:Activity ; rdfs:label 'baking' ; :height {height} ; prov:used :d{n} ;"
         " prov:generated :e{n} ."
         " :c{n} a prov:Activity ; rdfs:label 'cooling' ; :colour '{colour}' ; prov:used :e{n} .",
+        PARTS.replace(":hasStep :m{n}, :k{n}, :c{n}", ":steps ( :m{n} :k{n} :c{n} )"),
     ],
     ids=[
         *("direct", "intervals", "products", "timestamps", "provenance", "chain", "labels"),
         *("classes", "numbers", "no whole", "an untyped whole", "one class of activity"),
+        "a list",
     ],
 )
 def test_the_order_of_steps_is_read(graph):
