@@ -13,7 +13,7 @@ import pyarrow.csv
 from assistant.knowledge.sources import limits, unpacking
 from assistant.knowledge.sources.documents import Document
 from assistant.knowledge.sources.source_errors import SourceError
-from assistant.knowledge.sources.tables.sheet_layout import Grid
+from assistant.knowledge.sources.tables.sheet_layout import Grid, is_number
 from assistant.knowledge.store.arrow_columns import strings
 from assistant.model.progress import Monitor
 
@@ -102,11 +102,15 @@ def _check_widths(name: str, lines: list[int], rows: list[list[str]]) -> None:
         return
     usual = Counter(len(row) for _, row in full).most_common(1)[0][0]
     first = next(at for at, (_, row) in enumerate(full) if len(row) >= usual)
-    above = full[first - 1][1] if first else []
-    if len(above) == usual - 1 > 1 and all(above) and any(row[-1] for _, row in full[first:]):
-        if len({row[0] for _, row in full[first:]}) < len(full) - first or above[0].isdigit():
-            raise _too_many_cells(name, full[first][0], usual, len(above))
-        above.insert(0, "")  # R writes no heading over the names of the rows
+    (line_above, above), (line, row) = full[max(first - 1, 0)], full[first]
+    is_under_headings = line == line_above + 1 and 2 * len(above) >= usual and all(above)
+    is_case = any(map(is_number, row)) and not any(map(is_number, above))
+    if is_under_headings and is_case and any(any(e[len(above) :]) for _, e in full[first:]):
+        # R writes no heading over the names of the rows.
+        are_named = len({each[0] for _, each in full[first:]}) == len(full) - first
+        if len(above) < usual - 1 or not are_named or any(len(e) < usual for _, e in full[first:]):
+            raise _too_many_cells(name, line, usual, len(above))
+        above.insert(0, "")
     width = max(usual, len(full[first][1]))
     for line, row in full[first:]:
         if any(map(str.strip, row[width:])):

@@ -246,4 +246,4 @@ def _row_name(placed: _PlacedTable) -> str:
     *thing, last = words(next(iter(placed.table.columns))) or ("",)
     if thing and last.lower() == "id" and placed.nodes[0].as_py().rpartition("/")[2] != "row_1>":
         return " ".join(thing)
-    return "case" if placed.number == 1 else f"{placed.table.title} row"
+    return "case" if placed.number == 1 else f"{placed.table.title} record"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 import pyarrow as pa
@@ -27,6 +27,8 @@ _NO_KEY = r"|na|n/a|nan|null|[-?.]+"
 def key_texts(texts: pa.Array) -> pa.Array:
     """A form in which "Plot_7" and "plot 7" are equal, and so are 007, 7 and 7.0."""
     coded = texts.dictionary_encode()
+    if matching(coded.dictionary, r"[1-9]\d*|0|[a-z]+\d+|").all():  # by far the commonest
+        return texts
     keys = pc.utf8_lower(pc.utf8_normalize(coded.dictionary, "NFC"))
     for pattern, replacement in (
         (r"[\s_\x{a0}]+", " "),
@@ -177,28 +179,27 @@ def best_match(table: JoinSide, others: Sequence[JoinSide], chosen: str | None) 
 
 
 def _single(keys: Sequence[KeyColumn], side: JoinSide, is_chosen: bool) -> Iterator[KeyMatch]:
+    unique = [each for each in side.keys if each.is_unique]
     for own in keys:
-        for other in side.keys:
-            is_named = bool(own.names & other.names) or (
-                other.is_address and own.names == {("id",)}
-            )
-            match = KeyMatch(own, other, side, (own.name,), is_named)
-            could_be = match.is_one_to_one and (own.is_identifier or other.is_identifier)
-            if (
-                match.is_sure or could_be or (is_chosen and other.is_unique)
-            ) and match.is_plausible:
-                yield match
+        for other in side.keys if own.is_unique else unique:
+            is_named = not own.names.isdisjoint(other.names)
+            is_named |= other.is_address and own.names == {("id",)}
+            could_be = own.is_unique and (own.is_identifier or other.is_identifier)
+            if is_named or not own.are_numbers or (other.is_unique and (could_be or is_chosen)):
+                match = KeyMatch(own, other, side, (own.name,), is_named)
+                yield from [match] if match.is_plausible else []
 
 
 def _compound(keys: Sequence[KeyColumn], side: JoinSide) -> Iterator[KeyMatch]:
     """The fewest columns of the same names that are a key together, as country and year are."""
-    alike = [
-        (own, other)
+    repeating = {name: each for each in side.keys if not each.is_unique for name in each.names}
+    named_alike = (
+        (own, repeating[name])
         for own in keys
-        for other in side.keys
-        if own.names & other.names and not (own.is_unique or other.is_unique)
-    ]
-    alike = [each for each in alike if KeyMatch(*each, side, (), True).shared][:_MOST_SHARED]
+        for name in sorted(own.names & repeating.keys())[:1]
+        if not own.is_unique and KeyMatch(own, repeating[name], side, (), True).shared
+    )
+    alike = list(islice(named_alike, _MOST_SHARED))
     found: list[KeyMatch] = []
     for size in range(2, _MOST_PARTS + 1):
         for parts in combinations(alike, size):

@@ -19,7 +19,7 @@ from assistant.knowledge.store.integer_sets import Index, Mask
 from assistant.knowledge.store.literals import matching
 from assistant.model.replies import Reply
 from assistant.model.source import NoHeadings, RowsPassedOver
-from assistant.text.numbers import read_number
+from assistant.text.numbers import PLAIN, read_number
 
 _TOP_ROWS = 200
 """The headings are looked for among these."""
@@ -28,6 +28,7 @@ _SUMMARY = re.compile(
     r"max(imum)?|s\.?d|st\.? ?dev|std|standard (deviation|error)|sem?|n|count",
     re.IGNORECASE,
 )
+_PLAIN = re.compile(PLAIN)
 _NO_UNIT = re.compile(r"na|n/a|nan|null|n\.?d\.?|missing|[-?.]+|[<>\d].*", re.IGNORECASE)
 
 
@@ -76,7 +77,7 @@ def _headings(top: Sequence[Sequence[str]]) -> tuple[list[str], int]:
 
     def is_wordy(row: int) -> bool:
         cells = [top[row][at] for at in numeric] if row < len(top) else []
-        return any(cells) and not any(map(_is_number, cells))
+        return any(cells) and not any(map(is_number, cells))
 
     # Titles and notes fill a cell or two, and the headings most of the width.
     wide = [row for row, size in enumerate(sizes) if 2 * size > max(sizes)]
@@ -99,14 +100,14 @@ def _headings(top: Sequence[Sequence[str]]) -> tuple[list[str], int]:
     return headings, first + 1
 
 
-def _is_number(cell: str) -> bool:
-    return read_number(cell) is not None
+def is_number(cell: str) -> bool:
+    return bool(_PLAIN.fullmatch(cell)) or read_number(cell) is not None
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:
     """Judged by the last rows, which lie below any titles."""
     given = [cell for cell in cells[len(cells) // 3 :] if cell][-20:]
-    return 2 * sum(map(_is_number, given)) > len(given)
+    return 2 * sum(map(is_number, given)) > len(given)
 
 
 def _is_a_case(cells: Sequence[str], columns: int) -> bool:
@@ -162,7 +163,7 @@ def _footer_size(columns: Sequence[TextColumn], filled: Mask, body: Index) -> in
         cell, cells = _first_cell(columns, row), filled[:, row].sum()
         is_apart = row > body[at - 1] + 1
         is_prose = " " in cell or not any(map(str.isalnum, cell))
-        is_note = cells == 1 < width and not _is_number(cell) and (is_apart or is_prose)
+        is_note = cells == 1 < width and not is_number(cell) and (is_apart or is_prose)
         if is_note or _is_summary(cell, columns[int(filled[:, row].argmax())].take(body), is_apart):
             size = len(body) - at
         elif 2 * cells > width:

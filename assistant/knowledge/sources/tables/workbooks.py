@@ -31,12 +31,19 @@ def read_sheets(document: Document, monitor: Monitor) -> Iterator[tuple[str, Gri
             if about.visible != calamine.SheetVisibleEnum.Visible:
                 yield about.name, None
             elif about.typ == calamine.SheetTypeEnum.WorkSheet:
-                yield about.name, _grid(document.name, book.get_sheet_by_name(about.name))
+                yield about.name, _grid(document.name, _sheet(book, about.name))
     except calamine.PasswordError as error:
         cause = "it is locked with a password. Save a copy without one"
         raise SourceError(document.name, cause) from error
     except calamine.CalamineError as error:
         raise SourceError(document.name, f"it is no workbook, or is damaged ({error})") from error
+
+
+def _sheet(book: calamine.CalamineWorkbook, name: str) -> calamine.CalamineSheet:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except calamine.MergedCellsNotSupported:  # OpenDocument
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _grid(name: str, sheet: calamine.CalamineSheet) -> Grid:
