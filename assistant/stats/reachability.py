@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -45,14 +46,22 @@ def shortest_path(
     return tuple(reversed(nodes))
 
 
+def closure_matrix(arcs: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Whether a path leads from each row's node to each column's (Warshall, 1962). The diagonal
+    marks the nodes on a cycle."""
+    reach = arcs.copy()
+    for middle in np.flatnonzero(arcs.any(axis=0) & arcs.any(axis=1)):
+        reach[reach[:, middle]] |= reach[middle]
+    return reach
+
+
 def closure(arcs: Iterable[tuple[Node, Node]]) -> set[tuple[Node, Node]]:
-    """Every pair of different nodes that a path joins (Warshall, 1962)."""
+    """Every pair of different nodes that a path joins."""
     place: dict[Node, int] = {}
     ends = [place.setdefault(node, len(place)) for arc in arcs for node in arc]
     reach = np.zeros((len(place), len(place)), dtype=np.bool_)
     reach[ends[::2], ends[1::2]] = True
-    for middle in range(len(place)):
-        reach[reach[:, middle]] |= reach[middle]
+    reach = closure_matrix(reach)
     np.fill_diagonal(reach, False)
     nodes = list(place)
     return {(nodes[tail], nodes[head]) for tail, head in np.argwhere(reach).tolist()}

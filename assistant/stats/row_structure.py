@@ -21,6 +21,8 @@ _SUSPECTED = 0.1
 """A generous p-value: to overlook a grouping risks a false claim, to add one costs little power."""
 _MOST_LAGS = 50
 _PERSISTENT = 1.5
+_BIAS = 12
+"""Over the number of rows, about the share of an autocorrelation that fitting a trend removes."""
 _BREAK = 5
 """A pause of more than so many steps starts a series afresh."""
 DAYS = {
@@ -85,7 +87,14 @@ class Dependence:
             if (shared := float(ordered[lag:] @ ordered[:-lag])) <= 0:
                 break
             total += 2 * shared
-        return total
+        if not total:
+            return 0.0
+        # Residuals understate a slow drift, so a first-order model of it, less Kendall's (1954)
+        # bias, sets a floor.
+        variance = float(ordered @ ordered)
+        carry = float(ordered[1:] @ ordered[:-1]) / variance
+        carry = min(carry * (1 + _BIAS / len(ordered)), 0.99)
+        return max(total, variance * 2 * carry / (1 - carry))
 
 
 @dataclass(frozen=True, eq=False)

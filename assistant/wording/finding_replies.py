@@ -112,11 +112,10 @@ def _direction(finding: Finding) -> Iterator[Line]:
         )
     if not direction or finding.verdict not in _LINKED:
         return
-    yield Line(f"Direction: {grounds(direction)}.")
+    opening = "The direction rests on your word" if finding.on_expert_word else "Direction"
+    yield Line(f"{opening}: {grounds(direction)}.")
     for edge in finding.path if direction.ground is Ground.CHAIN else ():
         yield Line(f"{arrow(edge)}: {what_fixed(edge)}.", Tone.DETAIL)
-    if finding.on_expert_word:
-        yield Line("The direction rests on your word.", Tone.DETAIL)
 
 
 @phrase.register

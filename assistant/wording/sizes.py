@@ -9,7 +9,7 @@ from assistant.wording.phrases import counted, listing, number
 _GROUNDS = {
     Ground.TIME: "{cause} comes earlier in time than {effect}",
     Ground.LATER: "{effect} is taken {steps} after {cause}",
-    Ground.ORDER: "by what you told me, {cause} comes before {effect}",
+    Ground.ORDER: "you said that {cause} comes before {effect}",
     Ground.RANDOMISED: "you said that {cause} was randomised",
     Ground.SET: "you said that {cause} was set, or fixed from the start",
     Ground.FORMULA: "{effect} is worked out from {cause}",

@@ -14,17 +14,19 @@ class FixedBy(StrEnum):
 
     DESIGN = "balanced against other attributes, as in a design"
     ONTOLOGY = "the ontology marks it as a setting"
-    BIRTH = "fixed at birth, or by the passing of time"
+    BIRTH = "fixed from birth"
+    AGE = "an age"
     PLACE = "a place"
     CALENDAR = "a date or time"
     WEATHER = "the weather"
 
 
 _WORDS = {
-    FixedBy.BIRTH: "sex gender male female age species genus taxon breed strain variety cultivar "
-    "genotype race ethnicity ethnic hispanic birthplace nationality sexe sexo edad espèce especie",
+    FixedBy.BIRTH: "sex gender male female species genus taxon breed strain variety cultivar "
+    "genotype race ethnicity ethnic hispanic birthplace nationality sexe sexo espèce especie",
+    FixedBy.AGE: "age âge edad",
     FixedBy.PLACE: "country region continent province county district city town village island "
-    "site station location origin latitude longitude altitude elevation pays país",
+    "site station location origin file latitude longitude altitude elevation pays país",
     FixedBy.CALENDAR: "year month weekday date season holiday hour timestamp année año",
     FixedBy.WEATHER: "weather rain rainfall precipitation snowfall wind windspeed sunshine solar "
     "cloud dew",

@@ -33,7 +33,7 @@ def telling_size(fit: Fit) -> EffectSize:
     interval is widened to match that test."""
     start, end = telling_contrast(fit)
     change = fit.change(start, end)
-    was_picked = fit.spec.curved or fit.link.terms > 1
+    was_picked = fit.link.terms > 1 or len(np.unique(fit.sample.values(fit.spec.cause))) > 2
     p_value = max(change.p_value, fit.link.p_value if was_picked else 0.0)
     is_widened = p_value >= ALPHA and p_value > change.p_value
     alpha = ALPHA * change.p_value / p_value if is_widened else ALPHA

@@ -30,7 +30,7 @@ from assistant.stats.row_structure import Mask
 
 _MOST_INTERACTIONS = 60
 _CASES_PER_INTERACTION = 25
-_CASES_PER_KNOT = 12
+_CASES_PER_KNOT = 10
 _PRICE_OF_TERM = 3.0
 """In error variances: a little above Akaike's 2."""
 _EXTRAPOLATION = 4.0
@@ -254,7 +254,12 @@ class Fit:
                 basis.T
             )
 
-        return min(curves if self.spec.curved else [line, *curves], key=cost)
+        best = min(curves if self.spec.curved else [line, *curves], key=cost)
+        finer = len(best.knots) + 1
+        if best is line or len(doses) <= FEW_VALUES or finer * _CASES_PER_KNOT > sample.cases:
+            return best
+        # A misfit too slight to see would still shift an estimate out of its interval.
+        return Curve.of(values, finer)
 
     def _solve(self) -> None:
         """Least squares, with errors corrected for leverage (MacKinnon and White's HC2)."""

@@ -127,13 +127,17 @@ def _where_it_acts(evidence: Evidence, directions: Directions, main: Sized) -> S
     table, spec, graph = main.fit.table, main.fit.spec, evidence.graph
     every, cause, effect = correlations(table), spec.cause, spec.effect
     names = [name for name in spec.adjust_for if name in table]
-    # Without a sign of a link, the partner may be the effect of both, and the two unrelated.
-    if graph.between(cause, effect) or every.p_value(cause, effect) < CLEAR:
-        near = (
-            n for n in every.names if graph.between(n, effect) or every.p_value(n, effect) < CLEAR
-        )
-        apart = (n for n in near if n not in (effect, *names) and every.p_value(n, cause) > CLEAR)
-        names += sorted(apart, key=lambda name: every.p_value(name, effect))[:_MOST_PARTNERS]
+    # Without a sign of a link, a partner that may follow the effect could be the effect of both.
+    has_sign = graph.between(cause, effect) or every.p_value(cause, effect) < CLEAR
+
+    def may_partner(name: str) -> bool:
+        if name in (effect, *names) or every.p_value(name, cause) < CLEAR:
+            return False
+        is_near = graph.between(name, effect) or every.p_value(name, effect) < CLEAR
+        return bool((has_sign and is_near) or directions.stated(name, effect))
+
+    others = sorted(filter(may_partner, every.names), key=lambda name: every.p_value(name, effect))
+    names += others[:_MOST_PARTNERS]
     names = [name for name in names if name not in spec.ignore]
     sample = main.fit.sample
     one, other = (sample.residual(sample.scores(end)) for end in (spec.cause, spec.effect))

@@ -46,7 +46,7 @@ from assistant.stats.link_test import ORDINARY, Link, measure_link
 from assistant.stats.row_structure import timeline
 
 STRICT_ALPHA = 0.01
-"""The level where no direction is known, a design was only inferred, or time had to be modelled."""
+"""The level for a link that rests on one test of observations, or on a model of time."""
 _REMEMBERED = 8
 _NEAR_MISS = 0.1
 """A correlation that adjustment leaves with a p-value below this has not been explained away."""
@@ -192,11 +192,12 @@ class Appraiser:
         )
 
     def _level(self, direction: Direction | None, fit: Fit) -> float:
-        ground = direction.ground if direction else None
+        """The usual level for a trial, and for an effect that the graph has found too."""
+        spec, ground = fit.spec, direction.ground if direction else None
+        is_trial = ground in (Ground.RANDOMISED, Ground.SET) and not spec.lag
         is_timed = fit.sample.trend or fit.sample.season or fit.sample.past
-        is_trial = ground is Ground.RANDOMISED and not fit.spec.lag
-        is_strict = ground in (None, Ground.DESIGN, Ground.LADDER) or (is_timed and not is_trial)
-        return (STRICT_ALPHA if is_strict else ALPHA) / self.pairs
+        is_drawn = ground and not is_timed and self.routes.possible(spec.cause, spec.effect)
+        return (ALPHA if is_trial or is_drawn else STRICT_ALPHA) / self.pairs
 
     def _cautions(self, estimates: PairEstimates, fit: Fit, verdict: Verdict) -> Iterator[Reply]:
         yield from cautions.near_copies(fit, estimates)
