@@ -17,6 +17,8 @@ from assistant.wording.text_plots import bars, spark
 _BINS = 8
 _MOST_LEVELS = 10
 _MOST_REASONS = 4
+_UNNAMED = "case"
+"""What the rows of a table are called when nothing says what they are."""
 
 
 def values_of(attribute: Attribute, column: Column | None) -> str:
@@ -64,13 +66,24 @@ def _histogram(attribute: Attribute, column: Column | None) -> list[Line]:
     return bars([(label, count, f"{count:,}") for label, count in rows])
 
 
+def _origin(attribute: Attribute, column: Column | None) -> Iterator[str]:
+    """Where its values come from, unless its name says as much."""
+    _, _, onward = attribute.path.partition(" > ")
+    if column and column.inputs:
+        yield attribute.path[0].upper() + attribute.path[1:]
+    elif " > " in onward or attribute.hops != 1:
+        yield f"Path: {attribute.path}"
+    elif onward != attribute.name:
+        yield f"Read from “{onward}”"
+
+
 @phrase.register
 def _profile(reply: Profile) -> Iterator[Line]:
     attribute = reply.attribute
     coverage = f"{attribute.kind}, in {attribute.count:,} of {reply.units:,}"
     values = values_of(attribute, reply.column)
     yield Line(f"{attribute.name} ({coverage}){': ' + values if values else ''}")
-    yield Line(f"  Path: {attribute.path}", Tone.DETAIL)
+    yield from (Line(f"  {each}", Tone.DETAIL) for each in _origin(attribute, reply.column))
     if attribute.set_aside:
         yield Line(f"  Set aside: {sentence(attribute.set_aside)}", Tone.WARNING)
     for remark in attribute.remarks:
@@ -100,7 +113,8 @@ def _matched(reply: Matched) -> Iterator[Line]:
     ]
     if expanded:
         yield Line("; ".join(expanded) + ".")
-    yield Line(f"{counted(reply.connected, 'case')} ({reply.unit}) have values for both sides.")
+    unit = "" if reply.unit == _UNNAMED else f" ({reply.unit})"
+    yield Line(f"{counted(reply.connected, 'case')}{unit} have values for both sides.")
 
 
 @phrase.register
@@ -109,7 +123,8 @@ def _inventory(reply: Inventory) -> Iterator[Line]:
     unit = survey.unit
     # Among a handful of cases nothing varies, and what is recorded is all there is to show.
     shown = survey.useful or tuple(a.name for a in survey.attributes if a.mean is not None)
-    yield Line(f"{counted(len(shown), 'attribute')} of {unit.name} ({unit.count:,} rows):")
+    owner = "" if unit.name == _UNNAMED else f" of {unit.name}"
+    yield Line(f"{counted(len(shown), 'attribute')}{owner} ({unit.count:,} rows):")
     for name in shown:
         attribute = survey.attribute[name]
         left_out = " (left out)" if name in reply.excluded else ""
@@ -126,7 +141,8 @@ def _unit_chosen(reply: UnitChosen) -> Iterator[Line]:
         counted(survey.unit.count, "row"),
         counted(len(survey.useful), "useful attribute"),
     )
-    yield Line(f"One row per {survey.unit.name}: {rows}, {useful}.")
+    lead = "" if survey.unit.name == _UNNAMED else f"One row per {survey.unit.name}: "
+    yield Line(f"{lead}{rows}, {useful}.")
     for remark in survey.remarks:
         yield from () if isinstance(remark, PropertiesOmitted) else phrase(remark)
 

@@ -124,6 +124,8 @@ def _absence_counts(reply: said.AbsenceCounts) -> Iterable[Line]:
 
 @phrase.register
 def _gaps(reply: said.Gaps) -> Iterable[Line]:
+    if not reply.example:
+        return _detail(f"{counted(reply.count, 'empty value')} read as missing")
     return _detail(f"{counted(reply.count, 'value')} such as “{reply.example}” read as missing")
 
 

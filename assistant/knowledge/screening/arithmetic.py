@@ -34,7 +34,7 @@ def find_arithmetic(columns: Sequence[Column]) -> Iterator[tuple[str, Redundant]
     closeness = np.abs(correlations(np.array([ranks(each) for each in plain])))
     free = np.ones(len(columns), dtype=np.bool_)
     neighbours = np.argsort(-closeness, axis=1, kind="stable")[:, : 4 * _MOST_TERMS]
-    for matrix, usable in ((plain, free), (logs, ~(plain < 0).any(axis=1))):
+    for matrix, usable in ((plain, free), (logs, (plain < 0).sum(axis=1) == 0)):
         scores = unit_rows(matrix)
         for target in np.flatnonzero(usable).tolist():
             order = neighbours[target]

@@ -67,9 +67,7 @@ def zeros_stand_apart(values: Floats) -> bool:
 def _are_stray(draft: Draft) -> bool:
     values = draft.cells.values
     others = values[values > 0]
-    if (values == 0).sum() > _FEW * len(others) and not _NEVER_ZERO.search(draft.name):
-        return False
-    if not zeros_stand_apart(values):
+    if (values == 0).sum() > _FEW * len(others) or not zeros_stand_apart(values):
         return False
     return bool(_NEVER_ZERO.search(draft.name) or others.min() > 3 * np.ptp(others))
 
