@@ -187,8 +187,6 @@ def _against_reference(reply: Contrasts) -> Parts:
     rows = []
     for each in reply.contrasts:
         label = value_of(each.size.end)
-        if reply.statistic is Statistic.P_VALUE and each.size.p_value is not None:
-            label += f", {p_text(each.size.p_value)}"
         ratio = each.ratio and ForestRow(label, each.ratio, _ratio_text(each))
         rows.append(ratio or size_row(label, each.size, reply.size))
     heading, null = change_heading(reply, f"from {reference}"), 0.0
@@ -196,6 +194,9 @@ def _against_reference(reply: Contrasts) -> Parts:
         what = f"{_ratio_name(reply).capitalize()} for {reply.effect} = {reply.size.level}"
         heading, null = f"{what} against {reference}, with its 95% interval", 1.0
     yield Forest((reply.cause, heading), tuple(rows), null)
+    if reply.statistic is Statistic.P_VALUE:
+        sizes = (each.size for each in reply.contrasts)
+        yield Line("; ".join(f"{value_of(s.end)}: {p_text(s.p_value or 0.0)}" for s in sizes) + ".")
     yield Line("Each interval stands alone, with no allowance for their number.", Tone.DETAIL)
 
 
@@ -254,10 +255,10 @@ def _extremes(reply: Subgroups) -> str:
     unit = "" if reply.size.ratio else reply.size.effect_measure
     unit = unit if reply.size.level is None else "points"
     low, high = (
-        f"{row.figures.split()[0]} {unit}".rstrip() + f" for {row.label}"
-        for row in (rows[0], rows[-1])
+        f"{row.figures.split()[0]} {unit}".rstrip() + f" where {subject} is {row.label}"
+        for row, subject in ((rows[0], reply.by), (rows[-1], "it"))
     )
-    return f"from {low} to {high}" if rows[2:] else f"{low}, and {high}"
+    return f"{low}, but {high}"
 
 
 @parts.register
@@ -265,7 +266,7 @@ def _mediation(reply: Mediation) -> Parts:
     through = listing(reply.mediators)
     split = _split_sentence(reply, f"the effect of {reply.cause} on {reply.effect}", through)
     if reply.unordered and reply.indirect.is_clear:
-        split = f"If {through} comes between the two, then {split[0].lower()}{split[1:]}"
+        split = f"If {_lying(reply.unordered)} between the two, then {split[0].lower()}{split[1:]}"
     yield Line(split)
     sizes = {"total": reply.total, "direct": reply.direct, "indirect": reply.indirect}
     rows = tuple(size_row(label, size, reply.size) for label, size in sizes.items())
@@ -277,14 +278,14 @@ def _mediation(reply: Mediation) -> Parts:
         Tone.DETAIL,
     )
     yield Line(
-        f"The split assumes that {reply.cause} acts on {through} and that on {reply.effect}; that "
+        f"The split assumes that the order is {reply.cause}, {through}, {reply.effect}; that "
         f"nothing else, unless adjusted for, causes both {through} and {reply.effect} (randomising "
-        f"{reply.cause} does not ensure this); and that {through} is measured with little error.",
+        f"{reply.cause} does not ensure this); and that there is little error in measuring {through}.",
         Tone.DETAIL,
     )
     if reply.unordered:
         yield Line(
-            f"It is not established that {listing(reply.unordered)} comes between the two.",
+            f"It is not established that {_lying(reply.unordered)} between the two.",
             Tone.WARNING,
         )
     if reply.released:
@@ -295,6 +296,10 @@ def _mediation(reply: Mediation) -> Parts:
         )
     elif reply.fewer_cases:
         yield Line(f"The total is that of the cases with a value for {through}.", Tone.DETAIL)
+
+
+def _lying(names: tuple[str, ...]) -> str:
+    return f"{listing(names)} {'lie' if names[1:] else 'lies'}"
 
 
 def _split_sentence(reply: Mediation, effect: str, through: str) -> str:

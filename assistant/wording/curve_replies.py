@@ -82,7 +82,7 @@ def _difference(reply: DoseResponse) -> str:
 def _shape(reply: DoseResponse, what: str) -> str:
     size, (curve,) = reply.size, reply.curves
     if reply.shape is CurveShape.FLAT:
-        return f"The curve is flat, as far as the data show: no clear change in {what}."
+        return f"The curve could be flat: the data show no clear change in {what}."
     moves = f"{what} {'rises' if curve.means[-1][0] > curve.means[0][0] else 'falls'}"
     if reply.p_value is None:
         return f"{reply.cause} has only two values, so I can say that {moves}, but not how."
@@ -93,10 +93,9 @@ def _shape(reply: DoseResponse, what: str) -> str:
     slopes = f"{early} per {size.cause_measure or 'unit'} at the low end, {late} at the high end"
     match reply.shape:
         case CurveShape.STRAIGHT:
-            return (
-                f"The curve is straight, or nearly so: {moves} steadily with {reply.cause} "
-                f"(test of a bend: {p_text(reply.p_value)})."
-            )
+            bend = "only a slight bend" if reply.p_value < ALPHA else "no clear bend"
+            test = f"{bend} ({p_text(reply.p_value)})"
+            return f"The curve is straight: {moves} steadily with {reply.cause}, with {test}."
         case CurveShape.PEAKS:
             return f"The curve peaks: {what} is highest with {reply.cause} near {turn}."
         case CurveShape.DIPS:

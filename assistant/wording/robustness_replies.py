@@ -66,7 +66,7 @@ def _robustness(reply: Robustness) -> Parts:
 
 def _case_name(label: str) -> str:
     """A label is an IRI, or several keys; each IRI is cut to its last part."""
-    return _IRI.sub(lambda found: local_name(f"<{found[0]}>") or found[0], label)
+    return _IRI.sub(lambda found: local_name(f"<{found[0]}>") or found[0], label).replace("row_", "row ")
 
 
 def _standing(reply: Robustness) -> str:
@@ -80,11 +80,13 @@ def _standing(reply: Robustness) -> str:
         if reply.outcome is Outcome.AGREES:
             return "The finding stands: no other analysis that I tried shows a clear effect either."
         return f"The finding is fragile: an effect does show {worst}."
+    if worst == _LABELS[Variation.PLACEBO]:
+        return f"The {finding} does not stand: a placebo cause shows much the same effect."
     return {
         Outcome.AGREES: f"The {finding} stands: no other analysis that I tried changes it.",
         Outcome.RESIZED: f"The {finding} stands, but its size changes more than twofold {worst}.",
         Outcome.WAVERS: f"The {finding} is fragile: it is no longer clear {worst}.",
-        Outcome.CONTRADICTS: f"The {finding} does not stand: it fails the check {worst}.",
+        Outcome.CONTRADICTS: f"The {finding} does not stand: the effect changes sign {worst}.",
     }[reply.outcome]
 
 
@@ -119,6 +121,6 @@ def _independences(reply: Robustness) -> Line:
         return Line(f"I tested {tested}, and none fails.", Tone.DETAIL)
     pairs = listing((f"{one} with {other}" for one, other in reply.violated), most=4)
     return Line(
-        f"I tested {tested}, and found links that it lacks: {pairs}. It may miss a common cause.",
+        f"I tested {tested}, and found links that it lacks: {pairs}. So it may miss a cause too.",
         Tone.WARNING,
     )

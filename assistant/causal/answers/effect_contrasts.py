@@ -154,7 +154,8 @@ def _number_pairs(subject: Subject, act: Act) -> _Pairs | Reply:
             else round_values(values, [0.1, 0.25, 0.5, 0.75, 0.9])
         )
         reference = typed[0] if typed else doses[0]
-        return [(reference, dose) for dose in dict.fromkeys(doses) if dose != reference]
+        pairs = [(reference, dose) for dose in dict.fromkeys(doses) if dose != reference]
+        return pairs or [subject.contrast]
     if len(set(typed)) == 2:
         return [(typed[0], typed[1])]
     if typed:

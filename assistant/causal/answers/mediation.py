@@ -15,13 +15,13 @@ from assistant.model.document import Interval
 
 
 def mediation(subject: Subject, named: tuple[str, ...]) -> Mediation | CannotAnalyse:
-    """With none named, the mediators are those of the graph."""
+    """With none named, the mediators are those of the graph: the established ones, if any."""
     for name in named:
         if name in subject.pair:
             return subject.hindered(Verb.MEDIATION, Hindrance.OWN_END, name)
         if name not in subject.table or not subject.may_mediate(name):
             return subject.hindered(Verb.MEDIATION, Hindrance.NOT_BETWEEN, name)
-    mediators = named or subject.mediators
+    mediators = named or tuple(filter(subject.is_between, subject.mediators)) or subject.mediators
     if not mediators:
         return subject.hindered(Verb.MEDIATION, Hindrance.NO_MEDIATOR)
     before = subject.spec.adjust_for

@@ -9,6 +9,7 @@ from assistant.causal.answers.subject import Subject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit, fit, with_scales
 from assistant.causal.estimate.uncertainty import ALPHA
+from assistant.causal.verdict.verdict_rule import OBSERVED_ALPHA
 from assistant.model.analyses import Outcome, Robustness, Variant, Variation
 from assistant.model.constraints import Arc
 from assistant.model.findings import EffectSize, Randomised, Sensitivity
@@ -19,8 +20,10 @@ from assistant.stats.link_test import measure_link
 from assistant.stats.regression_terms import FEW_VALUES, Levels
 from assistant.stats.row_structure import Mask
 
-_INFLUENTIAL = 0.01
-"""The share of the cases that is left out, though never fewer than two."""
+_INFLUENTIAL = 0.05
+"""The most that is left out, as a share of the cases; though never fewer than two."""
+_SWAY = 0.2
+"""A case that alone moves the estimate by so many standard errors is among them."""
 _FACTOR = 2.0
 """A size that is so many times larger or smaller is another size."""
 _OUTLYING = 0.005
@@ -88,7 +91,7 @@ def _variant(
 
 def _compared(size: EffectSize, own: EffectSize) -> Outcome:
     if not own.is_clear:
-        return Outcome.WAVERS if size.is_clear else Outcome.AGREES
+        return Outcome.WAVERS if (size.p_value or 0.0) < OBSERVED_ALPHA else Outcome.AGREES
     is_wide = size.high - size.low > _FACTOR * (own.high - own.low)
     covers = size.low <= own.value <= size.high
     if is_wide and covers and not size.is_clear:
@@ -111,9 +114,12 @@ def _complete_rows(subject: Subject) -> Mask:
 
 
 def _without_influential(subject: Subject) -> Variant | None:
-    influence = np.abs(subject.fit.change(*subject.contrast).influence)
-    count = max(2, round(_INFLUENTIAL * subject.fit.sample.size))
-    most = np.argsort(-influence, kind="stable")[:count]
+    squares = subject.fit.change(*subject.contrast).influence ** 2
+    squares = squares / (squares.sum() or 1.0)
+    # Counted among the cases that carry the estimate, or a rare level would be emptied.
+    carrying, swaying = 1 / (squares @ squares or 1.0), np.count_nonzero(squares > _SWAY**2)
+    count = max(_INFLUENTIAL * carrying, min(swaying, _INFLUENTIAL * subject.fit.sample.size))
+    most = np.argsort(-squares, kind="stable")[: max(2, round(float(count)))]
     rows = subject.rows.copy()
     rows[most] = False
     labels = subject.evidence.case_labels

@@ -22,6 +22,7 @@ _CASES_FOR_THIRDS = 150
 """With fewer, a number is split in halves."""
 _AMPLE_FREEDOM = 15
 """With fewer degrees of freedom, a standard error is itself uncertain by a fifth or more."""
+_MOST_SCREENED = 20
 _UNASKED_ALPHA = 0.01
 """Shared among all the attributes looked at. Stricter than a test that the expert planned."""
 _STRONG = 0.5
@@ -136,9 +137,10 @@ def _screened(subject: Subject) -> Iterator[tuple[str, float]]:
     """Where an effect is the same throughout, the cases' influences on it sum to about zero in
     every stratum (Zeileis and Hornik, 2007), so no attribute needs a fit of its own."""
     influence = subject.fit.change(*subject.contrast).influence
-    for name in subject.evidence.table.names:
-        if name in subject.pair or subject.moves(name):
-            continue
+    graph = subject.evidence.graph
+    names = [name for name in graph.nodes if name not in subject.pair and not subject.moves(name)]
+    names.sort(key=lambda name: not graph.between(name, subject.effect))
+    for name in names[:_MOST_SCREENED]:
         codes = _codes(subject.table, name, subject.rows)
         known = subject.rows & (codes >= 0)
         sums, squares = (np.bincount(codes[known], influence[known] ** power) for power in (1, 2))
