@@ -9,7 +9,6 @@ from assistant.causal.answers.subject import Subject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit, fit, with_scales
 from assistant.causal.estimate.uncertainty import ALPHA
-from assistant.causal.verdict.verdict_rule import OBSERVED_ALPHA
 from assistant.model.analyses import Outcome, Robustness, Variant, Variation
 from assistant.model.constraints import Arc
 from assistant.model.findings import EffectSize, Randomised, Sensitivity
@@ -26,6 +25,8 @@ _SWAY = 0.2
 """A case that alone moves the estimate by so many standard errors is among them."""
 _FACTOR = 2.0
 """A size that is so many times larger or smaller is another size."""
+_STRAY_ALPHA = 0.01
+"""For an effect that shows only in one of the several other analyses."""
 _OUTLYING = 0.005
 """The share of each side that is too far out to count as a counterpart for the other."""
 _AMPLE_OVERLAP = 0.9
@@ -91,7 +92,7 @@ def _variant(
 
 def _compared(size: EffectSize, own: EffectSize) -> Outcome:
     if not own.is_clear:
-        return Outcome.WAVERS if (size.p_value or 0.0) < OBSERVED_ALPHA else Outcome.AGREES
+        return Outcome.WAVERS if (size.p_value or 0.0) < _STRAY_ALPHA else Outcome.AGREES
     is_wide = size.high - size.low > _FACTOR * (own.high - own.low)
     covers = size.low <= own.value <= size.high
     if is_wide and covers and not size.is_clear:
