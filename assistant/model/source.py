@@ -80,10 +80,11 @@ class NotRead(Reply):
 
 @dataclass(frozen=True)
 class RowsPassedOver(Reply):
-    """Rows below the headings that are no cases: totals, footnotes, the headings again."""
+    """Rows that are no cases: totals, notes, the headings again, a second table."""
 
     source: str
     first_cells: tuple[str, ...]
+    count: int
 
 
 @dataclass(frozen=True)

@@ -30,10 +30,9 @@ def _(reply: said.NotRead) -> Iterator[Line]:
 
 @phrase.register
 def _(reply: said.RowsPassedOver) -> Iterator[Line]:
-    rows = "rows that begin" if len(reply.first_cells) > 1 else "row that begins"
     yield Line(
-        f"In {reply.source}, I left out the {rows} with {_quoted(reply.first_cells)}: "
-        "totals, notes and headings are not cases.",
+        f"In {reply.source}, I left out {counted(reply.count, 'row')} that I took for totals, "
+        f"notes or further headings and tables: {_quoted(reply.first_cells)}.",
         Tone.DETAIL,
     )
 

@@ -19,6 +19,8 @@ from tests.knowledge.sources.tables import (
     COUNT,
     DOSES,
     FIELD,
+    PLOTS,
+    SOILS,
     YIELDS,
     as_text,
     cells,
@@ -41,6 +43,9 @@ SAVED_AS = {
     "packed.csv.gz": gzip.compress(TEXT.encode()),
     "titled.csv": f"Field trial 2021\nOperator:,Ann\n\n{TEXT}",
     "commented.csv": f"# plots, soils, doses, and so on\n{TEXT}",
+    "described.csv": f"Site:,North,of,town\nYear,2021,week,3\n\n{TEXT}",
+    "logger.csv": f"TOA5,north,CR1000,v2\n{HEADINGS}\nID,TXT,kg,t/ha\n,,Avg,Avg\n{BODY}",
+    "summary below.csv": f"{TEXT}\nBy soil\nsoil,plots,mean dose,mean yield\nclay,10,3.1,25.2\n",
     "margins.csv": ",,,,,\n" + "".join(f",{line},\n" for line in TEXT.splitlines()),
     "units.csv": f"{HEADINGS}\n,,kg,-\n{BODY}",
     "totals.csv": f"{TEXT}Total,,99,999\nMean,,3,33\n\nWeighed wet\n",
@@ -117,9 +122,17 @@ def test_years_are_headings_and_a_last_level_is_no_total(tmp_path):
     assert (survey(path).unit.count, load([path]).remarks) == (COUNT, ())
 
 
+@pytest.mark.parametrize("word", ["NA", "", "died", "<0.5"])
+@pytest.mark.parametrize("row", [0, 1])
+def test_a_first_case_without_numbers_is_no_heading(tmp_path, word, row):
+    columns = {"plot": PLOTS, "soil": SOILS, "yield": [*YIELDS[:row], word, *YIELDS[row + 1 :]]}
+    table = cells(write(tmp_path, "a.csv", as_text(columns)))
+    assert (table["plot"], table["yield"][2:]) == (PLOTS, YIELDS[2:])
+
+
 def test_rows_that_are_left_out_are_named(tmp_path):
     (remark,) = load([write(tmp_path, "a.csv", SAVED_AS["totals.csv"])]).remarks
-    assert remark == RowsPassedOver("a.csv", ("Total", "Mean", "Weighed wet"))
+    assert remark == RowsPassedOver("a.csv", ("Total", "Mean", "Weighed wet"), 3)
     assert '"Total", "Mean" and "Weighed wet"' in sentence(remark)
 
 

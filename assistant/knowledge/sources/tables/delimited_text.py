@@ -13,7 +13,8 @@ import pyarrow.csv
 from assistant.knowledge.sources import limits, unpacking
 from assistant.knowledge.sources.documents import Document
 from assistant.knowledge.sources.source_errors import SourceError
-from assistant.knowledge.sources.tables.sheet_layout import Grid, is_number
+from assistant.knowledge.sources.tables.heading_rows import is_number
+from assistant.knowledge.sources.tables.sheet_layout import Grid
 from assistant.knowledge.store.arrow_columns import strings
 from assistant.model.progress import Monitor
 

@@ -1,14 +1,14 @@
 """Finds the table in a sheet as people lay one out: under titles, and above totals and notes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from assistant.knowledge.sources.tables.heading_rows import SheetTop, is_number
 from assistant.knowledge.sources.tables.source_table import (
     SourceTable,
     TextColumn,
@@ -19,7 +19,6 @@ from assistant.knowledge.store.integer_sets import Index, Mask
 from assistant.knowledge.store.literals import matching
 from assistant.model.replies import Reply
 from assistant.model.source import NoHeadings, RowsPassedOver
-from assistant.text.numbers import PLAIN, read_number
 
 _TOP_ROWS = 200
 """The headings are looked for among these."""
@@ -28,8 +27,6 @@ _SUMMARY = re.compile(
     r"max(imum)?|s\.?d|st\.? ?dev|std|standard (deviation|error)|sem?|n|count",
     re.IGNORECASE,
 )
-_PLAIN = re.compile(PLAIN)
-_NO_UNIT = re.compile(r"na|n/a|nan|null|n\.?d\.?|missing|[-?.]+|[<>\d].*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,17 +45,20 @@ def find_table(grid: Grid, name: str, title: str) -> tuple[SourceTable | None, l
     rows = np.flatnonzero(filled.any(axis=0))
     if len(rows) < 3:
         return None, []
-    top = [*zip(*(each.take(rows[:_TOP_ROWS]).texts.to_pylist() for each in columns), strict=True)]
-    written, start = _headings(top)
+    first_rows = _cells(columns, rows[:_TOP_ROWS])
+    top = SheetTop(first_rows, rows.tolist())
+    written, start = top.headings()
     if len(rows) - start < 2:
         return None, []
     remarks: list[Reply] = [] if any(written) else [NoHeadings(name)]
     body = rows[start:]
-    is_case = ~_repeat_headings(columns, top[:start])[body]
-    is_case[len(body) - _footer_size(columns, filled, body) :] = False
+    repeats = _repeat_headings(columns, first_rows[:start])
+    is_case = ~repeats[body]
+    end = len(body) if repeats[body].any() else _second_table(columns, body, top)
+    is_case[end - _footer_size(columns, filled, body[:end]) :] = False
     if not is_case.all():
         firsts = (_first_cell(columns, row) for row in body[~is_case][:20])
-        remarks.append(RowsPassedOver(name, tuple(dict.fromkeys(firsts))))
+        remarks.append(RowsPassedOver(name, tuple(dict.fromkeys(firsts)), int((~is_case).sum())))
     found = {}
     cases = body[is_case]
     for at, heading in enumerate(distinct_headings(written)):
@@ -70,76 +70,18 @@ def find_table(grid: Grid, name: str, title: str) -> tuple[SourceTable | None, l
     return SourceTable(name, title, found) if found else None, remarks
 
 
-def _headings(top: Sequence[Sequence[str]]) -> tuple[list[str], int]:
-    """A heading for each column, and the number of rows before the first case."""
-    sizes = [sum(map(bool, row)) for row in top]
-    numeric = [at for at in range(len(top[0])) if _are_numbers([row[at] for row in top])]
-
-    def is_wordy(row: int) -> bool:
-        cells = [top[row][at] for at in numeric] if row < len(top) else []
-        return any(cells) and not any(map(is_number, cells))
-
-    # Titles and notes fill a cell or two, and the headings most of the width.
-    wide = [row for row, size in enumerate(sizes) if 2 * size > max(sizes)]
-    first = wide[0]
-    for row in wide[1:]:
-        is_note = top[first][0].startswith("#") or sizes[first] < sizes[row]
-        if not (is_note and (is_wordy(row) or not numeric) and not _are_units(top, row, numeric)):
-            break
-        first = row
-    if _is_a_case([top[first][at] for at in numeric if top[first][at]], len(numeric)):
-        return [""] * len(top[0]), first
-    headings = [top[first][0].lstrip("# ") or top[first][0], *top[first][1:]]
-    if first:
-        headings = _under_groups(headings, top[first - 1])
-    if is_wordy(first + 1) and _are_units(top, first + 1, numeric):
-        for at in numeric:
-            if unit := top[first + 1][at].strip("()[]-–"):
-                headings[at] += f" ({unit})"
-        return headings, first + 2
-    return headings, first + 1
+def _second_table(columns: Sequence[TextColumn], body: Index, top: SheetTop) -> int:
+    """Where other headings follow an empty line, with a title at most between; else the end."""
+    for at in (np.flatnonzero(np.diff(body) > 1) + 1)[:_TOP_ROWS].tolist():
+        first, *second = _cells(columns, body[at : at + 2])
+        has_title = sum(map(bool, first)) == 1 and bool(second)
+        if top.are_headings(second[0] if has_title else first):
+            return int(at)
+    return len(body)
 
 
-def is_number(cell: str) -> bool:
-    return bool(_PLAIN.fullmatch(cell)) or read_number(cell) is not None
-
-
-def _are_numbers(cells: Sequence[str]) -> bool:
-    """Judged by the last rows, which lie below any titles."""
-    given = [cell for cell in cells[len(cells) // 3 :] if cell][-20:]
-    return 2 * sum(map(is_number, given)) > len(given)
-
-
-def _is_a_case(cells: Sequence[str], columns: int) -> bool:
-    """Numbers can be headings too, but then they run in order, as years and wavelengths do."""
-    numbers = [number for number in map(read_number, cells) if number is not None]
-    if not numbers or len(numbers) < len(cells) or 2 * len(numbers) <= columns:
-        return False
-    steps = {np.sign(second - first) for first, second in pairwise(numbers)}
-    are_whole = all(number.is_integer() for number in numbers)
-    return not (steps <= {1} or steps == {-1}) or not (are_whole or len(numbers) > 5)
-
-
-def _are_units(top: Sequence[Sequence[str]], row: int, numeric: Sequence[int]) -> bool:
-    """Whether a row says g or mL under headings that are all there."""
-    cells = [top[row][at] for at in numeric if top[row][at]]
-    above = [top[row - 1][at] for at in numeric]
-    if not cells or not all(above) or top[row - 1][0].startswith("#"):
-        return False
-    below = {each[at] for each in top[row + 1 :] for at in range(len(each))} - {""}
-    is_new = not below.intersection(top[row])
-    return is_new and not any(_NO_UNIT.fullmatch(cell) for cell in cells if cell != "-")
-
-
-def _under_groups(headings: list[str], above: Sequence[str]) -> list[str]:
-    """With the row above, where that tells equal headings apart or holds the missing ones."""
-    if sum(map(bool, above)) < 2:
-        return headings
-    groups: Iterator[str] = accumulate(above, lambda last, cell: cell or last)
-    return [
-        f"{group} {heading}" if heading and headings.count(heading) > 1 else heading or cell
-        for heading, group, cell in zip(headings, groups, above, strict=True)
-    ]
+def _cells(columns: Sequence[TextColumn], rows: Index) -> list[tuple[str, ...]]:
+    return list(zip(*(each.take(rows).texts.to_pylist() for each in columns), strict=True))
 
 
 def _repeat_headings(columns: Sequence[TextColumn], head: Sequence[Sequence[str]]) -> Mask:
