@@ -9,7 +9,7 @@ import numpy as np
 
 from assistant.knowledge.attributes.drafting import read_again
 from assistant.knowledge.attributes.drafts import Draft
-from assistant.knowledge.attributes.first_reading import Reading
+from assistant.knowledge.attributes.first_reading import FirstReading
 from assistant.knowledge.screening.false_zeros import find_false_zeros, without_zeros
 from assistant.knowledge.store.integer_sets import Mask
 from assistant.knowledge.store.rdf_terms import folded, tidy
@@ -26,13 +26,13 @@ from assistant.text.numbers import Mark
 
 _MARKS = {Treatment.DECIMAL_POINT: Mark.POINT, Treatment.DECIMAL_COMMA: Mark.COMMA}
 _ORDERS = {Treatment.DAY_FIRST: False, Treatment.MONTH_FIRST: True}
-_FALSE_ZEROS: WeakKeyDictionary[Reading, dict[str, ZerosAsGaps]] = WeakKeyDictionary()
-_UNEDITED: WeakKeyDictionary[Reading, dict[str, Draft]] = WeakKeyDictionary()
+_FALSE_ZEROS: WeakKeyDictionary[FirstReading, dict[str, ZerosAsGaps]] = WeakKeyDictionary()
+_UNEDITED: WeakKeyDictionary[FirstReading, dict[str, Draft]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
 class EditedReading:
-    reading: Reading
+    reading: FirstReading
     drafts: dict[str, Draft]
     """By key."""
     conditions: tuple[Condition, ...] = ()
@@ -46,7 +46,7 @@ class EditedReading:
     """Each edit with the key that it applied to, so that it can be applied to new values."""
 
     @classmethod
-    def of(cls, reading: Reading) -> "EditedReading":
+    def of(cls, reading: FirstReading) -> "EditedReading":
         if reading not in _UNEDITED:
             zeros = _FALSE_ZEROS[reading] = find_false_zeros(reading.ontology, reading.drafts)
             _UNEDITED[reading] = {d.key: without_zeros(d, zeros.get(d.key)) for d in reading.drafts}

@@ -92,8 +92,12 @@ class SurveyBuilder:
             for item in self._items
         )
         filtered = [said.Filtered(len(rows), reading.cases.count)] if self.sheet.conditions else []
+        labels = tuple(reading.labels[row] for row in rows.tolist())
+        names = (
+            tuple(reading.case_names[row] for row in rows.tolist()) if reading.case_names else ()
+        )
         return Survey(
-            Unit(reading.name, len(rows), tuple(reading.labels[row] for row in rows.tolist())),
+            Unit(reading.name, len(rows), labels, names=names),
             attributes,
             tuple(self._entities()),
             table,
