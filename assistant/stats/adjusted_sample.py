@@ -1,18 +1,19 @@
 """The rows on which causes are compared with an effect, and all that is held fixed meanwhile."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
-from assistant.model.table import Column, Floats, Integers, Kind, Table
+from assistant.model.table import Floats, Integers, Kind, Table
+from assistant.stats.column_terms import is_skewed, rank_curve, ranks, spline, trimmed
+from assistant.stats.partialling import Partialling
 from assistant.stats.regression_terms import (
     Curve,
     Levels,
     common_levels,
     normal_scores,
     orthonormal,
-    spans_orders,
     standardised,
     totals,
 )
@@ -96,7 +97,7 @@ class AdjustedSample:
 
     def values(self, name: str) -> Floats:
         """On the scale of the analysis."""
-        return self._values_at(name, self.rows if name == self.effect else self.cause_rows)
+        return self._values_at(name, self._rows_of(name))
 
     def scores(self, name: str) -> Floats:
         """An attribute as few columns as show a straight relation: its ranks, or its levels."""
@@ -104,11 +105,16 @@ class AdjustedSample:
             self._scores[name] = self._scored(name)
         return self._scores[name]
 
+    def curved_scores(self, name: str) -> Floats:
+        """A spline in a number's scores."""
+        pieces, scores = max(2, int(self.cases**0.2)), self.scores(name)[:, 0]
+        if self.is_timed:
+            return standardised(Curve.of(scores, pieces)(scores))
+        return standardised(rank_curve(self.table[name], pieces)[self._rows_of(name)])
+
     def residual(self, columns: Floats) -> Floats:
         """What is left of the columns once all that is held fixed has explained what it can."""
-        within = self._within_strata(columns)
-        basis = self._basis
-        return (within.T - (within.T @ basis) @ basis.T).T if basis.size else within
+        return self.held.residual(columns)
 
     def spread_out(self, values: Floats) -> Floats:
         """With a place for every row of the table, and 0 for those not in the sample."""
@@ -117,16 +123,8 @@ class AdjustedSample:
         return whole
 
     @property
-    def freedom(self) -> int:
-        strata = int(self._strata.max()) + 1
-        return self.size - strata * (1 if self._slopes is None else 2) - len(self._basis.T)
-
-    @property
-    def leverage(self) -> Floats:
-        """How much each row decides its own fitted value, through what is held fixed."""
-        slopes = 0.0 if self._slopes is None else self._slopes**2
-        in_stratum = 1 / np.bincount(self._strata)[self._strata]
-        return np.asarray(in_stratum + slopes + np.einsum("ij,ij->i", self._basis, self._basis))
+    def is_timed(self) -> bool:
+        return self.trend or self.season or self.past
 
     @property
     def dependence(self) -> Dependence:
@@ -135,12 +133,10 @@ class AdjustedSample:
 
     def outline(self, name: str) -> Floats:
         """Any attribute as a few centred columns, whatever its gaps and outliers."""
+        if self.table[name].kind is Kind.NUMBER:
+            return standardised(trimmed(self.table[name])[self._rows_of(name), None])
         values = self._filled(name, self.values(name))
-        if self.table[name].kind is Kind.CATEGORY:
-            return standardised(Levels.of(values, 6)(values))
-        ordered = np.sort(values)
-        trimmed = len(ordered) // 100
-        return standardised(np.clip(values, ordered[trimmed], ordered[-1 - trimmed])[:, None])
+        return standardised(Levels.of(values, 6)(values))
 
     def moderators(self, most: int) -> Floats:
         """At most so many centred columns along which an effect may differ in size."""
@@ -188,17 +184,19 @@ class AdjustedSample:
             is_effect = name == self.effect
             levels = Levels.of(values, most) if is_effect else common_levels(values, self.size)
             return standardised(levels(values))
-        if self.trend or self.season or self.past:
-            # Ranks would bend a trend out of shape, so it is taken out first.
-            values = self.residual(standardised(self._unskewed(name, values)[:, None])).sum(axis=1)
-            values = values.round(9)
-        return standardised(normal_scores(values)[:, None])
+        if not self.is_timed:
+            return standardised(ranks(self.table[name])[self._rows_of(name), None])
+        # Ranks would bend a trend out of shape, so it is taken out first.
+        left = self.residual(standardised(self._unskewed(name, values)[:, None])).sum(axis=1)
+        return standardised(normal_scores(left.round(9))[:, None])
 
     def _unskewed(self, name: str, values: Floats) -> Floats:
-        """As logs, if nobody has chosen a scale and the values span orders of magnitude."""
-        column = self.table[name]
-        is_free = name not in self._logged and column.scale is None
-        return np.log(values) if is_free and _is_skewed(column) else values
+        return (
+            np.log(values) if name not in self._logged and is_skewed(self.table[name]) else values
+        )
+
+    def _rows_of(self, name: str) -> Integers:
+        return self.rows if name == self.effect else self.cause_rows
 
     def _hold_all(self, rows: Integers) -> None:
         if len(rows) > MOST_ROWS:
@@ -208,11 +206,8 @@ class AdjustedSample:
         self.groups: tuple[str, ...] = ()
         self.trend = self.season = self._is_followed = self._is_serial = False
         self._clusterings: dict[str, Integers] = {}
-        self._strata: Integers = np.zeros(self.size, dtype=np.int64)
-        self._slopes: Floats | None = None
-        self._terms: list[Floats] = []
+        self.held = Partialling(self.size)
         self._scores: dict[str, Floats] = {}
-        self._hold(np.empty((self.size, 0)))
         if self.size < FEWEST_CASES:
             return
         self._cluster_shared_instances()
@@ -222,7 +217,7 @@ class AdjustedSample:
         if not self._plain:
             self._hold_groups()
             self._hold_time()
-        if self.trend or self.season or self.past:
+        if self.is_timed:
             self._scores = {}
 
     def _cluster_shared_instances(self) -> None:
@@ -241,19 +236,17 @@ class AdjustedSample:
         room = min(_MOST_CURVE_TERMS, self.cases // _CASES_PER_TERM) // max(len(names), 1)
         pieces = max(1, min(room, int(self.cases**0.25)))
         for name in names:
-            values = self.values(name)
-            if self.table[name].kind is Kind.CATEGORY:
-                crossed = _crossed(self._strata, values)
-                if (crossed.max() + 1) * _CASES_PER_TERM <= self.size:
-                    self._strata = crossed
-                    continue
-                filled = self._filled(name, values)
-                self._hold(common_levels(filled, self.cases)(filled))
+            if self.table[name].kind is Kind.NUMBER:
+                terms = spline(self.table[name], pieces)
+                is_whole = self.size == self.table.rows
+                self.held.hold_standardised(terms if is_whole else terms.T[:, self.cause_rows].T)
                 continue
-            filled = self._filled(name, self._unskewed(name, values))
-            self._hold(Curve.of(filled, pieces)(filled))
-            if (gaps := np.isnan(values)).any():
-                self._hold(gaps[:, None].astype(np.float64))
+            values = self._filled(name, self.values(name))
+            crossed = _crossed(self.held.strata, values)
+            if (crossed.max() + 1) * _CASES_PER_TERM <= self.size:
+                self.held.stratify(crossed)
+            else:
+                self.held.hold(common_levels(values, self.cases)(values))
 
     def _hold_groups(self) -> None:
         for grouping in self.table.groupings:
@@ -276,19 +269,13 @@ class AdjustedSample:
             )
             if within:
                 self.groups += (grouping.name,)
-                self._absorb(groups)
+                self.held.absorb(groups)
             # Once its mean is out, only a group that is followed over time still hangs together.
             if grouping.name in self._ignore and not grouping.stated:
                 continue
             hangs = self.table.clock is not None or grouping.stated
             if (hangs and groups.max() + 1 >= _ENOUGH_CLUSTERS) if within else causes_vary:
                 self._clusterings[grouping.name] = whole
-
-    def _absorb(self, groups: Integers) -> None:
-        """The finer of two partitions makes the strata; the other gets indicators."""
-        coarse, self._strata = sorted((self._strata, groups), key=lambda each: int(each.max()))
-        labels = coarse.astype(np.float64)
-        self._hold(Levels.of(labels, most=100)(labels))
 
     def _hold_time(self) -> None:
         table = self.table
@@ -321,19 +308,16 @@ class AdjustedSample:
     def _hold_trend(self, clock: Floats) -> None:
         curve = Curve.of(clock, 1 if self.size < 30 else int(self.size**0.25))(clock)
         self.trend = self._hold_if_shared(curve, self.table.clock_name in self._forced)
-        if not self.groups or (self._strata.max() + 1) * FEWEST_IN_SERIES > self.size:
+        if not self.groups or (self.held.strata.max() + 1) * FEWEST_IN_SERIES > self.size:
             return
         # Each group may drift at a pace of its own.
-        centred = self._within_strata(standardised(clock[:, None]))
-        spread = np.sqrt(totals(centred**2, self._strata))[self._strata]
-        slopes = np.divide(centred, spread, out=np.zeros_like(centred), where=spread > 1e-6)
-        count = int(self._strata.max()) + 1
+        slopes, strata = self.held.own_slopes(clock), self.held.strata
         if all(
-            explains(float((totals(side * slopes, self._strata) ** 2).sum()), count, side)
+            explains(float((totals(side * slopes, strata) ** 2).sum()), strata.max() + 1, side)
             for side in self._sides(ranked=False)
         ):
-            self._slopes, self.trend = slopes[:, 0], True
-            self._hold(np.empty((self.size, 0)))
+            self.held.hold_own_slopes(slopes)
+            self.trend = True
 
     def _hold_if_shared(self, columns: Floats, always: bool = False) -> bool:
         basis = orthonormal(self.residual(standardised(columns)))
@@ -342,7 +326,7 @@ class AdjustedSample:
             for side in self._sides(ranked=False)
         )
         if is_shared:
-            self._hold(columns)
+            self.held.hold(columns)
         return is_shared
 
     @cached_property
@@ -380,30 +364,11 @@ class AdjustedSample:
             for rows in (*since, *self._history):
                 values = self._filled(name, self._values_at(name, rows[self.rows]))
                 if self.table[name].kind is Kind.CATEGORY:
-                    self._hold(Levels.of(values, 6)(values))
+                    self.held.hold(Levels.of(values, 6)(values))
                     continue
-                self._hold(values[:, None])
+                self.held.hold(values[:, None])
                 if (logs := self._unskewed(name, values)) is not values:
-                    self._hold(logs[:, None])
-
-    def _hold(self, columns: Floats) -> None:
-        self._terms.append(standardised(columns).T if self.size else columns.T)
-        self.__dict__.pop("_basis", None)
-
-    @cached_property
-    def _basis(self) -> Floats:
-        return orthonormal(self._within_strata(np.vstack(self._terms).T))
-
-    def _within_strata(self, columns: Floats) -> Floats:
-        strata = self._strata
-        if self._slopes is None and not strata.any():
-            return np.asarray(columns - columns.mean(axis=0))
-        means = totals(columns, strata).T / np.bincount(strata)
-        within = (columns.T - means.take(strata, axis=1)).T
-        if self._slopes is not None:
-            slopes = self._slopes[:, None]
-            within -= slopes * totals(within * slopes, strata)[strata]
-        return np.asarray(within)
+                    self.held.hold(logs[:, None])
 
     @property
     def _ends(self) -> tuple[str, ...]:
@@ -413,7 +378,7 @@ class AdjustedSample:
         """What is left of the causes, and of the effect."""
 
         def columns(name: str) -> Floats:
-            if self.table[name].kind is Kind.CATEGORY or (ranked and not (self.trend or self.past)):
+            if self.table[name].kind is Kind.CATEGORY or (ranked and not self.is_timed):
                 return self.scores(name)
             return standardised(self._unskewed(name, self.values(name))[:, None])
 
@@ -428,11 +393,6 @@ class AdjustedSample:
         elif self.table[name].kind is not Kind.CATEGORY:
             return False
         return bool(_crossed(groups, values).max() == dense(values).max())
-
-
-@lru_cache(maxsize=512)
-def _is_skewed(column: Column) -> bool:
-    return column.kind is Kind.NUMBER and spans_orders(column.values)
 
 
 def _crossed(strata: Integers, values: Floats) -> Integers:

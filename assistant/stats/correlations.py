@@ -86,10 +86,13 @@ class Correlations:
         at = self.place[one], self.place[other]
         return min(1.0, 2 * float(self.p_values[at]), 2 * float(self.curved_p_values[at]))
 
-    def through(self, middle: int) -> Floats:
-        """For every pair, the strength that their links with `middle` alone would give them."""
+    def through(self, middle: int, starts: Integers) -> Floats:
+        """From each of `starts` to every attribute, the strength that their links with `middle`
+        alone would give them."""
         links = self._products[:, self._straight[middle]] * self._is_straight[:, None]
-        return np.sqrt(self._summed((links @ links.T) ** 2))
+        rows = [((links[self._all[start]] @ links.T) ** 2).sum(axis=0) for start in starts]
+        squares = np.reshape(rows, (len(starts), len(links)))
+        return np.asarray(np.sqrt(np.add.reduceat(squares, self._starts, axis=1)))
 
     def _summed(self, squares: Floats) -> Floats:
         starts = self._starts

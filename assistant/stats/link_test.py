@@ -9,7 +9,7 @@ import numpy as np
 from assistant.model.table import Floats, Kind, Table
 from assistant.stats.adjusted_sample import FEWEST_CASES, AdjustedSample
 from assistant.stats.distributions import f_tail, needed_signal
-from assistant.stats.regression_terms import Curve, orthonormal, products, standardised
+from assistant.stats.regression_terms import orthonormal, products, standardised
 from assistant.stats.row_structure import Mask
 
 ORDINARY = 0.3
@@ -96,19 +96,14 @@ def _other_shapes(
         return []
     shapes = []
     if sample.table[sample.causes[0]].kind is Kind.NUMBER:
-        shapes.append((_curved(one, sample.cases), other))
+        shapes.append((sample.curved_scores(sample.causes[0]), other))
     if sample.table[sample.effect].kind is Kind.NUMBER:
-        shapes.append((one, _curved(other, sample.cases)))
+        shapes.append((one, sample.curved_scores(sample.effect)))
     moderators = sample.moderators(min(40, sample.cases // _CASES_PER_SHAPE) // one.shape[1])
     if moderators.size:
         interplay = products(sample.residual(one), moderators)
         shapes.append((np.hstack([one, standardised(interplay)]), other))
     return shapes
-
-
-def _curved(scores: Floats, cases: int) -> Floats:
-    values = scores[:, 0]
-    return standardised(Curve.of(values, pieces=max(2, int(cases**0.2)))(values))
 
 
 def compare(sample: AdjustedSample, one: Floats, other: Floats) -> Link:
@@ -118,7 +113,7 @@ def compare(sample: AdjustedSample, one: Floats, other: Floats) -> Link:
     left, right = orthonormal(own), orthonormal(its)
     wide, high = left.shape[1], right.shape[1]
     narrow, terms = min(wide, high), wide * high
-    spare = sample.freedom - wide - high + narrow
+    spare = sample.held.freedom - wide - high + narrow
     if spare < 2 or not narrow:
         is_settled = high == 0 < wide and other.size  # the rest fixes the effect: nothing moves it
         return Link(information=max(min(spare, sample.cases - 3), 0) if is_settled else 0)

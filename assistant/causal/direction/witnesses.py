@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from assistant.model.table import Floats, Table
+from assistant.model.table import Floats, Integers, Table
 from assistant.stats.correlations import Correlations, correlations
 from assistant.stats.distributions import normal_quantiles
 from assistant.stats.link_test import measure_link
@@ -64,12 +64,12 @@ class Witnesses:
         y = self._all.place[name]
         return bool((self._margins(np.flatnonzero(self._linked[y]), y) > 1).any())
 
-    def _margins(self, causes: np.ndarray, y: int) -> Floats:
+    def _margins(self, causes: Integers, y: int) -> Floats:
         """For each cause and each attribute: by how much their correlation falls short of what a
         chain through `y` predicts, in standard errors, over the number that is needed."""
         every, linked = self._all, self._linked[y]
         with_y = np.minimum(every.strength[y], 0.99)
-        short = (every.through(y) - every.strength)[causes]
+        short = every.through(y, causes) - every.strength[causes]
         spread = np.sqrt(
             np.outer(1 - with_y[causes] ** 2, 1 - with_y**2) / every.cases[causes].clip(1)
         )
@@ -89,7 +89,7 @@ class Witnesses:
         error = math.sqrt(math.prod(1 - link.strength**2 for link in links))
         cases = min(link.information for link in links)
         return (
-            all(link.p_value < CLEAR for link in links)
+            all(link.p_value < ABSENT / 5 for link in links)
             and predicted**2 * cases > (_SHORTFALL * error) ** 2
         )
 

@@ -141,7 +141,7 @@ class Fit:
     @property
     def is_estimable(self) -> bool:
         own = float((self._own[:, : self._width] ** 2).sum())
-        return self.sample.freedom > self._width + 1 and own > 1e-8 * self.sample.size
+        return self.sample.held.freedom > self._width + 1 and own > 1e-8 * self.sample.size
 
     def at(self, *setting: float) -> Estimate:
         """The mean outcome with each cause set to its value."""
@@ -210,7 +210,7 @@ class Fit:
             sample.spread_out(influence),
             sample.spread_out(weights),
             sample.dependence,
-            sample.freedom - len(self._slopes),
+            sample.held.freedom - len(self._slopes),
             _EXCEPTION if self.spec.level is not None else 0.0,
         )
 
@@ -250,7 +250,7 @@ class Fit:
             basis = orthonormal(sample.residual(standardised(shape(values))))
             total = float(self._left @ self._left)
             misfit = max(total - float(((self._left @ basis) ** 2).sum()), 1e-12 * total, 1e-300)
-            return min(sample.cases, sample.freedom) * math.log(misfit) + _PRICE_OF_TERM * len(
+            return min(sample.cases, sample.held.freedom) * math.log(misfit) + _PRICE_OF_TERM * len(
                 basis.T
             )
 
@@ -272,7 +272,7 @@ class Fit:
         gram, pull = own.T @ own + np.diag(ridge), own.T @ self._left
         full, simple = np.linalg.inv(gram), np.linalg.inv(gram[:width, :width])
         gained = float(pull @ full @ pull - pull[:width] @ simple @ pull[:width])
-        variance = float(self._left @ self._left - pull @ full @ pull) / max(sample.freedom, 1)
+        variance = float(self._left @ self._left - pull @ full @ pull) / max(sample.held.freedom, 1)
         extra = len(gram) - width
         varies = (
             extra and f_tail(gained / extra / max(variance, 1e-300), extra, sample.cases) < ALPHA
@@ -283,7 +283,7 @@ class Fit:
         self._slopes = full @ pull[: len(full)]
         self._fitted = design @ self._slopes
         self._interplay = design[:, width:].mean(axis=0)
-        leverage = sample.leverage + np.einsum("ij,ij->i", own @ full, own)
+        leverage = sample.held.leverage + np.einsum("ij,ij->i", own @ full, own)
         self._errors = (self._left - own @ self._slopes) / np.sqrt(1 - np.minimum(leverage, 0.9))
 
     def _expand(self, settings: Floats) -> Floats:

@@ -195,8 +195,9 @@ class Appraiser:
         """The usual level for a trial, and for an effect that the graph has found too."""
         spec, ground = fit.spec, direction.ground if direction else None
         is_trial = ground in (Ground.RANDOMISED, Ground.SET) and not spec.lag
-        is_timed = fit.sample.trend or fit.sample.season or fit.sample.past
-        is_drawn = ground and not is_timed and self.routes.possible(spec.cause, spec.effect)
+        is_drawn = (
+            ground and not fit.sample.is_timed and self.routes.possible(spec.cause, spec.effect)
+        )
         return (ALPHA if is_trial or is_drawn else STRICT_ALPHA) / self.pairs
 
     def _cautions(self, estimates: PairEstimates, fit: Fit, verdict: Verdict) -> Iterator[Reply]:
