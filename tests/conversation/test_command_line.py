@@ -48,7 +48,7 @@ def test_escape_sequences_reach_neither_the_screen_nor_the_transcript(command, t
     typing("show the attributes", "Does \x1b[2J cause crop?", "find all causal relations", "yes")
     _, output, _ = command("chat", "odd.ttl", "--transcript", "odd.chat")
     assert "title" in output
-    assert not {"\x1b", "\x07", "\u202e"} & set(output + (tmp_path / "odd.chat").read_text())
+    assert not {"\x1b", "\x07", "\u202e"} & set(output + (tmp_path / "odd.chat").read_text("utf-8"))
     assert command("replay", "odd.chat")[0] == 0
 
 
@@ -81,7 +81,7 @@ def test_ask_with_no_hypothesis_studies_everything(ask, orchard):
 def test_a_study_exports_the_same_from_ask_and_from_its_transcript(command, orchard, tmp_path):
     command("ask", orchard, "--say", QUESTION, "--export", "a.json", "--transcript", "a.chat")
     assert command("export", "a.chat", "b.json")[0] == 0
-    assert (tmp_path / "a.json").read_text() == (tmp_path / "b.json").read_text()
+    assert (tmp_path / "a.json").read_text("utf-8") == (tmp_path / "b.json").read_text("utf-8")
 
 
 def test_an_example_written_to_a_file_gives_the_same_study(command, ask):

@@ -2,7 +2,6 @@ import errno
 import json
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -23,10 +22,10 @@ def test_a_killed_chat_resumes_at_the_same_question(orchard, join):
         for sentence in (QUESTION, "yes", "consequence"):
             print(sentence, file=process.stdin, flush=True)
             acknowledged = json.loads(process.stdout.readline())
-        process.send_signal(signal.SIGKILL)
+        process.kill()
     question = acknowledged["question"]
     assert join(Conversation.resuming(None)).question == (question["kind"], *question["names"])
-    assert Path(acknowledged["transcript"]).stat().st_mode & 0o077 == 0
+    assert os.name == "nt" or Path(acknowledged["transcript"]).stat().st_mode & 0o077 == 0
 
 
 def test_a_turn_cut_short_is_dropped_and_the_file_stays_usable(chat, join):
@@ -60,7 +59,7 @@ def test_a_new_chat_on_the_same_sources_offers_the_unfinished_one(chat):
 def test_two_chats_never_share_a_transcript(chat, join, tmp_path):
     path = tmp_path / "one.chat"
     first = chat(transcript=path).say(QUESTION)
-    content = path.read_text()
+    content = path.read_text("utf-8")
     with pytest.raises(InputError, match="in use"):
         chat(transcript=path)
     second = join(Conversation.resuming(path))
@@ -69,13 +68,13 @@ def test_two_chats_never_share_a_transcript(chat, join, tmp_path):
     first.conversation.close()
     with pytest.raises(InputError, match="already exists"):
         chat(transcript=path)
-    assert path.read_text() == content
+    assert path.read_text("utf-8") == content
 
 
 def test_a_full_disk_is_reported_at_once_and_the_chat_can_move(chat, monkeypatch, tmp_path):
     expert = chat().say(QUESTION)
     path = expert.conversation.transcript
-    content, write = path.read_text(), os.write
+    content, write = path.read_text("utf-8"), os.write
 
     def fill_up(descriptor, data):
         write(descriptor, data[:9])
@@ -84,9 +83,9 @@ def test_a_full_disk_is_reported_at_once_and_the_chat_can_move(chat, monkeypatch
     with monkeypatch.context() as patch:
         patch.setattr(os, "write", fill_up)
         assert "No space left" in expert.say("yes").text
-    assert path.read_text() == content
+    assert path.read_text("utf-8") == content
     expert.say("save the chat to elsewhere.chat").conversation.close()
-    assert "\n> yes\n" in (tmp_path / "elsewhere.chat").read_text()
+    assert "\n> yes\n" in (tmp_path / "elsewhere.chat").read_text("utf-8")
     assert replay(tmp_path / "elsewhere.chat").differences() == []
 
 
@@ -130,12 +129,12 @@ def test_a_failed_job_leaves_the_state_as_it_was(chat, monkeypatch, failure):
         raise failure
 
     expert = chat().say(QUESTION)
-    before = expert.question, expert.conversation.transcript.read_text()
+    before = expert.question, expert.conversation.transcript.read_text("utf-8")
     with monkeypatch.context() as patch:
         patch.delenv("ONTOCAUSE_DEBUG")
         patch.setattr("assistant.learning.Learner.learn", fail)
         assert "Nothing changed" in expert.say("use the defaults").text
-    assert (expert.question, expert.conversation.transcript.read_text()) == before
+    assert (expert.question, expert.conversation.transcript.read_text("utf-8")) == before
     assert expert.say("use the defaults").study["verdict"] == "supported"
 
 
@@ -146,9 +145,9 @@ def test_a_chat_asks_before_overwriting_and_never_overwrites_a_source(chat, orch
     for answer in ("no", "I don't know", "use the defaults"):
         assert expert.say("export to graph.dot").question == ("clarify",)
         expert.say(answer)
-        assert target.read_text() == "mine"
+        assert target.read_text("utf-8") == "mine"
     expert.say("export to graph.dot", "yes")
-    assert "growth" in target.read_text()
+    assert "growth" in target.read_text("utf-8")
     (tmp_path / "link.ttl").symlink_to(orchard)
     assert "never overwritten" in expert.say("export to link.ttl").refusal
 
@@ -164,4 +163,4 @@ def test_a_chat_asks_before_overwriting_and_never_overwrites_a_source(chat, orch
 def test_only_a_yes_to_the_question_itself_overwrites_a_file(chat, tmp_path, lines):
     (tmp_path / "lab.csv").write_text("mine")
     chat().say(QUESTION, *lines)
-    assert (tmp_path / "lab.csv").read_text() == "mine"
+    assert (tmp_path / "lab.csv").read_text("utf-8") == "mine"

@@ -75,7 +75,7 @@ def test_a_transcript_written_by_a_person_checks_only_its_facts(command, written
     assert "-! verdict: reversed\n+! verdict: supported" in output
     assert command("replay", path, "--update")[0] == 0
     assert command("replay", path)[0] == 0
-    assert "# why\n> Does rain cause crop?\n= hypothesis" in path.read_text()
+    assert "# why\n> Does rain cause crop?\n= hypothesis" in path.read_text("utf-8")
 
 
 def test_an_answer_keeps_its_subject_when_other_questions_are_asked(written):

@@ -6,7 +6,9 @@ TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.md"
 
 def test_the_tutorial_goes_as_it_is_told(chat):
     expert = chat("example:bakery")
-    lines = "".join(re.findall(r"```text\n(.*?)```", TUTORIAL.read_text(), re.DOTALL)).splitlines()
+    lines = "".join(
+        re.findall(r"```text\n(.*?)```", TUTORIAL.read_text("utf-8"), re.DOTALL)
+    ).splitlines()
     for line in lines:
         if line.startswith("> "):
             expert.say(line[2:])
