@@ -9,12 +9,11 @@ import pandas as pd
 
 from assistant.learning import Learner
 from assistant.model.constraints import Constraints
-from assistant.model.graph import EssentialGraph
+from assistant.model.graph import EssentialGraph, Resampling
 from assistant.model.table import Column, Kind, Table
 from benchmarks import peers
 from benchmarks.causal_trials import (
     arguments,
-    learned,
     print_table,
     public_networks,
     random_networks,
@@ -41,11 +40,16 @@ def gap_rows(families: dict[str, Runs]) -> Iterator[list[object]]:
             yield [name, f"{rows:,}", tiers, *totals, f"{totals[1] / totals[0]:.2f}"]
 
 
+def resampled(table: Table) -> Resampling:
+    learner = Learner(table)
+    return learner.resample(Constraints(), learner.learn(Constraints()))
+
+
 def confidence_rows(runs: Runs) -> Iterator[list[object]]:
     for rows in (5000, 200, 60):
         present, directed = [], []
         for network, seed in runs:
-            figures, dag = learned(network.sample(rows, seed)).resampling, true_dag(network)
+            figures, dag = resampled(network.sample(rows, seed)), true_dag(network)
             for arc, presence in figures.presence.items():
                 if presence >= SURE:
                     present.append(dag.has_edge(*arc) or dag.has_edge(*arc[::-1]))

@@ -1,44 +1,55 @@
 """The learner of one table."""
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from assistant.learning.agrum.paper_method import hill_climb
 from assistant.learning.audit.edge_audit import Audit
-from assistant.learning.discovery import Discovery, Resample, discover
+from assistant.learning.discovery import Discovery, discover, rediscover
 from assistant.learning.kernels.kernel_arrays import MOST_VARIABLES
 from assistant.learning.kernels.kernel_threads import Job, one_thread_algebra
 from assistant.learning.kernels.machine_code import warm_up
+from assistant.learning.orient.drawing import oriented
 from assistant.learning.prepare.binning import bin_column
 from assistant.learning.prepare.canonical_order import canonical_order
 from assistant.learning.prepare.constraint_matrices import firm_knowledge
-from assistant.learning.prepare.encoding import encode
-from assistant.learning.resampling import draws, summarise
+from assistant.learning.prepare.encoding import Data, encode, in_canonical_order
+from assistant.learning.prepare.products import with_products
+from assistant.learning.resampling import Resampler, Tally, draws
 from assistant.learning.search.imputation import completed
-from assistant.learning.search.order_search import rivals
 from assistant.learning.search.scoring import Scorer
-from assistant.model.constraints import Constraints, Method
+from assistant.model.constraints import Basis, Constraints, Method
 from assistant.model.errors import InputError
-from assistant.model.graph import CROWDED, EssentialGraph, Resampling
+from assistant.model.graph import Edge, EssentialGraph, Resampling
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.table import Integers, Table
 
-_IF_CROWDED = 10
-"""Resamples. They are slow there, and decide only whether a link is present."""
+_REMEMBERED = 8
+"""Sets of constraints whose results are kept, so that undoing is immediate."""
 
 
-class _Engine(Protocol):
-    audit: Audit
-
+class _Strategy(Protocol):
     def discover(self, constraints: Constraints, job: Job) -> Discovery: ...
 
-    def rediscover(
-        self, constraints: Constraints, parts: list[Integers], job: Job
-    ) -> list[Discovery]:
-        """On each set of rows."""
+    def tally(self, found: Discovery, constraints: Constraints, job: Job) -> Tally: ...
+
+
+@dataclass(frozen=True)
+class _Prepared:
+    observed: Data
+    scorer: Scorer
+    strategy: _Strategy
+
+
+@dataclass
+class _Learned:
+    constraints: Constraints
+    found: Discovery
+    tally: Tally | None = None
 
 
 class Learner:
@@ -47,48 +58,65 @@ class Learner:
     def __init__(self, table: Table, method: Method = Method.ORDER) -> None:
         self._table = table if table.rows else _one_empty_row(table)
         self._method = method
-        self._engine: _Engine | None = None
+        self._prepared: _Prepared | None = None
+        self._recent: deque[_Learned] = deque(maxlen=_REMEMBERED)
 
     @one_thread_algebra()
     def learn(self, constraints: Constraints, monitor: Monitor = unwatched) -> EssentialGraph:
         if not self._table.columns:
             return EssentialGraph()
-        engine = self._prepared(monitor)
-        return self._draw(
-            engine.discover(constraints, Job(monitor, "Learning the graph")), constraints
-        )
+        prepared, job = self._prepare(monitor), Job(monitor, "Learning the graph")
+        found, data = self._learned(prepared, constraints, job).found, prepared.observed
+        drawn = oriented(prepared.scorer, found.dag, constraints, job, self._method is Method.ORDER)
+        place = {name: index for index, name in enumerate(data.names)}
+        edges = []
+        for arc in sorted(drawn, key=lambda arc: sorted(place[name] for name in arc)):
+            a, b, how = place[arc[0]], place[arc[1]], drawn[arc]
+            strength = found.strengths[b, a] if found.dag.parents[b, a] else found.strengths[a, b]
+            edges.append(Edge(*arc, how.basis, data.cases(a, b), float(strength), how.witnesses))
+        return EssentialGraph(self._table.names, tuple(edges), data.backdrop)
 
     @one_thread_algebra()
     def resample(
         self, constraints: Constraints, graph: EssentialGraph, monitor: Monitor = unwatched
     ) -> Resampling:
-        if not self._table.columns:
+        if not graph.edges:
             return Resampling()
-        engine = self._prepared(monitor)
-        job = Job(monitor, "Checking how well the graph holds up")
-        graphs = []
-        for each in engine.rediscover(constraints, draws(engine.audit.observed), job):
-            job.check()
-            graphs.append(self._draw(each, constraints))
-        return summarise(graph, graphs)
+        prepared, job = self._prepare(monitor), Job(monitor, "Checking how well the graph holds up")
+        learned = self._learned(prepared, constraints, job)
+        if learned.tally is None:
+            learned.tally = prepared.strategy.tally(learned.found, learned.constraints, job)
+        return learned.tally.figures(graph)
 
-    def _draw(self, found: Discovery, constraints: Constraints) -> EssentialGraph:
-        return found.essential_graph(self._table.names, constraints, self._method is Method.ORDER)
+    def _learned(self, prepared: _Prepared, constraints: Constraints, job: Job) -> _Learned:
+        """Assumptions only change the drawing, except under the paper's method."""
+        ranks = constraints.assumed_rank if self._method is Method.PAPER else {}
+        firm = replace(constraints, assumed_rank=ranks, supposed=(), presumed_fixed=frozenset())
+        for each in self._recent:
+            if each.constraints == firm:
+                return each
+        self._recent.appendleft(_Learned(firm, prepared.strategy.discover(firm, job)))
+        return self._recent[0]
 
-    def _prepared(self, monitor: Monitor) -> _Engine:
+    def _prepare(self, monitor: Monitor) -> _Prepared:
         if len(self._table.columns) > MOST_VARIABLES:
             raise InputError(
                 f"A study takes at most {MOST_VARIABLES} attributes, and this one has "
                 f"{len(self._table.columns)}. Leave some out."
             )
-        if self._engine is None:
+        if self._prepared is None:
             warm_up(monitor)
-            observed = encode(self._table, monitor)
-            audit = Audit(observed, completed(observed, Job(monitor, "Allowing for gaps")))
-            self._engine = (
-                _Orders(audit) if self._method is Method.ORDER else _Paper(audit, self._table)
+            monitor("Preparing the values")
+            table = in_canonical_order(self._table)
+            observed = encode(table, monitor)
+            scorer = Scorer(with_products(completed(observed, Job(monitor, "Allowing for gaps"))))
+            strategy = (
+                _OrderSearch(scorer, Audit(table, observed))
+                if self._method is Method.ORDER
+                else _PaperMethod(scorer, self._table)
             )
-        return self._engine
+            self._prepared = _Prepared(observed, scorer, strategy)
+        return self._prepared
 
 
 def _one_empty_row(table: Table) -> Table:
@@ -97,67 +125,57 @@ def _one_empty_row(table: Table) -> Table:
     return Table(tuple(replace(each, values=gap, owners=None) for each in table.columns), 1)
 
 
-class _Orders:
-    def __init__(self, audit: Audit) -> None:
-        self.audit = audit
-        self._scorer = Scorer(audit.completed)
-        self._recent: deque[tuple[Constraints, Discovery]] = deque(maxlen=8)
-        self._base: tuple[Constraints, Discovery] | None = None
-        self._resamples: list[Resample] = []
+class _OrderSearch:
+    """Searches once, under the order of steps. All that the expert states is a repair of that
+    graph, never of the latest one, so that a fresh run agrees."""
+
+    def __init__(self, scorer: Scorer, audit: Audit) -> None:
+        self._scorer, self._audit = scorer, audit
+        self._base: _Learned | None = None
 
     def discover(self, constraints: Constraints, job: Job) -> Discovery:
-        firm = _firm(constraints)
-        for asked, found in (*self._recent, *filter(None, [self._base])):
-            if asked == firm:
-                return found
-        knowledge = firm_knowledge(self.audit.observed.names, firm)
-        found = discover(self._scorer, self.audit, knowledge, job)
-        self._recent.appendleft((firm, found))
-        return found
+        names = self._scorer.data.names
+        steps = Constraints({a: by for a, by in constraints.before.items() if by is Basis.TIME})
+        if self._base is None or self._base.constraints != steps:
+            found = discover(self._scorer, self._audit, firm_knowledge(names, steps), job)
+            self._base = _Learned(steps, found)
+        if replace(constraints, confounded=frozenset()) == steps:
+            return self._base.found
+        knowledge = firm_knowledge(names, constraints)
+        return rediscover(self._scorer, self._audit, knowledge, self._base.found, job)
 
-    def rediscover(
-        self, constraints: Constraints, parts: list[Integers], job: Job
-    ) -> list[Discovery]:
-        """Always by way of the graph without the answers on edges, so that a fresh run agrees."""
-        unanswered = replace(_firm(constraints), required=frozenset(), forbidden=frozenset())
-        base, whole = self.discover(unanswered, job), self.discover(constraints, job)
-        if base.dag.parents.sum() >= CROWDED * len(base.dag.order):
-            parts = parts[:_IF_CROWDED]
-        if self._base is None or self._base[1] is not base:
-            # A short search keeps most of the arrows that it starts with. Had all the same start,
-            # they would agree on arrows that are an accident of where the first search ended.
-            starts = [base.dag, *rivals(self._scorer, base.knowledge, base.dag, job)]
-            self._resamples = job.count(
-                lambda place: Resample(base, starts[place % len(starts)], parts[place], job, place),
-                range(len(parts)),
-            )
-            self._base = unanswered, base
-        return job.count(lambda each: each.beside(whole, job), self._resamples)
+    @cached_property
+    def _resampler(self) -> Resampler:
+        return Resampler(self._scorer, self._audit)
+
+    def tally(self, found: Discovery, constraints: Constraints, job: Job) -> Tally:
+        return self._resampler.tally(found, constraints, job)
 
 
-def _firm(constraints: Constraints) -> Constraints:
-    return replace(constraints, assumed_rank={}, supposed=(), confounded=frozenset())
+class _PaperMethod:
+    """No edge is audited. The score only tells which colliders the data show by themselves."""
 
-
-class _Paper:
-    """The audit removes no edge here: it only tells which colliders the data show by themselves."""
-
-    def __init__(self, audit: Audit, table: Table) -> None:
-        self.audit = audit
+    def __init__(self, scorer: Scorer, table: Table) -> None:
+        self._scorer = scorer
         names, rows = canonical_order(table)
         self._codes = np.column_stack([bin_column(table[name]).codes[rows] for name in names])
 
     def discover(self, constraints: Constraints, job: Job) -> Discovery:
-        return self.rediscover(constraints, [np.arange(len(self._codes))], job)[0]
+        return self._climb(constraints, [np.arange(len(self._codes))], job)[0]
 
-    def rediscover(
-        self, constraints: Constraints, parts: list[Integers], job: Job
-    ) -> list[Discovery]:
-        names = self.audit.observed.names
+    def tally(self, found: Discovery, constraints: Constraints, job: Job) -> Tally:
+        place = {name: index for index, name in enumerate(self._scorer.data.names)}
+        graphs = []
+        for each in self._climb(constraints, draws(self._scorer.data), job):
+            drawn = oriented(self._scorer, each.dag, constraints, job).items()
+            graphs.append(
+                {a: how for a, how in drawn if each.strengths[place[a[1]], place[a[0]]] > 0}
+            )
+        return Tally.of(graphs)
+
+    def _climb(self, constraints: Constraints, parts: list[Integers], job: Job) -> list[Discovery]:
+        names = self._scorer.data.names
         knowledge = firm_knowledge(names, constraints)
         ranks = np.array([constraints.assumed_rank.get(name, np.nan) for name in names])
         found = hill_climb([self._codes[rows] for rows in parts], knowledge, ranks, job)
-        return [
-            Discovery(self.audit.part(rows), knowledge, *each)
-            for rows, each in zip(parts, found, strict=True)
-        ]
+        return [Discovery(knowledge, dag, gains, {}) for dag, gains in found]

@@ -104,8 +104,6 @@ class EssentialGraph:
 
 @dataclass(frozen=True)
 class Resampling:
-    graphs: tuple[EssentialGraph, ...] = ()
-    """What each resample gave."""
     presence: Mapping[Arc, float] = field(default_factory=dict)
     """For each edge of the learned graph, how often the link is found again. The data speak
     here, also for an edge that the expert requires."""

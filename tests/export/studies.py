@@ -39,7 +39,7 @@ def study_of(classes, edges, columns=None, constraints=None):
     roles = list(Role)
     return Study(
         Survey(unit, tuple(_attribute(n, each) for n, each in enumerate(columns)), (), table),
-        Evidence(table, constraints or Constraints(), graph, Resampling((), shares, shares)),
+        Evidence(table, constraints or Constraints(), graph, Resampling(shares, shares)),
         Schema(
             tuple(
                 SchemaClass(roles[n % 2], tuple(each), f"step {n // 2 + 1}")

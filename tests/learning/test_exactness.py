@@ -10,7 +10,7 @@ from assistant.learning.kernels import kernel_threads
 from assistant.learning.kernels.kernel_threads import Job
 from assistant.learning.orient.essential_graph import orient
 from assistant.learning.prepare.constraint_matrices import firm_knowledge
-from assistant.learning.prepare.encoding import encode
+from assistant.learning.prepare.encoding import encode, in_canonical_order
 from assistant.learning.search.order_search import search
 from assistant.learning.search.scoring import Scorer
 from assistant.model.constraints import Basis, Constraints, Method
@@ -58,11 +58,11 @@ def test_the_essential_graph_agrees_with_brute_force(seed):
 
 def scorer_of(table):
     warm_up()
-    return Scorer(encode(table, unwatched))
+    return Scorer(encode(in_canonical_order(table), unwatched))
 
 
 def total(scorer, parents):
-    return scorer.scores(np.arange(scorer.size), parents, JOB).sum()
+    return scorer.scores(scorer.pack(np.arange(scorer.size), parents), JOB).sum()
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -91,7 +91,8 @@ def test_on_eight_variables_the_search_reaches_the_best_of_all_orders(style):
     is_within = subsets[:, None] & subsets == subsets
     best_within = []
     for child in range(8):
-        scores = scorer.scores(np.full(256, child), members & (np.arange(8) != child), JOB)
+        families = scorer.pack(np.full(256, child), members & (np.arange(8) != child))
+        scores = scorer.scores(families, JOB)
         best_within.append(np.where(is_within, scores, -np.inf).max(axis=1))
     orders = np.array(list(permutations(range(8))))
     earlier = np.cumsum(1 << orders, axis=1) - (1 << orders)
@@ -147,20 +148,20 @@ def test_rows_names_levels_and_threads_do_not_change_the_result(style, monkeypat
     }
 
 
-@pytest.mark.parametrize("style", ["weak", "mixed"])
+@pytest.mark.parametrize("style", ["weak", "mixed", "linear"])
 def test_relearning_equals_a_fresh_run(style):
     network = random_network(20, style)
     table, draw = network.sample(1500), random.Random(0)
     learner = Learner(table)
     for _ in range(3):
         order = draw.sample(network.names, len(network.names))
-        constraints = replace(constraints_along(order, draw), before={}, randomised=frozenset())
+        constraints = constraints_along(order, draw)
+        constraints = replace(constraints, before=dict.fromkeys(constraints.before, Basis.EXPERT))
         graph, fresh = learner.learn(constraints), Learner(table)
         assert graph == fresh.learn(constraints)
         figures = learner.resample(constraints, graph)
         assert figures == fresh.resample(constraints, graph)
-        for each in figures.graphs:
-            assert obeys(dag_of(order, (edge.arc for edge in each.edges)), constraints)
+        assert obeys(dag_of(order, (edge.arc for edge in graph.edges)), constraints)
 
 
 def test_a_cancelled_search_leaves_the_learner_sound():

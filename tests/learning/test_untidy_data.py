@@ -5,8 +5,9 @@ import pytest
 
 from assistant.learning import Learner
 from assistant.model.constraints import Constraints
-from benchmarks.causal_trials import learned, true_dag
+from benchmarks.causal_trials import true_dag
 from benchmarks.networks import STYLES, errors, load_network, random_network, with_gaps
+from benchmarks.untidy import resampled
 from tests.learning.tables import draws, links, table_of
 
 SHAPES = {"straight": lambda z: z, "U-shaped": np.square, "skewed": np.exp}
@@ -80,7 +81,7 @@ def test_a_category_with_hundreds_of_levels_does_not_swamp_the_graph():
 @pytest.mark.parametrize("rows", [0, 1, 3])
 def test_next_to_no_rows_give_no_edges(rows):
     table = table_of(x=np.arange(1.0 * rows), y=np.arange(1.0 * rows))
-    assert learned(table).graph.edges == ()
+    assert Learner(table).learn(Constraints()).edges == ()
 
 
 def test_edges_that_are_found_again_nine_times_in_ten_are_true():
@@ -89,7 +90,7 @@ def test_edges_that_are_found_again_nine_times_in_ten_are_true():
         network = random_network(15, style)
         skeleton = true_dag(network).to_undirected()
         for rows in (200, 2000):
-            presence = learned(network.sample(rows)).resampling.presence
+            presence = resampled(network.sample(rows)).presence
             outcomes += [skeleton.has_edge(*arc) for arc, share in presence.items() if share >= 0.9]
     assert len(outcomes) > 80
     assert np.mean(outcomes) >= 0.9

@@ -8,9 +8,10 @@ import numpy as np
 from assistant.learning.agrum.probability_tables import write_codes
 from assistant.learning.kernels.kernel_threads import Job
 from assistant.learning.kernels.processes import run_module
-from assistant.learning.prepare.constraint_matrices import Knowledge, closure
+from assistant.learning.prepare.constraint_matrices import Knowledge
 from assistant.learning.search.order_search import Dag
 from assistant.model.table import Floats, Integers
+from assistant.stats.reachability import closure_matrix
 
 
 def without_gaps(codes: Integers) -> Integers:
@@ -54,5 +55,5 @@ def _in_order(gains: Floats, knowledge: Knowledge) -> Dag:
     ):
         if not reach[child, parent]:
             parents[child, parent] = reach[parent, child] = True
-            reach = closure(reach)
+            reach = closure_matrix(reach)
     return Dag(np.argsort(reach.sum(axis=0), kind="stable"), parents, parents)

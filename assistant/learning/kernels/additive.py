@@ -3,11 +3,16 @@
 import numpy as np
 
 from assistant.learning.kernels.kernel_arrays import LEVELS, MOST_LEVELS, Indices
-from assistant.learning.kernels.maths import kernel, ln
+from assistant.learning.kernels.maths import exp, kernel, ln
 from assistant.model.table import Floats, Integers
 
 _BLOCK = MOST_LEVELS * MOST_LEVELS
 _SWEEPS = 3
+"""Rounds of backfitting (Hastie and Tibshirani, 1990). Weak effects have settled by then."""
+_LONGEST_STEP = 1.5
+"""In log odds. Newton's method overshoots where a level is never seen."""
+_SPREAD_COST = 0.3
+"""Nats for each log of the effects' degrees of freedom: the price of fitting their variance."""
 
 
 @kernel
@@ -58,17 +63,18 @@ def _step(effects: Floats, states: int, levels: int, work: Floats) -> float:
         mean /= weights
         for state in range(states):
             pull = residual[state] * spread - effect[state] + mean
-            step = max(-1.5, min(1.5, pull / (1.0 + spread * information[state])))
+            step = pull / (1.0 + spread * information[state])
+            step = max(-_LONGEST_STEP, min(_LONGEST_STEP, step))
             effect[state] += step
             squares += (effect[state] - mean) * (effect[state] - mean)
-            work[2 * _BLOCK + at + state] = np.exp(step)
+            work[2 * _BLOCK + at + state] = exp(step)
             residual[state], information[state] = 0.0, 0.0
         used -= 1.0 - weights / whole
         volume += ln(weights / whole / shrinkage)
     free = (levels - 1) / levels
     effects[_BLOCK] = (squares + 1.0) / (used * free + 1.0)
     unusual = 1.0 / spread - 1.0 + ln(spread)
-    return 0.5 * (free * volume + squares / spread + unusual) + 0.3 * ln(1.0 + used * free)
+    return 0.5 * (free * volume + squares / spread + unusual) + _SPREAD_COST * ln(1.0 + used * free)
 
 
 @kernel

@@ -1,9 +1,14 @@
-"""The evidence for a category's categorical parents: a mixture of local models."""
+"""The evidence for a category's categorical parents: a mixture of local models.
+
+They are BDeu (Heckerman, Geiger and Chickering, 1995), tables whose rows shrink towards a common
+distribution (hierarchical Dirichlet; MacKay and Peto, 1995), and an additive logit.
+"""
 
 from assistant.learning.kernels.additive import fit_additive
 from assistant.learning.kernels.counting import tally
 from assistant.learning.kernels.kernel_arrays import (
     LEVELS,
+    MODELS,
     MOST_ADDITIVE,
     MOST_LEVELS,
     SLOTS,
@@ -16,13 +21,18 @@ from assistant.model.table import Floats
 
 _WEAKEST = 0.03
 """Prior cases for each level in a row of a table."""
-_STRENGTHS = 6
+_STRENGTHS, _STRENGTH_STEP = 6, 4.0
+"""From the weakest prior up to about 30 cases a level, where the rows hardly differ."""
+_PAST_THE_PEAK = 3.0
+"""Nats below the sum so far, at which stronger priors can add nothing to it."""
 _MODEL_COST = 1.0
 """Nats for each local model, as there are several to choose from."""
 _LEFT_BY_A_RULE = 0.5
 """A table that leaves less than this share of the child's surprise is no sum of weak parents."""
 _BDEU_SIZE = 2.0
+"""Prior cases for each level in the whole table, shared among the rows that occur."""
 _BDEU_COST = 2.0
+"""Nats. It is there for tables that are nearly rules, and should not decide close calls."""
 
 
 @kernel
@@ -105,10 +115,10 @@ def _tables(counts: Floats, configs: int, levels: int, centre: Floats, work: Flo
     for _ in range(_STRENGTHS):
         cost = _fit_centre(counts, configs, levels, strength, centre, work)
         fit = _table(counts, configs, levels, strength, centre, work) - cost - _MODEL_COST
-        if fit < evidence - 3.0:
+        if fit < evidence - _PAST_THE_PEAK:
             break
         evidence = log_add(evidence, fit)
-        strength *= 4.0
+        strength *= _STRENGTH_STEP
     return evidence
 
 
@@ -118,7 +128,8 @@ def _suits_additive(sample: Sample, levels: int, parents: Indices) -> bool:
     cells = 2.0 * levels
     for parent in parents:
         cells *= sample.shapes[parent, LEVELS]
-    return sample.settings[THOROUGH] > 0 and 2 <= len(parents) <= MOST_ADDITIVE and cells <= SLOTS
+    is_wanted = sample.settings[MODELS] == THOROUGH
+    return is_wanted and 2 <= len(parents) <= MOST_ADDITIVE and cells <= SLOTS
 
 
 @kernel

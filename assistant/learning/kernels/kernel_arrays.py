@@ -12,6 +12,8 @@ Flags = NDArray[np.bool_]
 Indices = NDArray[np.int32]
 
 ENTRY = "ontocause_kernels"
+BUILDING = "ONTOCAUSE_BUILDING_KERNELS"
+"""Set in the environment of the process that compiles them to stand alone."""
 
 MOST_VARIABLES = 500
 MOST_LEVELS = 32
@@ -24,6 +26,9 @@ SLOTS = 1 << 21
 UNIT = 1 << 20
 """Scores are whole numbers of this part of a nat, so that sums and ties are exact."""
 
+MOST_PRODUCTS = 2
+"""Pairs of parents whose product is tried, for one child."""
+
 BARRED, ALLOWED, REQUIRED = 0, 1, 2
 
 # A state has a row for each variable; ORDER alone is indexed by position. The parents follow
@@ -34,8 +39,18 @@ ORDER, KEY, SCORE, PARENTS = 0, 1, 2, 3
 LEVELS, FIRST_TERM, TERMS, VIEW, FIRST_ROW, ROWS = range(6)
 
 # Places in `Sample.settings`: nats for each edge; nats more for each row, for an edge at a number;
-# whether the slower local model is weighed too.
-EDGE_COST, TOLL, THOROUGH = range(3)
+# which local models are weighed.
+EDGE_COST, TOLL, MODELS = range(3)
+
+# Straight regression alone, even for categories; all but the slow additive logit; all.
+STRAIGHT, ROUGH, THOROUGH = range(3)
+
+# Rows of a climb's notes: variables still to be moved; working space; the state of the random
+# numbers; variables at which shakes start.
+PENDING, GAINS, SEED, FOCUS = range(4)
+
+# Places in `Scratch.effort`.
+WORK_LEFT, SHAKES = range(2)
 
 
 class Sample(NamedTuple):
@@ -47,6 +62,8 @@ class Sample(NamedTuple):
     """By variable. LEVELS is 0 for a number."""
     moments: Floats
     """By view, the covariances of all regression terms."""
+    products: Integers
+    """By child and product: its two parents and its term, or -1."""
     keys: Integers
     """By child and parent, random bits; a family's key is their exclusive or with the diagonal."""
     memo: Integers
@@ -59,6 +76,8 @@ class Scratch(NamedTuple):
 
     integers: Indices
     reals: Floats
+    effort: Integers
+    """What a climb may still spend. A score costs the same whether or not it was kept."""
 
 
 class Rules(NamedTuple):
@@ -66,3 +85,15 @@ class Rules(NamedTuple):
     """By child and parent: BARRED, ALLOWED or REQUIRED."""
     precedes: Flags
     """By earlier and later variable, transitively closed."""
+
+
+ARGUMENTS = (
+    *((np.int16, 2), (np.int64, 2), (np.float64, 3), (np.int64, 3)),
+    *((np.int64, 2), (np.int64, 2), (np.float64, 1)),
+    *((np.int32, 1), (np.float64, 1), (np.int64, 1)),
+    (np.bool_, 1),
+    (np.int64, 3),
+    *((np.int8, 2), (np.bool_, 2), (np.int64, 2)),
+)
+"""The type and dimensions of each array that the entry point takes: a sample, a scratch, the flag
+that stops it and the states; and for a climb, the rules and the notes."""

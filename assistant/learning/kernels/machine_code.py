@@ -2,6 +2,7 @@
 
 Importing Numba and reading its own cache takes longer than most studies do, and its compiler
 holds the GIL. So a child process compiles, once, and this one only loads the object code.
+Where either fails, Numba compiles in this process, at every launch.
 """
 
 import ctypes
@@ -12,10 +13,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from assistant.compiled import compiled_once
-from assistant.learning.kernels.kernel_arrays import ENTRY, Flags, Rules, Sample, Scratch
+from assistant.learning.kernels.kernel_arrays import (
+    ARGUMENTS,
+    BUILDING,
+    ENTRY,
+    Flags,
+    Rules,
+    Sample,
+    Scratch,
+)
 from assistant.learning.kernels.processes import run_module
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.table import Integers
@@ -23,6 +30,8 @@ from assistant.model.table import Integers
 _PACKAGE = Path(__file__).parent
 _starting = threading.Lock()
 _compiling = threading.Event()
+_falling_back = threading.Event()
+_PROTOTYPE = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64)
 
 
 def warm_up(monitor: Monitor = unwatched) -> None:
@@ -31,47 +40,35 @@ def warm_up(monitor: Monitor = unwatched) -> None:
         loading = _loading()
     while wait([loading], 0.1).not_done:
         once = " (once only, about ten seconds)" if _compiling.is_set() else ""
-        monitor(f"Preparing the learner{once}")
+        monitor(f"Preparing the learner{' (half a minute)' if _falling_back.is_set() else once}")
     if loading.exception():
         _loading.cache_clear()
     loading.result()
 
 
 def score_families(sample: Sample, scratch: Scratch, families: Integers, stop: Flags) -> None:
-    _run(sample, scratch, stop, -1, families)
+    """Fills in the score of each family."""
+    _run(*sample, *scratch, stop, families[None])
 
 
 def improve(
-    sample: Sample,
-    scratch: Scratch,
-    rules: Rules,
-    state: Integers,
-    shakes: int,
-    seed: int,
-    stop: Flags,
-) -> Integers:
-    states = np.stack([state] * 3)
-    _run(sample, scratch, stop, shakes, states, *rules, np.full((3, len(state)), seed, np.int64))
-    best: Integers = states[0]
-    return best
+    sample: Sample, scratch: Scratch, rules: Rules, states: Integers, notes: Integers, stop: Flags
+) -> None:
+    """See `order_moves.improve`."""
+    _run(*sample, *scratch, stop, states, *rules, notes)
 
 
-def _run(sample: Sample, scratch: Scratch, stop: Flags, shakes: int, *more: Any) -> None:
-    """The counterpart of `build._run`. The call releases the GIL."""
-    arrays: tuple[Any, ...] = (*sample, *scratch, stop, *more)
-    if not all(array.flags.c_contiguous for array in arrays):
-        raise ValueError("kernels take contiguous arrays")
-    sizes = (
-        *sample.codes.shape,
-        *sample.moments.shape[:2],
-        len(sample.memo),
-        len(scratch.integers),
-        len(scratch.reals),
-        *more[0].shape[-2:],
-        shakes,
-    )
+def _run(*arrays: Any) -> None:
+    """The counterpart of `entry_point._run`. The call releases the GIL."""
+    for place, (array, (kind, dimensions)) in enumerate(zip(arrays, ARGUMENTS, strict=False)):
+        if array.dtype != kind or array.ndim != dimensions or not array.flags.carray:
+            raise TypeError(
+                f"argument {place} of a kernel must be a writable, contiguous array of "
+                f"{kind.__name__} with {dimensions} dimensions"
+            )
+    sizes = [size for array in arrays for size in array.shape]
     addresses = (ctypes.c_void_p * len(arrays))(*(array.ctypes.data for array in arrays))
-    _loading().result()(addresses, (ctypes.c_int64 * len(sizes))(*sizes))
+    _loading().result()(addresses, (ctypes.c_int64 * len(sizes))(*sizes), len(arrays))
 
 
 def target_machine() -> Any:
@@ -90,7 +87,7 @@ def _loading() -> Future[Any]:
 
     def load() -> None:
         try:
-            loading.set_result(_link())
+            loading.set_result(_entry_point())
         except Exception as error:
             loading.set_exception(error)
 
@@ -98,24 +95,47 @@ def _loading() -> Future[Any]:
     return loading
 
 
-def _link() -> Any:
+def _entry_point() -> Any:
+    try:
+        return link(_kept_code())
+    except Exception:  # Whatever went wrong in the private parts of Numba or LLVM.
+        _falling_back.set()
+    from assistant.learning.kernels.entry_point import compile_entry_point
+
+    plain = compile_entry_point()
+    return _function_at(plain.address, plain)
+
+
+def _kept_code() -> bytes:
+    import llvmlite
     import llvmlite.binding as llvm
 
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     processor = llvm.get_process_triple() + llvm.get_host_cpu_features().flatten()
     # Machines that share a home folder may differ in processor, so each kind has its own file.
     name = f"kernels-{zlib.crc32(processor.encode()):08x}.o"
-    code = compiled_once(name, sorted(_PACKAGE.glob("*.py")), processor, compiled)
+    version = processor + llvmlite.__version__
+    return compiled_once(name, sorted(_PACKAGE.glob("*.py")), version, compiled)
+
+
+def link(code: bytes) -> Any:
+    import llvmlite.binding as llvm
+
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    prototype = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
-    function: Any = prototype(engine.get_function_address(ENTRY))
-    function.engine = engine  # The code lives only as long as its engine.
+    return _function_at(engine.get_function_address(ENTRY), engine)
+
+
+def _function_at(address: int, owner: object) -> Any:
+    if not address:
+        raise RuntimeError("the machine code has no entry point")
+    function: Any = _PROTOTYPE(address)
+    function.owner = owner  # The code lives only as long as this does.
     return function
 
 
 def compiled() -> bytes:
     _compiling.set()
     # Numba would optimise each kernel again with every caller; `build` does it once, for all.
-    settings = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0"}
+    settings = {"NUMBA_OPT": "0", "NUMBA_DISABLE_JIT": "0", "NUMBA_BOUNDSCHECK": "0", BUILDING: "1"}
     return run_module("assistant.learning.kernels.build", settings=settings)

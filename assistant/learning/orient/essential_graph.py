@@ -1,17 +1,22 @@
-"""Which directions of a DAG are fixed, by what, and how the others are drawn."""
+"""Which directions of a DAG are fixed, by what, and how the others are drawn.
+
+Colliders and firm knowledge are closed under the four rules of Meek (1995).
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, pairwise
 
 from assistant.model.constraints import Arc, Basis, Constraints
+from assistant.stats.reachability import reachable, shortest_path, successors
 
 Collider = tuple[str, str, str]
 """A cause, the common effect, and another cause that is not linked to the first."""
 
 
 @dataclass(frozen=True)
-class Direction:
+class Orientation:
     basis: Basis
     witnesses: tuple[Arc, ...] = ()
 
@@ -23,7 +28,7 @@ def orient(
     is_shown: Callable[[Collider], bool] = lambda collider: True,
     redraw: bool = True,
     backdrop: frozenset[str] = frozenset(),
-) -> dict[Arc, Direction]:
+) -> dict[Arc, Orientation]:
     """The edges of a DAG whose nodes are in causal `order`, as they are to be drawn.
 
     A collider that the data do not show fixes nothing, and is neither kept nor ruled out.
@@ -39,11 +44,11 @@ def orient(
     return {a: pattern.fixed.get(a) or _unfixed(a, constraints, first) for a in pattern.arcs}
 
 
-def _unfixed(arc: Arc, constraints: Constraints, first: frozenset[str]) -> Direction:
+def _unfixed(arc: Arc, constraints: Constraints, first: frozenset[str]) -> Orientation:
     rank, (cause, effect) = constraints.assumed_rank, arc
     ranked = cause in rank and effect in rank and rank[cause] < rank[effect]
     is_assumed = ranked or (cause in first and effect not in first) or arc in constraints.supposed
-    return Direction(Basis.ASSUMED if is_assumed else Basis.OPEN)
+    return Orientation(Basis.ASSUMED if is_assumed else Basis.OPEN)
 
 
 def _known_basis(arc: Arc, constraints: Constraints) -> Basis | None:
@@ -62,18 +67,19 @@ class _Pattern:
         self.uncaused = constraints.fixed
         self.near: dict[str, list[str]] = {name: [] for name in order}
         self.parents: dict[str, list[str]] = {name: [] for name in order}
-        self.fixed: dict[Arc, Direction] = {}
+        self.fixed: dict[Arc, Orientation] = {}
         self.colliders: set[Collider] = set()
-        self.later: dict[str, set[str]] = {name: set() for name in order}
-        for early, late in constraints.before:
-            if early in self.later and late in self.later:
-                self.later[early].add(late)
+        self.before = constraints.before
         for cause, effect in arcs:
             self.near[cause].append(effect)
             self.near[effect].append(cause)
             self.parents[effect].append(cause)
             if basis := _known_basis((cause, effect), constraints):
-                self.fixed[cause, effect] = Direction(basis)
+                self.fixed[cause, effect] = Orientation(basis)
+
+    @cached_property
+    def later(self) -> dict[str, list[str]]:
+        return successors(self.before)
 
     def fix_colliders(self, is_shown: Callable[[Collider], bool]) -> None:
         known = set(self.fixed)
@@ -90,7 +96,7 @@ class _Pattern:
                 for arc, witness in (arcs, arcs[::-1]):
                     if arc not in known:
                         seen = self.fixed[arc].witnesses if arc in self.fixed else ()
-                        self.fixed[arc] = Direction(Basis.DATA, (*seen, witness))
+                        self.fixed[arc] = Orientation(Basis.DATA, (*seen, witness))
 
     def close(self) -> None:
         """Applies Meek's rules until they fix nothing more."""
@@ -99,7 +105,7 @@ class _Pattern:
             size = len(self.fixed)
             for arc in self._undecided():
                 if reasons := next(self._reasons(*arc), None):
-                    self.fixed[arc] = Direction(Basis.IMPLIED, reasons)
+                    self.fixed[arc] = Orientation(Basis.IMPLIED, reasons)
 
     def _undecided(self) -> list[Arc]:
         """An edge between two attributes that nothing causes is no arrow, so nothing implies it."""
@@ -130,16 +136,33 @@ class _Pattern:
 
     def fix_by_order(self) -> None:
         """Fixes arcs whose reverse would force a path from a later attribute to an earlier one."""
-        for cause, effect in self._undecided():
-            if not self._extend({}, (effect, cause)):
-                self.fixed[cause, effect] = Direction(Basis.IMPLIED)
+        undecided = self._undecided()
+        if not undecided:
+            return
+        possible = self._possible_arcs()
+        ahead, behind = successors(possible), successors(arc[::-1] for arc in possible)
+        beside = successors([*undecided, *(arc[::-1] for arc in undecided)])
+        at_risk: dict[str, bool] = {}
+        for cause, effect in undecided:
+            # Turning an arc can only force the undecided arcs that it is connected with.
+            if cause not in at_risk:
+                above, below = ({cause, *reachable(each, cause)} for each in (behind, ahead))
+                clash = any(not above.isdisjoint(self.later.get(name, ())) for name in below)
+                at_risk |= dict.fromkeys((cause, *reachable(beside, cause)), clash)
+            if at_risk[cause] and not self._extend({}, (effect, cause)):
+                self.fixed[cause, effect] = Orientation(Basis.IMPLIED)
+
+    def _possible_arcs(self) -> list[Arc]:
+        """Each edge in every direction that goes against no fixed arc."""
+        both = ((name, other) for name, near in self.near.items() for other in near)
+        return [arc for arc in both if arc[::-1] not in self.fixed]
 
     def _extend(self, rank: Mapping[str, int], *also: Arc) -> dict[str, int] | None:
         """Positions in an order that keeps the fixed arcs and adds no collider, if there is one.
 
         Takes away one possible last node at a time (Dor and Tarsi, 1992), the highest rank first.
         """
-        after = {name: set(later) for name, later in self.later.items()}
+        after = {name: set(self.later.get(name, ())) for name in self.order}
         for cause, effect in (*self.fixed, *also):
             after[cause].add(effect)
         left = dict.fromkeys(sorted(self.order, key=lambda name: rank.get(name, 0)))
@@ -159,17 +182,6 @@ class _Pattern:
             places[last] = len(left)
         return places
 
-    def _route(self, start: str, end: str) -> list[Arc]:
-        """A shortest path that goes against no fixed arc."""
-        routes: dict[str, list[Arc]] = {start: []}
-        queue = [start]
-        for name in queue:
-            for other in self.near.get(name, ()):
-                if other not in routes and (other, name) not in self.fixed:
-                    routes[other] = [*routes[name], (name, other)]
-                    queue.append(other)
-        return routes.get(end, [])
-
     def redraw(
         self, rank: Mapping[str, int], supposed: tuple[Arc, ...], first: frozenset[str]
     ) -> None:
@@ -182,7 +194,9 @@ class _Pattern:
             for other in self.near[name]
             if other not in first and (other, name) not in self.fixed
         ]
-        for route in outward + sorted((self._route(*pair) for pair in supposed), key=len):
+        ahead = successors(self._possible_arcs())
+        routes = (list(pairwise(shortest_path(ahead, *pair))) for pair in supposed)
+        for route in outward + sorted(routes, key=len):
             new = [arc for arc in route if arc not in self.fixed and arc not in wanted]
             if new and self._extend(rank, *wanted, *new):
                 wanted += new

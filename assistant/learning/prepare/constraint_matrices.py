@@ -1,5 +1,6 @@
 """Firm constraints as matrices over the learner's variables."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +9,7 @@ from assistant.learning.kernels.kernel_arrays import Flags
 from assistant.model.constraints import Arc, Constraints
 from assistant.model.errors import InputError
 from assistant.model.table import Integers
+from assistant.stats.reachability import closure_matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,30 +24,42 @@ class Knowledge:
     def barring(self, pairs: Flags) -> "Knowledge":
         return replace(self, allowed=self.allowed & ~(pairs | pairs.T) | self.required)
 
+    def requiring(self, parents: Flags) -> "Knowledge":
+        precedes = closure_matrix(self.precedes | parents.T)
+        return Knowledge(self.allowed & ~precedes | parents, self.required | parents, precedes)
+
     def admits(self, parents: Flags) -> bool:
         fits = not (parents & ~self.allowed).any() and not (self.required & ~parents).any()
-        return fits and not closure(self.precedes | parents.T).diagonal().any()
+        return fits and not closure_matrix(self.precedes | parents.T).diagonal().any()
 
     def in_order(self, order: Integers, parents: Flags | None = None) -> Integers:
         """The order, with each variable held back until all that must precede it have come."""
-        reach = self.precedes if parents is None else closure(self.precedes | parents.T)
-        places = np.argsort(order)
-        latest = np.maximum(places, (reach * places[:, None]).max(axis=0))
-        return np.lexsort((places, reach.sum(axis=0), latest))
+        reach = self.precedes if parents is None else closure_matrix(self.precedes | parents.T)
+        return _held_back(order, reach)
+
+    def pulled_forward(self, order: Integers) -> Integers:
+        """The order, with each variable brought ahead of all that must follow it."""
+        return _held_back(order[::-1], self.precedes.T)[::-1]
+
+
+def _held_back(order: Integers, reach: Flags) -> Integers:
+    places = np.argsort(order)
+    latest = np.maximum(places, (reach * places[:, None]).max(axis=0))
+    return np.lexsort((places, reach.sum(axis=0), latest))
 
 
 def firm_knowledge(names: tuple[str, ...], constraints: Constraints) -> Knowledge:
     place = {name: index for index, name in enumerate(names)}
 
-    def matrix(arcs: frozenset[Arc]) -> Flags:
+    def matrix(arcs: Iterable[Arc]) -> Flags:
         flags = np.zeros((len(names), len(names)), dtype=np.bool_)
-        for cause, effect in arcs:
-            if cause in place and effect in place:
-                flags[place[cause], place[effect]] = True
+        ends = np.array([place.get(name, -1) for arc in arcs for name in arc], dtype=np.int64)
+        pairs = ends.reshape(-1, 2)
+        flags[*pairs[(pairs >= 0).all(axis=1)].T] = True
         return flags
 
     required = matrix(constraints.required)
-    precedes = closure(matrix(frozenset(constraints.before)) | required)
+    precedes = closure_matrix(matrix(constraints.before) | required)
     if precedes.diagonal().any():
         circle = ", ".join(sorted(names[each] for each in np.flatnonzero(precedes.diagonal())))
         raise InputError(f"What is known about the order of {circle} runs in a circle.")
@@ -56,10 +70,3 @@ def firm_knowledge(names: tuple[str, ...], constraints: Constraints) -> Knowledg
     # Two fixed attributes may go together, as sex and age do, and an edge must say so.
     allowed[fixed] &= fixed & ~randomised
     return Knowledge(allowed | required.T, required.T.copy(), precedes)
-
-
-def closure(arcs: Flags) -> Flags:
-    reach = arcs.copy()
-    for middle in np.flatnonzero(arcs.any(axis=0) & arcs.any(axis=1)):
-        reach[reach[:, middle]] |= reach[middle]
-    return reach

@@ -8,11 +8,15 @@ import numpy as np
 from assistant.learning.kernels.kernel_arrays import MOST_LEVELS, Codes
 from assistant.learning.prepare.canonical_order import canonical_order, labels_of, renumber
 from assistant.model.progress import Monitor
-from assistant.model.table import Column, Floats, Integers, Kind, Table
+from assistant.model.table import Column, Floats, Grouping, Integers, Kind, Table
 from assistant.stats.distributions import normal_quantiles
 from assistant.stats.row_partitions import clusters_of, is_constant_in
+from assistant.stats.row_structure import is_clock
 
 _MOST_RANKS = 8192
+"""Finer ranks would change no score, and codes must fit in 16 bits."""
+_MOST_BENDS, _FEWEST_BENDS, _TERMS_IN_ALL = 12, 3, 1200
+"""The covariances of all terms are kept, so the numbers of a wide table get fewer bends each."""
 _SPARSE = 0.6
 """An attribute is sparse if fewer of the units than this have it."""
 _RARE = 3
@@ -35,10 +39,22 @@ class Variable:
     """The code of a gap."""
     is_grouping: bool = False
     is_clock: bool = False
+    line: Floats | None = None
+    """By code, the normal scores of a number that is scored as a category."""
 
     def leading(self, most: int) -> Floats:
         """A number's first terms, or all of a category's."""
         return self.terms if self.levels else self.terms[:, :most]
+
+
+@dataclass(frozen=True, eq=False)
+class Product:
+    """A regression term for `child`: the product of a centred column of each of two variables."""
+
+    child: int
+    factors: tuple[int, int]
+    columns: tuple[Floats, Floats]
+    """By code."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +64,7 @@ class Data:
     """By variable and row; -1 is a gap."""
     groupings: tuple[Integers, ...] = ()
     clock: Floats | None = None
+    products: tuple[Product, ...] = ()
 
     @property
     def rows(self) -> int:
@@ -58,6 +75,10 @@ class Data:
         return tuple(variable.name for variable in self.variables)
 
     @cached_property
+    def has_numbers(self) -> bool:
+        return not all(variable.levels for variable in self.variables)
+
+    @cached_property
     def backdrop(self) -> frozenset[str]:
         return frozenset(each.name for each in self.variables if each.is_grouping or each.is_clock)
 
@@ -65,13 +86,12 @@ class Data:
     def gappy(self) -> tuple[bool, ...]:
         return tuple(bool(row.min(initial=0) < 0) for row in self.codes)
 
-    def terms(self, variable: int, rows: Integers | slice = slice(None)) -> Floats:
-        return self.variables[variable].terms.take(self.codes[variable, rows], axis=0)
-
     def cases(self, *ends: int) -> int:
         """The instances that have all these values, of the class that has fewest."""
-        known = (self.codes[list(ends)] >= 0).all(axis=0)
         owners = [each for end in ends if (each := self.variables[end].owners) is not None]
+        if not owners and not any(self.gappy[end] for end in ends):
+            return self.rows
+        known = (self.codes[list(ends)] >= 0).all(axis=0)
         counts = (np.count_nonzero(np.bincount(each[known])) for each in owners)
         return int(min(counts, default=np.count_nonzero(known)))
 
@@ -86,43 +106,68 @@ class Data:
             np.array([self.codes[each].take(rows) for each in chosen]),
             tuple(members[rows] for members in self.groupings),
             None if self.clock is None else self.clock[rows],
+            self.products if variables is None else (),
         )
+
+
+def in_canonical_order(table: Table) -> Table:
+    """The same table, with nothing left in the order of its parts that came from names or files.
+
+    A category with more levels than the score keeps apart becomes a grouping too.
+    """
+    names, rows = canonical_order(table)
+    groupings = [
+        replace(each, members=renumber(clusters_of(each.members[rows]))) for each in table.groupings
+    ]
+    columns = []
+    for column in (table[name] for name in names):
+        owners = None if column.owners is None else renumber(clusters_of(column.owners[rows]))
+        column = replace(column, values=column.values[rows], owners=owners)
+        if column.kind is Kind.CATEGORY:
+            labels = renumber(labels_of(column))
+            values = np.where(labels < 0, np.nan, labels)
+            levels = tuple(map(str, range(labels.max() + 1)))
+            column = replace(column, values=values, levels=levels, ordered=False)
+            if np.count_nonzero(np.bincount(labels + 1)[1:] >= _RARE) >= MOST_LEVELS:
+                groupings.append(Grouping(column.name, renumber(clusters_of(labels))))
+        else:
+            finite = np.where(np.isfinite(column.values), column.values, np.nan)
+            column = replace(column, values=finite)
+        columns.append(column)
+    distinct = {
+        each.members.tobytes(): each
+        for each in reversed(groupings)
+        if 0 < each.members.max() < table.rows - 1
+    }
+    clock = None if table.clock is None or np.isnan(table.clock).all() else table.clock[rows]
+    ordered = tuple(distinct[key] for key in sorted(distinct))
+    return replace(table, columns=tuple(columns), groupings=ordered, clock=clock)
 
 
 def encode(table: Table, monitor: Monitor) -> Data:
-    monitor("Preparing the values")
-    names, rows = canonical_order(table)
-    groupings = [renumber(clusters_of(each.members[rows])) for each in table.groupings]
-    clock = None if table.clock is None or np.isnan(table.clock).all() else table.clock[rows]
-    codes = np.empty((len(names), table.rows), dtype=np.int16)
+    """Of a table that is in canonical order."""
+    groupings = tuple(each.members for each in table.groupings)
+    bends = int(np.clip(_TERMS_IN_ALL // len(table.columns) - 1, _FEWEST_BENDS, _MOST_BENDS))
+    codes = np.empty((len(table.columns), table.rows), dtype=np.int16)
     variables = []
-    for place, name in enumerate(names):
-        monitor("Preparing the values", place, len(names))
-        column = table[name]
-        owners = None if column.owners is None else renumber(clusters_of(column.owners[rows]))
-        column = replace(column, values=column.values[rows], owners=owners)
-        encoder = _category if column.kind is Kind.CATEGORY else _number
-        variable, codes[place] = encoder(column, groupings)
-        variables.append(
-            replace(
-                variable,
-                sparse=bool(np.mean(codes[place] >= 0) < _SPARSE),
-                is_clock=clock is not None and _tells_time(column, clock),
-            )
-        )
-    distinct = {each.tobytes(): each for each in groupings if 0 < each.max() < table.rows - 1}
-    return Data(tuple(variables), codes, tuple(distinct[key] for key in sorted(distinct)), clock)
+    for place, column in enumerate(table.columns):
+        monitor("Preparing the values", place, len(table.columns))
+        if column.kind is Kind.CATEGORY:
+            variable, codes[place] = _category(column, groupings)
+        else:
+            variable, codes[place] = _number(column, groupings, bends)
+        sparse = bool(np.mean(codes[place] >= 0) < _SPARSE)
+        variables.append(replace(variable, sparse=sparse, is_clock=_tells_time(column, table)))
+    return Data(tuple(variables), codes, groupings, table.clock)
 
 
-def _tells_time(column: Column, clock: Floats) -> bool:
-    """Whether it is the clock in other units, or a coarser reading of it, such as the year."""
-    known = np.isfinite(column.values) & np.isfinite(clock)
-    order = np.argsort(clock[known])
-    steps, ticks = np.diff(column.values[known][order]), np.diff(clock[known][order])
-    if not steps.any() or steps[ticks == 0].any() or steps.min() < 0 < steps.max():
+def _tells_time(column: Column, table: Table) -> bool:
+    if table.clock is None:
         return False
-    coarser = 2 * np.count_nonzero(steps) <= np.count_nonzero(ticks)
-    return bool(coarser or abs(np.corrcoef(column.values[known], clock[known])[0, 1]) > 0.99999)
+    known = np.isfinite(column.values) & np.isfinite(table.clock)
+    return column.name == table.clock_name or (
+        bool(known.any()) and is_clock(column.values[known], table.clock[known])
+    )
 
 
 def _shared(owners: Integers | None, codes: Integers) -> Integers | None:
@@ -130,26 +175,30 @@ def _shared(owners: Integers | None, codes: Integers) -> Integers | None:
     return owners if owners is not None and np.bincount(owners[known]).max(initial=0) > 1 else None
 
 
-def _number(column: Column, groupings: list[Integers]) -> tuple[Variable, Integers]:
+def _number(
+    column: Column, groupings: tuple[Integers, ...], bends: int
+) -> tuple[Variable, Integers]:
     """A number with few values may be a code. Given enough cases, a table fits it either way."""
-    codes, terms = rank_terms(column.values)
-    owners = _shared(column.owners, codes)
-    cases = np.count_nonzero(codes >= 0) if owners is None else len(np.unique(owners[codes >= 0]))
+    ranks, terms = _rank_terms(column.values, bends)
+    owners = _shared(column.owners, ranks)
+    known = ranks >= 0
+    cases = np.count_nonzero(known) if owners is None else len(np.unique(owners[known]))
     if len(terms) > np.clip(cases // _CASES_A_VALUE, 2, _MOST_VALUES):
-        return Variable(column.name, 0, terms, owners), codes
-    return _category(replace(column, values=np.where(codes < 0, np.nan, codes)), groupings)
+        return Variable(column.name, 0, terms, owners), ranks
+    variable, codes = _category(replace(column, values=np.where(known, ranks, np.nan)), groupings)
+    line = np.zeros(variable.levels + 1)  # The last is for a gap.
+    line[codes[known]] = terms[ranks[known], 0]
+    return replace(variable, line=line), codes
 
 
-def _category(column: Column, groupings: list[Integers]) -> tuple[Variable, Integers]:
-    """Pools rare levels. One with too many to keep is added to `groupings` in full."""
+def _category(column: Column, groupings: tuple[Integers, ...]) -> tuple[Variable, Integers]:
+    """Pools rare levels."""
     labels = renumber(labels_of(column))
     known = labels >= 0
     counts = np.bincount(labels[known], minlength=1)
     common = len(counts) if len(counts) <= 2 else int((counts >= _RARE).sum())
     # One code is kept free for the gaps of a sparse variable.
     levels = min(len(counts), common + 1, MOST_LEVELS - 1)
-    if common >= MOST_LEVELS:
-        groupings.append(renumber(clusters_of(labels)))
 
     def names(members: Integers | None) -> bool:
         return (
@@ -165,8 +214,9 @@ def _category(column: Column, groupings: list[Integers]) -> tuple[Variable, Inte
     return variable, np.minimum(labels, levels - 1)
 
 
-def rank_terms(values: Floats) -> tuple[Integers, Floats]:
-    """Each value's rank, and the terms by rank. Ranks take the sting out of skew and outliers."""
+def _rank_terms(values: Floats, most_bends: int) -> tuple[Integers, Floats]:
+    """Each value's rank, and the terms by rank: its normal score, which skew and outliers cannot
+    sway (Liu, Lafferty and Wasserman, 2009), and a cosine series that grows with the cases."""
     known = np.isfinite(values)
     _, ranks, counts = np.unique(values[known], return_inverse=True, return_counts=True)
     if len(counts) > _MOST_RANKS:
@@ -177,7 +227,7 @@ def rank_terms(values: Floats) -> tuple[Integers, Floats]:
     codes[known] = ranks
     shares = (np.cumsum(counts) - counts / 2) / max(len(ranks), 1)
     scores = normal_quantiles(shares)
-    bends = int(np.clip(min(1.2 * len(ranks) ** 0.25, len(counts) - 2), 0, 12))
+    bends = int(np.clip(min(1.2 * len(ranks) ** 0.25, len(counts) - 2), 0, most_bends))
     # Waves over a blend of rank and score reach into the tails, yet stay bounded.
     span = 0.5 * shares + 0.5 * (scores / (2 * np.abs(scores).max(initial=1e-9)) + 0.5)
     waves = np.cos(np.pi * span[:, None] * np.arange(1, bends + 1)[None, :])

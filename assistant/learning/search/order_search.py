@@ -19,8 +19,14 @@ _ROUGH_ROUNDS = 3
 _CHAINS = 2
 """Fixed, so that the result does not depend on the number of cores."""
 _RIVALS = 2
-_FIRST_CANDIDATES = 8
-_MORE_CANDIDATES = 3
+_FIRST_CANDIDATES, _MORE_CANDIDATES = 8, 3
+"""For each child, at the start and after each round (Friedman, Nachman and Pe'er, 1999)."""
+SEARCH_WORK, REPAIR_WORK, RESAMPLE_WORK = 6_000_000, 1_500_000, 150_000
+"""For one climb, in the steps that `regression_evidence` counts. A sparse graph settles sooner.
+A dense one has countless orders that fit about equally well, and more work only trades one for
+another."""
+_VARIABLES_PER_WORK = 100
+"""A wider table is allowed more work in proportion."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +56,45 @@ def search(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
     return _best_climb(scorer, knowledge, dag, job, 0)
 
 
-def polish(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
-    """The search, taken up again from a graph that is nearly right."""
+def with_weak_edges(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Floats, job: Job) -> Dag:
+    """The search taken up again, among the pairs of which the graph leaves a trace.
+
+    `alone` is what each pair gains with nothing held fixed.
+    """
+    dag = replace(dag, candidates=dag.parents | dag.parents.T)
+    dag = _with_traces(scorer, knowledge, dag, np.ones(scorer.size, dtype=np.bool_), job)
+    # A trace that only shows once a parent is held fixed may belong to that parent instead.
+    candidates = dag.candidates.copy()
+    for child, other in np.argwhere(dag.candidates & ~_is_trace(scorer, alone)).tolist():
+        if dag.parents[child].any():
+            parent = np.where(dag.parents[child], alone[other], -np.inf).argmax()
+            if alone[other, parent] > alone[other, child]:
+                candidates[other, parent] = candidates[parent, other] = True
+    dag = replace(dag, candidates=candidates)
     if scorer.size <= EXHAUSTIVE:
-        return _exhaustive(scorer, knowledge, job)
-    dag = refine(scorer, knowledge, dag, job, scorer.size // 2 if scorer.sketch is scorer else 0)
-    return _best_climb(scorer, knowledge, dag, job, 0)
+        return _exhaustive(scorer, knowledge.barring(~dag.candidates), job)
+    return _best_climb(scorer, knowledge, dag, job, _shakes(scorer, scorer.size // 2))
+
+
+def repair(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
+    """A graph that obeys more knowledge than `dag` was found under, and is otherwise like it.
+
+    Only variables whose edges must change are moved, and then those that the moves disturb.
+    """
+    if scorer.size <= EXHAUSTIVE:
+        return _exhaustive(scorer, knowledge.barring(~dag.candidates), job)
+    orders = knowledge.in_order(dag.order), knowledge.pulled_forward(dag.order)
+
+    def mend(seed: int) -> tuple[int, Dag]:
+        start = replace(dag, order=orders[seed])
+        focus = _ends(_legal_parents(knowledge, start) != dag.parents)
+        shakes = _shakes(scorer, min(4 * int(focus.sum()), 2 * scorer.size))
+        found = climb(scorer, knowledge, start, shakes, job, seed, REPAIR_WORK, focus)[1]
+        changed = (found.parents != dag.parents).any(axis=1) | focus
+        found = _with_traces(scorer, knowledge, found, changed, job)
+        return climb(scorer, knowledge, found, shakes // 4, job, seed, REPAIR_WORK // 2, focus)
+
+    return max(job.map(mend, range(len(orders))), key=lambda result: result[0])[1]
 
 
 def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: Job) -> list[Dag]:
@@ -65,8 +104,10 @@ def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: Job) -> list[Da
     def afresh(seed: int) -> Dag:
         order = knowledge.in_order(np.random.default_rng(seed).permutation(scorer.size))
         dag = Dag(order, best.parents | best.parents.T, best.candidates)
-        dag = climb(rough, knowledge, dag, scorer.size, job, seed)[1]
-        return climb(scorer, knowledge, dag, scorer.size // 4, job, seed)[1]
+        dag = climb(rough, knowledge, dag, scorer.size, job, seed, REPAIR_WORK)[1]
+        if rough is scorer:
+            return dag
+        return climb(scorer, knowledge, dag, scorer.size // 4, job, seed, REPAIR_WORK // 4)[1]
 
     return job.map(afresh, range(_RIVALS))
 
@@ -74,7 +115,20 @@ def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: Job) -> list[Da
 def first_guess(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
     alone = scorer.gains(np.zeros_like(knowledge.allowed), knowledge.allowed, job)
     order = np.argsort(knowledge.precedes.sum(axis=0), kind="stable")
-    return Dag(order, knowledge.required, _most_promising(alone, _FIRST_CANDIDATES, scorer.cost))
+    candidates = _most_promising(alone, _FIRST_CANDIDATES, scorer.cost) | _in_products(scorer)
+    return Dag(order, knowledge.required, candidates)
+
+
+def gains_alone(scorer: Scorer, job: Job) -> Floats:
+    """What each pair gains with nothing held fixed, from the end that shows it best."""
+    others = ~np.eye(scorer.size, dtype=np.bool_)
+    gains = scorer.gains(np.zeros_like(others), others, job)
+    return np.maximum(gains, gains.T)
+
+
+def related_pairs(scorer: Scorer, alone: Floats) -> Flags:
+    """Those that show a trace of a link by themselves, or that meet in a product."""
+    return _is_trace(scorer, alone) | _in_products(scorer)
 
 
 def refine(
@@ -96,6 +150,34 @@ def _best_climb(
     return max(results, key=lambda result: result[0])[1]
 
 
+def _shakes(scorer: Scorer, wanted: int) -> int:
+    """None on a long table, where each new family takes a pass over all the rows."""
+    return wanted if scorer.sketch is scorer else 0
+
+
+def _ends(arcs: Flags) -> Flags:
+    return np.asarray(arcs.any(axis=0) | arcs.any(axis=1))
+
+
+def _in_products(scorer: Scorer) -> Flags:
+    pairs = np.zeros((scorer.size, scorer.size), dtype=np.bool_)
+    for each in scorer.data.products:
+        pairs[each.child, list(each.factors)] = True
+    return pairs | pairs.T
+
+
+def _is_trace(scorer: Scorer, gains: Floats) -> Flags:
+    """An edge that would pay at half the cost of an edge."""
+    return gains > -scorer.cost / 2
+
+
+def _with_traces(scorer: Scorer, knowledge: Knowledge, dag: Dag, children: Flags, job: Job) -> Dag:
+    places = np.argsort(dag.order)
+    wanted = knowledge.allowed & ~dag.candidates & (places[:, None] > places) & children[:, None]
+    traces = _is_trace(scorer, scorer.gains(dag.parents, wanted, job))
+    return replace(dag, candidates=dag.candidates | traces | traces.T)
+
+
 def _most_promising(gains: Floats, count: int, cost: float) -> Flags:
     best = np.argsort(-gains, axis=1, kind="stable")[:, :count]
     chosen = np.zeros(gains.shape, dtype=np.bool_)
@@ -104,18 +186,36 @@ def _most_promising(gains: Floats, count: int, cost: float) -> Flags:
     return chosen | chosen.T
 
 
-def climb(
-    scorer: Scorer, knowledge: Knowledge, dag: Dag, shakes: int, job: Job, seed: int
-) -> tuple[int, Dag]:
-    """One chain of local search, with the score that it reached."""
-    arcs = (knowledge.allowed & dag.candidates).astype(np.int8)
-    arcs[knowledge.required] = kernel_arrays.REQUIRED
+def _legal_parents(knowledge: Knowledge, dag: Dag) -> Flags:
     places = np.argsort(dag.order)
-    parents = dag.parents & (arcs != kernel_arrays.BARRED) & (places[:, None] > places)
-    state = scorer.pack(np.arange(scorer.size), parents | knowledge.required)
+    legal = knowledge.allowed & dag.candidates & (places[:, None] > places)
+    return np.asarray(dag.parents & legal | knowledge.required)
+
+
+def climb(
+    scorer: Scorer,
+    knowledge: Knowledge,
+    dag: Dag,
+    shakes: int,
+    job: Job,
+    seed: int,
+    work: int = SEARCH_WORK,
+    focus: Flags | None = None,
+) -> tuple[int, Dag]:
+    """One chain of local search, with the score that it reached. It moves the variables in
+    `focus` first, or else all of them."""
+    arcs = (knowledge.allowed & dag.candidates).astype(np.int8, order="C")
+    arcs[knowledge.required] = kernel_arrays.REQUIRED
+    state = scorer.pack(np.arange(scorer.size), _legal_parents(knowledge, dag))
     state[:, kernel_arrays.ORDER] = dag.order
-    rules = Rules(arcs, knowledge.precedes)
-    best = improve(scorer.sample, scorer.scratch, rules, state, shakes, seed, job.stop)
+    states, notes = np.stack([state] * 3), np.zeros((4, scorer.size), dtype=np.int64)
+    notes[kernel_arrays.PENDING] = True if focus is None else focus
+    notes[kernel_arrays.SEED] = seed
+    scratch = scorer.scratch
+    scratch.effort[kernel_arrays.WORK_LEFT] = work * max(1, scorer.size / _VARIABLES_PER_WORK)
+    scratch.effort[kernel_arrays.SHAKES] = shakes
+    improve(scorer.sample, scratch, Rules(arcs, knowledge.precedes), states, notes, job.stop)
+    best = states[0]
     found = Dag(best[:, kernel_arrays.ORDER], scorer.unpack(best), dag.candidates)
     return int(best[:, kernel_arrays.SCORE].sum()), found
 
@@ -137,7 +237,7 @@ def _exhaustive(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
     order = np.array(best[-1][1], dtype=np.int64)
     parents = np.zeros_like(knowledge.allowed)
     parents[order] = members[choices[order, np.cumsum(1 << order) - (1 << order)]]
-    return Dag(order, parents, ~np.eye(size, dtype=np.bool_))
+    return Dag(order, parents, knowledge.allowed | knowledge.allowed.T)
 
 
 def _best_within(
@@ -148,7 +248,7 @@ def _best_within(
         ~(~knowledge.allowed @ members.T | knowledge.required @ ~members.T)
     )
     scores = np.full((scorer.size, len(members)), -np.inf)
-    scores[children, subsets] = scorer.scores(children, members[subsets], job)
+    scores[children, subsets] = scorer.scores(scorer.pack(children, members[subsets]), job)
     choices = np.tile(np.arange(len(members)), (scorer.size, 1))
     for variable in range(scorer.size):
         larger = np.flatnonzero(members[:, variable])

@@ -16,6 +16,9 @@ from assistant.model.table import Floats, Integers
 
 _CHUNK = 8192
 _SKETCH_ROWS = 15_000
+"""Enough to show which way a search should go."""
+_EDGE_COST, _FEWEST_VARIABLES = 0.9, 5
+"""Nats for each log of the number of variables, as in the extended BIC (Chen and Chen, 2008)."""
 _TOLL = 2e-4
 """Nats for each row. No model of numbers is exact, and many rows would show up its flaws."""
 _STRICT_TOLL = 5e-3
@@ -30,24 +33,27 @@ def _keys(variables: int) -> Integers:
 
 
 class Scorer:
-    def __init__(self, data: Data, among: int = 0, memo: int = 512) -> None:
-        """`among` is the study's number of variables, if these are only some of them.
-
-        `memo` is about how many scores to keep for each pair of variables.
-        """
+    def __init__(self, data: Data, memo: int = 512) -> None:
+        """`memo` is about how many scores to keep for each pair of variables."""
         self.data = data
         self.size = len(data.variables)
-        self.cost = 0.9 * log(max(among or self.size, 5))
-        """Nats that an edge must earn: the more pairs there are, the more look linked by chance."""
+        self.cost = _EDGE_COST * log(max(self.size, _FEWEST_VARIABLES))
+        """Nats that an edge must earn: the more pairs there are, the more look linked by luck."""
         self._memo_size = 1 << min((memo * self.size**2).bit_length(), 21)
-        self.sample = _sample(data, np.array([self.cost, _TOLL, 1]), self._memo_size)
-        self._variants: dict[int, Scorer] = {}
+        settings = np.array([self.cost, _TOLL, kernel_arrays.THOROUGH])
+        self.sample = _sample(data, settings, self._memo_size, data.has_numbers)
+        self._variants: dict[tuple[int, float], Scorer] = {}
 
     @property
     def rough(self) -> "Scorer":
         """Scores without the slower local model: enough to find the way."""
         categories = sum(each.levels > 1 for each in self.data.variables)
-        return self._variant(kernel_arrays.THOROUGH, 0) if categories > 2 else self
+        return self._variant(kernel_arrays.MODELS, kernel_arrays.ROUGH) if categories > 2 else self
+
+    @property
+    def straight(self) -> "Scorer":
+        """Scores by linear regression alone, which are the same from either end of an edge."""
+        return self._variant(kernel_arrays.MODELS, kernel_arrays.STRAIGHT)
 
     @property
     def strict(self) -> "Scorer":
@@ -61,13 +67,18 @@ class Scorer:
         return Scorer(self.data.take(np.arange(_SKETCH_ROWS))) if long else self
 
     def _variant(self, setting: int, value: float) -> "Scorer":
-        if setting not in self._variants:
+        if (setting, value) not in self._variants:
             settings = self.sample.settings.copy()
             settings[setting] = value
-            variant = self._variants[setting] = copy(self)
+            variant = copy(self)
             variant.sample = self.sample._replace(memo=_memo(self._memo_size), settings=settings)
+            if settings[kernel_arrays.MODELS] == kernel_arrays.STRAIGHT:
+                variant.sample = variant.sample._replace(memo=_memo(1))  # Quicker to work out.
+                if not self.data.has_numbers:
+                    variant.sample = _sample(self.data, settings, 1, True)
             variant._variants, variant.sketch = {}, variant
-        return self._variants[setting]
+            self._variants[setting, value] = variant
+        return self._variants[setting, value]
 
     @property
     def scratch(self) -> Scratch:
@@ -81,7 +92,9 @@ class Scorer:
         reals = (2 * kernel_arrays.MOST_LEVELS + 2) * rows + 2 * (kernel_arrays.MOST_TERMS + 1) ** 2
         if getattr(_local, "rows", -1) < rows:
             _local.rows = rows
-            _local.scratch = Scratch(np.zeros(integers, dtype=np.int32), np.empty(reals))
+            _local.scratch = Scratch(
+                np.zeros(integers, dtype=np.int32), np.empty(reals), np.zeros(2, dtype=np.int64)
+            )
         scratch: Scratch = _local.scratch
         return scratch
 
@@ -99,6 +112,14 @@ class Scorer:
         )
         return families
 
+    def toggled(self, families: Integers, members: Integers) -> Integers:
+        """Each packed family with one parent added, or taken away if it is there."""
+        changed = families.copy()
+        changed[:, kernel_arrays.KEY] ^= self.sample.keys[changed[:, kernel_arrays.ORDER], members]
+        words = kernel_arrays.PARENTS + (members >> 6)
+        changed[np.arange(len(changed)), words] ^= 1 << (members & 63)
+        return changed
+
     def unpack(self, families: Integers) -> Flags:
         members = np.arange(self.size)
         parents: Flags = (
@@ -106,9 +127,8 @@ class Scorer:
         )
         return parents
 
-    def scores(self, children: Integers, parents: Flags, job: Job) -> Floats:
-        """In nats, for each child with its row of parents."""
-        families = self.pack(children, parents)
+    def scores(self, families: Integers, job: Job) -> Floats:
+        """In nats."""
 
         def score(part: Integers) -> None:
             score_families(self.sample, self.scratch, part, job.stop)
@@ -122,11 +142,10 @@ class Scorer:
     def gains(self, parents: Flags, wanted: Flags, job: Job) -> Floats:
         """By child and parent, what each wanted arc adds to the child's other parents."""
         children, others = np.nonzero(wanted)
-        changed = parents[children]
-        changed[np.arange(len(children)), others] ^= True
-        now = self.scores(np.arange(self.size), parents, job)
+        families = self.pack(np.arange(self.size), parents)
+        changed = self.scores(self.toggled(families[children], others), job)
         gains = np.full(parents.shape, -np.inf)
-        gains[children, others] = self.scores(children, changed, job) - now[children]
+        gains[children, others] = changed - self.scores(families, job)[children]
         return np.where(parents & wanted, -gains, gains)
 
 
@@ -134,10 +153,9 @@ def _memo(size: int) -> Integers:
     return np.zeros((size, 2), dtype=np.int64)
 
 
-def _sample(data: Data, settings: Floats, memo_size: int) -> Sample:
+def _sample(data: Data, settings: Floats, memo_size: int, regresses: bool) -> Sample:
     views, view_of = _views(data)
     lengths = np.array([view.rows for view in views])
-    numbers = any(not variable.levels for variable in data.variables)
     terms = np.array([variable.terms.shape[1] for variable in data.variables])
     shapes = np.empty((len(terms), 6), dtype=np.int64)
     shapes[:, kernel_arrays.LEVELS] = [variable.levels for variable in data.variables]
@@ -146,10 +164,17 @@ def _sample(data: Data, settings: Floats, memo_size: int) -> Sample:
     shapes[:, kernel_arrays.VIEW] = view_of
     shapes[:, kernel_arrays.FIRST_ROW] = (np.cumsum(lengths) - lengths)[view_of]
     shapes[:, kernel_arrays.ROWS] = lengths[view_of]
+    products = np.full((len(terms), kernel_arrays.MOST_PRODUCTS, 3), -1)
+    for term, each in enumerate(data.products, int(terms.sum())):
+        products[each.child, np.count_nonzero(products[each.child, :, 0] >= 0)] = (
+            *each.factors,
+            term,
+        )
     return Sample(
         np.concatenate([view.codes for view in views], axis=1),
         shapes,
-        np.array([_moments(view) for view in views]) if numbers else np.zeros((1, 1, 1)),
+        np.array([_moments(view) for view in views]) if regresses else np.zeros((1, 1, 1)),
+        products,
         _keys(len(terms)),
         _memo(memo_size),
         settings,
@@ -177,11 +202,19 @@ def _views(data: Data) -> tuple[list[Data], list[int]]:
 
 
 def _moments(data: Data) -> Floats:
-    width = sum(variable.terms.shape[1] for variable in data.variables)
-    products, sums = np.zeros((width, width)), np.zeros(width)
+    """The covariances of the variables' terms, followed by the products."""
+    tables = [np.ascontiguousarray(variable.terms.T) for variable in data.variables]
+    ends = np.cumsum([len(table) for table in tables]).tolist()
+    width = ends[-1] + len(data.products)
+    squares, sums = np.zeros((width, width)), np.zeros(width)
     for start in range(0, data.rows, _CHUNK):
-        rows = slice(start, start + _CHUNK)
-        terms = np.hstack([data.terms(each, rows) for each in range(len(data.variables))])
-        products += terms.T @ terms
-        sums += terms.sum(axis=0)
-    return np.asarray((products - np.outer(sums, sums) / data.rows) / data.rows)
+        codes = data.codes[:, start : start + _CHUNK].astype(np.intp)
+        terms = np.empty((width, codes.shape[1]))
+        for table, end, column in zip(tables, ends, codes, strict=True):
+            table.take(column, axis=1, out=terms[end - len(table) : end], mode="clip")
+        for term, each in enumerate(data.products, ends[-1]):
+            one, other = each.factors
+            terms[term] = each.columns[0][codes[one]] * each.columns[1][codes[other]]
+        squares += terms @ terms.T
+        sums += terms.sum(axis=1)
+    return np.asarray((squares - np.outer(sums, sums) / data.rows) / data.rows)
