@@ -135,6 +135,12 @@ WORLDS = {
         levels=2,
         binary=True,
     ),
+    "Risk by dose": World(
+        _dose,
+        _relay,
+        lambda c, x, m: expit(-1 + 0.6 * x + 0.5 * m + 0.5 * c.z),
+        binary=True,
+    ),
     "Cases in sites": World(
         lambda c: _dose(c) + c.site,
         _relay,
@@ -190,7 +196,8 @@ def trial(world: World, study: Study) -> Iterator[tuple[str, bool]]:
         for each in found.contrasts if isinstance(found, said.Contrasts) else ():
             yield "Contrasts", covers(each.size, change(each.size))
             if each.ratio:
-                risks = np.array([true_means(world, x)[-1] for x in (0.0, 1.0)])
+                ends = float(each.size.start), float(each.size.end)
+                risks = np.array([true_means(world, x)[-1] for x in ends])
                 risks /= 1 - risks if statistic is Statistic.ODDS_RATIO else 1
                 yield "Ratios", each.ratio[1] <= risks[1] / risks[0] <= each.ratio[2]
     if isinstance(found := ask(Verb.SUBGROUPS, names=("kind",)), said.Subgroups):

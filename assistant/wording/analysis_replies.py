@@ -280,7 +280,8 @@ def _mediation(reply: Mediation) -> Parts:
     yield Line(
         f"The split assumes that the order is {reply.cause}, {through}, {reply.effect}; that "
         f"nothing else, unless adjusted for, causes both {through} and {reply.effect} (randomising "
-        f"{reply.cause} does not ensure this); and that there is little error in measuring {through}.",
+        f"{reply.cause} does not ensure this); and that there is little error in measuring "
+        f"{through}.",
         Tone.DETAIL,
     )
     if reply.unordered:

@@ -93,7 +93,7 @@ def _shape(reply: DoseResponse, what: str) -> str:
     slopes = f"{early} per {size.cause_measure or 'unit'} at the low end, {late} at the high end"
     match reply.shape:
         case CurveShape.STRAIGHT:
-            bend = "only a slight bend" if reply.p_value < ALPHA else "no clear bend"
+            bend = "a slight bend at most" if reply.p_value < ALPHA else "no clear bend"
             test = f"{bend} ({p_text(reply.p_value)})"
             return f"The curve is straight: {moves} steadily with {reply.cause}, with {test}."
         case CurveShape.PEAKS:

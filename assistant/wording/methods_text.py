@@ -30,7 +30,7 @@ _REASONS = {
     Motive.TREND: "both drift over time",
     Motive.SEASON: "both follow the same cycle",
     Motive.PAST: "both carry over from one moment to the next",
-    Motive.MEDIATOR: "it may lie on the way from {cause} to {effect}, and so carry the effect",
+    Motive.MEDIATOR: "it may come after {cause}, and so carry some of the effect",
     Motive.COMMON_EFFECT: "it may be a consequence, and holding one fixed can make a false link",
     Motive.COPY: "a near copy of {cause} or of {effect}",
     Motive.DERIVED: "tied to {cause} or {effect} by a formula",

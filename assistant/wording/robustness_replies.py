@@ -66,7 +66,9 @@ def _robustness(reply: Robustness) -> Parts:
 
 def _case_name(label: str) -> str:
     """A label is an IRI, or several keys; each IRI is cut to its last part."""
-    return _IRI.sub(lambda found: local_name(f"<{found[0]}>") or found[0], label).replace("row_", "row ")
+    return _IRI.sub(lambda found: local_name(f"<{found[0]}>") or found[0], label).replace(
+        "row_", "row "
+    )
 
 
 def _standing(reply: Robustness) -> str:

@@ -99,7 +99,9 @@ def test_the_next_study_starts_from_what_the_expert_said_and_nothing_else(ask):
     ask(["bakery.ttl"], QUESTION, *statements, renaming, files=["guided.ttl"])
 
     assert bases(guided)["yeast dose", "baker"] == "expert"
-    assert ask(["bakery.ttl", "guided.ttl"], QUESTION) == guided
+    assert ask(["bakery.ttl", "guided.ttl"], QUESTION) == guided | {
+        "findings_files": ["guided.ttl"]
+    }
     assert ask(["bakery.ttl", "unaided.ttl"], QUESTION) == unaided != guided
 
 

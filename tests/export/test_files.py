@@ -73,13 +73,13 @@ def test_no_name_becomes_markdown_at_the_start_of_a_line(exported, name):
     study = full_study(("flour", name, *ORDINARY[2:]))
     page = page_of(exported(study, ".md"))
     assert page.tags == page_of(exported(full_study(), ".md")).tags
-    assert f"\n{name} → volume: " in page.text
+    assert f"\n{name} on volume: " in page.text
 
 
 def test_the_html_report_draws_by_itself_and_fetches_nothing():
     html = export.report_html(full_study())
     page = Page(html)
-    assert page.tags.count("svg") == len(["graph", "effect", *ORDINARY])
+    assert page.tags.count("svg") == len(["graph", "data", *ORDINARY])
     assert not page.attributes & {"src", "href"}
     assert "url(" not in html
     assert "@import" not in html

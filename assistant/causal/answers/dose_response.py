@@ -8,7 +8,7 @@ from assistant.causal.answers.subgroups import changes_by, difference_p_value, s
 from assistant.causal.answers.subject import Subject, mean_interval
 from assistant.causal.estimate.contrasts import round_values, shown_value
 from assistant.causal.estimate.estimator import Fit
-from assistant.causal.estimate.uncertainty import ALPHA, Estimate
+from assistant.causal.estimate.uncertainty import Estimate
 from assistant.model.acts import Verb
 from assistant.model.analyses import (
     CannotAnalyse,
@@ -25,6 +25,8 @@ _DOSES = 13
 _MOST_CURVES = 6
 _SLIGHT = 0.05
 """A bend, a rise or a fall of less than this share of the curve's whole height is passed over."""
+_SHAPE_ALPHA = 0.02
+"""Shared between a peak, a dip and a bend, this is about the usual 5%."""
 _STEEPER = 2.0
 """One end of a curve that levels off, or steepens, is at least so many times as steep."""
 _MOST_OF_CHANGE = 0.9
@@ -80,7 +82,7 @@ def _with_shape(reply: DoseResponse, doses: list[float], means: list[Estimate]) 
 
     def is_clear(change: Estimate) -> bool:
         is_large = abs(change.value) > _SLIGHT * np.ptp(heights)
-        return bool(is_large and change.p_value * len(probes) < ALPHA)
+        return bool(is_large and change.p_value * len(probes) < _SHAPE_ALPHA)
 
     p_value = min(1.0, min(each.p_value for each in bends) * len(bends)) if bends else None
     reply = replace(reply, slopes=(early, late), p_value=p_value)

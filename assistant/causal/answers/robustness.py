@@ -8,7 +8,6 @@ import numpy as np
 from assistant.causal.answers.subject import Subject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit, fit, with_scales
-from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.model.analyses import Outcome, Robustness, Variant, Variation
 from assistant.model.constraints import Arc
 from assistant.model.findings import EffectSize, Randomised, Sensitivity
@@ -26,7 +25,7 @@ _SWAY = 0.2
 _FACTOR = 2.0
 """A size that is so many times larger or smaller is another size."""
 _STRAY_ALPHA = 0.01
-"""For an effect that shows only in one of the several other analyses."""
+"""Strict, since among so many checks one would often fail by chance."""
 _OUTLYING = 0.005
 """The share of each side that is too far out to count as a counterpart for the other."""
 _AMPLE_OVERLAP = 0.9
@@ -226,7 +225,7 @@ def _independences(subject: Subject) -> tuple[int, tuple[Arc, ...]]:
     left = {pair: correlations(table).partial(*pair, held) for pair, held in given.items()}
 
     def fails(strength: float, p_value: float) -> bool:
-        return strength > _NOTABLE_LINK and p_value < ALPHA / len(given)
+        return strength > _NOTABLE_LINK and p_value < _STRAY_ALPHA / len(given)
 
     suspects = sorted((pair for pair in left if fails(*left[pair])), key=lambda p: -left[p][0])
     links = {

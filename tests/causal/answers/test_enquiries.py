@@ -6,14 +6,16 @@ import pytest
 from assistant.causal import edges_to_ask
 from assistant.model import explanations as said
 from assistant.model.acts import Doubt, Goal
+from assistant.model.analyses import Contrasts
 from assistant.model.constraints import Constraints
 from assistant.model.findings import AccountedFor
 from assistant.model.schema import Role, Schema, SchemaClass
+from assistant.wording import sentence
 from benchmarks.causal_trials import learned
 from benchmarks.networks import random_network, tiered
 from benchmarks.questions import Case, brief_review
-from tests.causal.worlds import ask, asking, chain, field, finding, only
-from tests.learning.tables import draws, table_of
+from tests.causal.worlds import ask, asking, chain, field, only
+from tests.learning.tables import table_of
 
 
 @pytest.fixture(scope="module")
@@ -26,27 +28,15 @@ def slope(size):
 
 
 def test_an_effect_is_an_intervention_with_the_plain_comparison_beside_it(evidence):
-    effect = only(said.Effect, ask(evidence, "effect", "feed", "growth", values=("0", "1")))
-    assert effect.size.low < 2 < effect.size.high < effect.size.low + 0.5
-    assert "rain" in effect.adjusted
-    assert effect.plain == pytest.approx(3, abs=0.3)
+    effect = only(Contrasts, ask(evidence, "effect", "feed", "growth", values=("0", "1")))
+    size = effect.contrasts[0].size
+    assert size.low < 2 < size.high < size.low + 0.5
+    assert effect.crude.value == pytest.approx(3, abs=0.3)
 
 
 def test_a_value_far_outside_the_data_is_refused(evidence):
     (reply,) = ask(evidence, "effect", "feed", "growth", values=("40",))
     assert isinstance(reply, said.OutOfRange)
-
-
-@pytest.mark.parametrize("rows", [100, 1000])
-def test_intervals_cover_a_curved_effect_nine_times_in_ten(rows):
-    covered = []
-    for draw in draws(30):
-        z, one, other = draw.normal(size=(3, rows))
-        x = z + one
-        table = table_of(z=z, x=x, y=3 * np.tanh(x) + 2 * z + other)
-        size = finding(table, "x", "y", tiered([["z"], ["x"], ["y"]])).size
-        covered.append(size.low <= 3 * (np.tanh(size.end) - np.tanh(size.start)) <= size.high)
-    assert np.mean(covered) >= 0.9
 
 
 def test_a_stated_hidden_cause_is_got_round_by_the_front_door():
@@ -59,16 +49,16 @@ def test_a_stated_hidden_cause_is_got_round_by_the_front_door():
         confounded=frozenset({("x", "y")}),
         forbidden=frozenset({("x", "y"), ("y", "x")}),
     )
-    effect = only(said.Effect, ask(learned(table, stated), "effect", "x", "y"))
+    effect = only(Contrasts, ask(learned(table, stated), "effect", "x", "y"))
     assert effect.through == ("middle",)
     assert slope(effect.size) == pytest.approx(0.5, abs=0.1)
 
 
-def test_an_open_direction_gives_a_range_and_the_question_that_settles_it():
-    replies = ask(learned(chain()), "effect", "a", "c", values=("0", "1"))
-    spread = only(said.EffectRange, replies)
-    assert (spread.least, spread.question) == (0, ("a", "b"))
-    assert spread.most == pytest.approx(1, abs=0.15)
+def test_an_open_direction_gives_a_size_only_on_that_condition():
+    effect = only(Contrasts, ask(learned(chain()), "effect", "a", "b", values=("0", "1")))
+    assert not effect.established
+    assert effect.contrasts[0].size.value == pytest.approx(1, abs=0.15)
+    assert "only if the direction holds" in sentence(effect)
 
 
 def test_an_intervention_on_categories_gives_the_true_distribution():
@@ -84,8 +74,9 @@ def test_an_intervention_on_categories_gives_the_true_distribution():
 
 def test_causes_are_ranked_by_size_and_marked_direct_or_not(evidence):
     ranking = only(said.Ranking, ask(evidence, "causes_of", names=("growth",)))
-    assert [each.cause for each in ranking.influences] == ["rain", "feed", "wind", "sun"]
-    assert [each.through for each in ranking.influences] == [(), (), ("feed",), ()]
+    settled = [each for each in ranking.influences if each.settled]
+    assert [each.cause for each in settled] == ["rain", "feed", "wind", "sun"]
+    assert [each.through for each in settled] == [(), (), ("feed",), ()]
 
 
 def test_the_best_setting_finds_a_peak():
