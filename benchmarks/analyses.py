@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from time import perf_counter, process_time
 
 import numpy as np
@@ -189,9 +190,9 @@ def trial(world: World, study: Study) -> Iterator[tuple[str, bool]]:
     def covers(size: EffectSize, truth: float) -> bool:
         return size.low <= truth <= size.high
 
-    contrast = Change.EVERY_LEVEL if world.levels else Change.PER_UNIT
+    contrasts = (Change.EVERY_LEVEL,) if world.levels else (None, Change.PER_UNIT)
     statistics = (Statistic.RISK_RATIO, Statistic.ODDS_RATIO) if world.binary else (None,)
-    for statistic in statistics:
+    for contrast, statistic in product(contrasts, statistics):
         found = ask(Verb.EFFECT, contrast=contrast, statistic=statistic)
         for each in found.contrasts if isinstance(found, said.Contrasts) else ():
             yield "Contrasts", covers(each.size, change(each.size))

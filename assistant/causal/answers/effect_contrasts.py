@@ -68,10 +68,13 @@ def _contrasts(subject: Subject, act: Act) -> Reply:
     if subject.size.log_cause and (least := min(map(min, pairs))) <= 0:
         values = subject.table[subject.cause].values[fit.sample.cause_rows]
         return OutOfRange(subject.cause, f"{least:g}", float(values.min()), float(values.max()))
+    if not (is_category or through) and fit.spec.level is not None and pairs != [subject.contrast]:
+        # A risk is bounded, so a line that serves across the middle is wrong elsewhere.
+        fit = subject.refit(curved=True) or fit
     found = []
     for start, end in pairs:
-        is_own = (start, end) == subject.contrast
-        size = subject.size if is_own else subject.appraisal.size(start, end)
+        size = subject.appraisal.size(start, end) if through else effect_size(fit, start, end)
+        size = subject.size if (start, end) == subject.contrast and fit is subject.fit else size
         if size is None or (through and act.statistic in _RATIOS):
             return subject.hindered(Verb.EFFECT, Hindrance.HIDDEN_CAUSE)
         size = replace(size, within=subject.size.within)

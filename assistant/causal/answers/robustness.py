@@ -18,10 +18,10 @@ from assistant.stats.link_test import measure_link
 from assistant.stats.regression_terms import FEW_VALUES, Levels
 from assistant.stats.row_structure import Mask
 
-_INFLUENTIAL = 0.05
-"""The most that is left out, as a share of the cases; though never fewer than two."""
-_SWAY = 0.2
-"""A case that alone moves the estimate by so many standard errors is among them."""
+_SWAY = 0.25
+"""A case is influential if it alone moves the estimate by so many standard errors."""
+_MOST_LEFT_OUT = 10
+"""Nor more than one in twenty: to drop many cases for being surprising biases any estimate."""
 _FACTOR = 2.0
 """A size that is so many times larger or smaller is another size."""
 _STRAY_ALPHA = 0.01
@@ -114,12 +114,11 @@ def _complete_rows(subject: Subject) -> Mask:
 
 
 def _without_influential(subject: Subject) -> Variant | None:
-    squares = subject.fit.change(*subject.contrast).influence ** 2
-    squares = squares / (squares.sum() or 1.0)
-    # Counted among the cases that carry the estimate, or a rare level would be emptied.
-    carrying, swaying = 1 / (squares @ squares or 1.0), np.count_nonzero(squares > _SWAY**2)
-    count = max(_INFLUENTIAL * carrying, min(swaying, _INFLUENTIAL * subject.fit.sample.size))
-    most = np.argsort(-squares, kind="stable")[: max(2, round(float(count)))]
+    change = subject.fit.change(*subject.contrast)
+    influence = np.abs(change.influence)
+    swaying = int(np.count_nonzero(influence > _SWAY * change.error))
+    count = max(2, min(swaying, _MOST_LEFT_OUT, subject.fit.sample.size // 20))
+    most = np.argsort(-influence, kind="stable")[:count]
     rows = subject.rows.copy()
     rows[most] = False
     labels = subject.evidence.case_labels
