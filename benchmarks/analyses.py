@@ -181,7 +181,7 @@ def trial(world: World, study: Study) -> Iterator[tuple[str, bool]]:
     """Whether each interval covers, and whether each statement is right."""
 
     def ask(verb: Verb, **fields: object) -> object:
-        return answer(replace(Act(verb), **fields), study.evidence)[-1]  # type: ignore[arg-type]
+        return answer(replace(Act(verb), **fields), study.evidence)[0]  # type: ignore[arg-type]
 
     def change(size: EffectSize, kind: int = -1) -> float:
         before, after = (true_means(world, float(each)) for each in (size.start, size.end))

@@ -65,4 +65,14 @@ def _render(study: Study, path: Path, transcript: Path | None) -> str:
             return graph_formats.graph_dagitty(study)
         case ".tetrad":
             return knowledge_tetrad(study)
-    raise InputError(f"Cannot write {path}: its name must end in one of {' '.join(SUFFIXES)}.")
+    raise InputError(f"Cannot write {path}: {_advice(path)}.")
+
+
+def _advice(path: Path) -> str:
+    match path.suffix.lower():
+        case ".pdf" | ".docx" | ".doc" | ".odt" | ".rtf":
+            page = path.with_suffix(".html")
+            return f'say "export to {page}", which Word opens and a browser prints to PDF'
+        case ".xlsx" | ".xls" | ".ods":
+            return f'say "export to {path.with_suffix(".csv")}", which any spreadsheet opens'
+    return f"its name must end in one of {' '.join(SUFFIXES)}; .html gives the report"

@@ -20,7 +20,8 @@ from assistant.wording.text_plots import chart
 
 _MARKDOWN = re.compile(
     r"""
-    [\\`*\[\]<|~$#]                          # markup wherever it stands
+    [\\`*\[\]|~$#]                           # markup wherever it stands
+    | <(?!\ )                                 # a tag
     | (?<![^\W_])_ | _(?![^\W_])              # emphasis, which cannot start inside a word
     | &(?=\S*;)                               # an entity
     | ^> | ^[-+](?![\d.]) | ^\d+[.)](?=\ )  # a quotation, a list or a rule

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 from assistant.model.acts import Act, Change, Statistic, Verb
 from assistant.model.document import Interval
-from assistant.model.findings import EffectSize, Finding, Verdict
+from assistant.model.findings import Adjustment, EffectSize, Finding, Verdict
 from assistant.model.replies import Reply
 from assistant.model.study import Study
 
@@ -43,6 +43,7 @@ class Contrasts(PairAnalysis):
     crude: EffectSize | None = None
     """With nothing adjusted for, where that gives something else."""
     is_straight: bool = True
+    adjustments: tuple[Adjustment, ...] = ()
     through: tuple[str, ...] = ()
     """The intermediates of a front-door estimate."""
 
@@ -78,7 +79,7 @@ class Mediation(PairAnalysis):
     share: Interval | None
     """Indirect over total, where the total is clear and the parts do not clearly oppose."""
     also_adjusted: tuple[str, ...] = ()
-    """Other causes of the mediators and of the effect."""
+    """Common causes of the mediators and the effect, which the total is adjusted for as well."""
     released: tuple[str, ...] = ()
     """Mediators that the verdict had adjusted for."""
     unordered: tuple[str, ...] = ()

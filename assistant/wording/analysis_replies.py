@@ -19,7 +19,7 @@ from assistant.model.analyses import (
     Subgroups,
 )
 from assistant.model.document import Chart, Forest, ForestRow, Interval
-from assistant.model.findings import EffectSize
+from assistant.model.findings import Adjustment, EffectSize, Motive
 from assistant.model.replies import Line, Tone
 from assistant.wording.phrases import counted, listing, number, percent
 from assistant.wording.sizes import intervention, outcome, span, value_of
@@ -29,6 +29,11 @@ from assistant.wording.text_plots import as_lines
 Parts = Iterator[Line | Forest | Chart]
 
 _LEAST_RATIO = 0.01
+_OF_TIME = {
+    Motive.TREND: "the trend over time",
+    Motive.SEASON: "the season or time of day",
+    Motive.PAST: "the recent past of each series",
+}
 _HINDRANCES = {
     Hindrance.UNESTIMABLE: "I have no estimate of the effect of {cause} on {effect} to take "
     "further: too few cases have both, or {cause} does not vary enough on its own.",
@@ -166,9 +171,16 @@ def _contrasts(reply: Contrasts) -> Parts:
             f"{after} at {value_of(size.end)}; {counted(reply.cases, 'case')}.",
             Tone.DETAIL,
         )
-    if reply.through:
-        traced = f"Traced through {listing(reply.through)}, to get round the hidden cause."
-        yield Line(traced, Tone.DETAIL)
+    if size.level is not None and size.is_clear and isinstance(size.start, str):
+        number_needed, *ends = (
+            math.ceil(1 / abs(each)) for each in (size.value, size.low, size.high)
+        )
+        yield Line(
+            f"That is one case {'more' if size.value > 0 else 'fewer'} in every {number_needed:,} "
+            f"({min(ends):,} to {max(ends):,}): the number needed to treat.",
+            Tone.DETAIL,
+        )
+    yield _held(reply)
     if reply.crude:
         crude = size_row("", reply.crude, size).figures + " points" * (size.level is not None)
         yield Line(f"A plain comparison, with nothing adjusted for, would suggest {crude}.")
@@ -198,6 +210,18 @@ def _against_reference(reply: Contrasts) -> Parts:
         sizes = (each.size for each in reply.contrasts)
         yield Line("; ".join(f"{value_of(s.end)}: {p_text(s.p_value or 0.0)}" for s in sizes) + ".")
     yield Line("Each interval stands alone, with no allowance for their number.", Tone.DETAIL)
+    yield _held(reply)
+
+
+def adjusted_name(adjustment: Adjustment) -> str:
+    return _OF_TIME.get(adjustment.motive, adjustment.name)
+
+
+def _held(reply: Contrasts) -> Line:
+    text = f"Adjusted for {listing(map(adjusted_name, reply.adjustments)) or 'nothing'}."
+    if reply.through:
+        text = f"Traced through {listing(reply.through)}, to get round the hidden cause."
+    return Line(text, Tone.DETAIL)
 
 
 def _ratio_name(reply: Contrasts) -> str:
@@ -271,10 +295,9 @@ def _mediation(reply: Mediation) -> Parts:
     sizes = {"total": reply.total, "direct": reply.direct, "indirect": reply.indirect}
     rows = tuple(size_row(label, size, reply.size) for label, size in sizes.items())
     yield Forest(("Part", change_heading(reply)), rows)
-    also = f", and {listing(reply.also_adjusted)} too" if reply.also_adjusted else ""
     yield Line(
         f'"Direct" is all that does not go through {through}: the effect with that held fixed'
-        f"{also} ({counted(reply.cases, 'case')}).",
+        f" ({counted(reply.cases, 'case')}).",
         Tone.DETAIL,
     )
     yield Line(
@@ -295,6 +318,9 @@ def _mediation(reply: Mediation) -> Parts:
             "two differ.",
             Tone.WARNING,
         )
+    elif reply.also_adjusted:
+        also = f"All three are also adjusted for {listing(reply.also_adjusted)}, which may act on"
+        yield Line(f"{also} both {through} and {reply.effect}.", Tone.DETAIL)
     elif reply.fewer_cases:
         yield Line(f"The total is that of the cases with a value for {through}.", Tone.DETAIL)
 

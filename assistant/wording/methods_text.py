@@ -14,7 +14,7 @@ from assistant.model.replies import Line, Reply, Tone
 from assistant.model.study import Study
 from assistant.model.table import Kind
 from assistant.stats.adjusted_sample import MOST_ROWS
-from assistant.wording.analysis_replies import line_on_logs, p_text
+from assistant.wording.analysis_replies import adjusted_name, line_on_logs, p_text
 from assistant.wording.phrases import counted, listing
 from assistant.wording.sizes import grounds, intervention, stratum
 from assistant.wording.speech import phrase, sentence
@@ -35,11 +35,6 @@ _REASONS = {
     Motive.COPY: "a near copy of {cause} or of {effect}",
     Motive.DERIVED: "tied to {cause} or {effect} by a formula",
     Motive.DECLINED: "ruled out by the investigator",
-}
-_OF_TIME = {
-    Motive.TREND: "the trend over time",
-    Motive.SEASON: "the season or time of day",
-    Motive.PAST: "the recent past of each series",
 }
 _REFERENCES = {
     "Duan 1983": "Smearing estimate: a nonparametric retransformation method. Journal of the "
@@ -81,7 +76,7 @@ def reasons(finding: Finding, adjustments: Iterable[Adjustment]) -> list[tuple[s
     cause, effect = ends(finding)
     names: dict[Motive, list[str]] = {}
     for each in adjustments:
-        names.setdefault(each.motive, []).append(_OF_TIME.get(each.motive, each.name))
+        names.setdefault(each.motive, []).append(adjusted_name(each))
     return [
         (listing(each, most=_MOST_NAMED), _REASONS[motive].format(cause=cause, effect=effect))
         for motive, each in names.items()

@@ -28,7 +28,7 @@ from assistant.model.document import (
 )
 from assistant.model.findings import EffectSize, Finding, Verdict
 from assistant.model.graph import Edge
-from assistant.model.replies import Line, Tone
+from assistant.model.replies import Line, Reply, Tone
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
 from assistant.model.table import Kind
@@ -66,9 +66,10 @@ def report(study: Study, transcript: Path | None, release: str) -> Report:
     sections = (Section(title, tuple(blocks)) for title, blocks in contents.items())
     unit = study.survey.unit
     sources = listing((Path(each.location).name or each.location for each in study.sources), most=3)
+    cases = counted(unit.count, "case") + f" of {unit.name}" * (unit.name != "case")
     return Report(
         _title(study),
-        f"{counted(unit.count, 'case')} of {unit.name}" + (f", from {sources}" if sources else ""),
+        cases + (f", from {sources}" if sources else ""),
         headline(study),
         study.verdict,
         tuple(section for section in sections if section.blocks),
@@ -93,15 +94,22 @@ def _findings(study: Study) -> Iterator[Block]:
         files = listing(Path(each).name for each in study.findings_files)
         yield Line(f"Statements from the findings in {files} count as the expert's.", Tone.WARNING)
     for finding in sorted(study.findings, key=lambda each: list(Verdict).index(each.verdict)):
-        title = f"{finding.cause} on {finding.effect}: {VERDICT_NAMES[finding.verdict]}"
-        yield Card(title, finding.verdict, (*word(finding), *_data(study, finding)))
+        pair = f"The effect of {finding.cause} on {finding.effect}"
+        title = f"{pair}: {VERDICT_NAMES[finding.verdict]}"
+        yield Card(title, finding.verdict, tuple(_blocks(study, finding)))
+
+
+def _blocks(study: Study, reply: Reply) -> Iterator[Block]:
+    yield from blocks(reply) if isinstance(reply, PairAnalysis) else word(reply)
+    if isinstance(reply, Finding) and reply.verdict is not Verdict.CANNOT_CHECK:
+        yield from _data(study, reply)
 
 
 def _data(study: Study, finding: Finding) -> Iterator[Chart]:
     cause, effect = ends(finding)
-    if (found := scatter(study.evidence.table, cause, effect, finding)) is None:
+    if (found := scatter(study.survey.table, cause, effect, finding)) is None:
         return
-    picture, table, size = found.picture, study.evidence.table, finding.size
+    picture, table, size = found.picture, study.survey.table, finding.size
     x = chart_axis(cause, table[cause].measure, bool(size and size.log_cause))
     y = chart_axis(effect, table[effect].measure, bool(size and size.log_effect), picture.level)
     across = found.causes
@@ -151,9 +159,7 @@ def _analyses(study: Study) -> Iterator[Block]:
     for analysis in study.analyses:
         if analysis.act.verb is not Verb.METHODS:
             question = language.spell(analysis.act)
-            shown = (
-                blocks(e) if isinstance(e, PairAnalysis) else word(e) for e in analysis.replies
-            )
+            shown = (_blocks(study, reply) for reply in analysis.replies)
             yield Card(question[:1].upper() + question[1:], None, tuple(chain(*shown)))
 
 
@@ -170,7 +176,9 @@ def _adjustment(study: Study) -> Iterator[Block]:
         if not finding.adjustments:
             yield Line(why_none(finding))
         if rows:
-            yield Grid(("For {} on {}".format(*ends(finding)), "Adjusted for", "Why"), rows)
+            yield Grid(
+                ("For the effect of {} on {}".format(*ends(finding)), "Adjusted for", "Why"), rows
+            )
 
 
 def _methods(study: Study) -> Iterator[Block]:

@@ -73,7 +73,7 @@ def test_no_name_becomes_markdown_at_the_start_of_a_line(exported, name):
     study = full_study(("flour", name, *ORDINARY[2:]))
     page = page_of(exported(study, ".md"))
     assert page.tags == page_of(exported(full_study(), ".md")).tags
-    assert f"\n{name} on volume: " in page.text
+    assert f"\n{name} → volume" in page.text
 
 
 def test_the_html_report_draws_by_itself_and_fetches_nothing():
@@ -150,7 +150,8 @@ def test_overwriting_keeps_a_link_and_private_permissions(tmp_path):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("study.pdf", r"one of \.html"),
+        ("study.pdf", r"study\.html.*prints to PDF"),
+        ("study.xyz", r"one of \.html"),
         ("missing/study.json", "No such file"),
         ("folder.json", "not an ordinary file"),
     ],

@@ -99,8 +99,10 @@ def _with_shape(reply: DoseResponse, doses: list[float], means: list[Estimate]) 
         reached = int(np.argmax(progress >= _MOST_OF_CHANGE * progress.max()))
         level = doses[reached] if reached <= last - third else None
         return replace(reply, shape=CurveShape.LEVELS_OFF, turn=level)
-    steepens = sign * late > _STEEPER * sign * early
-    return replace(reply, shape=CurveShape.STEEPENS if steepens else CurveShape.BENDS)
+    if sign * late > _STEEPER * sign * early:
+        return replace(reply, shape=CurveShape.STEEPENS)
+    is_marked = max(abs(each.value) for each in bends) > 2 * _SLIGHT * np.ptp(heights)
+    return replace(reply, shape=CurveShape.BENDS if is_marked else CurveShape.STRAIGHT)
 
 
 def _by_stratum(

@@ -95,6 +95,7 @@ def _contrasts(subject: Subject, act: Act) -> Reply:
         fit.link.p_value if len(found) > 1 and not through else None,
         _crude(subject, pairs[0], found[0].size) if len(found) == 1 else None,
         is_straight=not fit.spec.curved,
+        adjustments=subject.finding.adjustments,
         through=through,
     )
 

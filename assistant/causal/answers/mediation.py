@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from assistant.causal.answers.subject import Subject
 from assistant.causal.estimate.contrasts import effect_size
-from assistant.causal.estimate.uncertainty import Estimate
+from assistant.causal.estimate.uncertainty import ALPHA, Estimate
 from assistant.model.acts import Verb
 from assistant.model.analyses import CannotAnalyse, Hindrance, Mediation
 from assistant.model.document import Interval
+from assistant.stats.correlations import correlations
 
 
 def mediation(subject: Subject, named: tuple[str, ...]) -> Mediation | CannotAnalyse:
@@ -28,8 +29,11 @@ def mediation(subject: Subject, named: tuple[str, ...]) -> Mediation | CannotAna
     held = tuple(name for name in before if name not in mediators)
     others = tuple(name for name in _other_causes(subject, mediators) if name not in held)
     rows = subject.rows & subject.table.complete_rows(mediators)
-    inner = subject.refit(adjust_for=(*mediators, *held, *others), rows=rows, curved=None)
-    fewer = bool((rows != subject.rows).any())
+    # Both fits hold the same, or chance imbalance in what only one holds would pass for mediation.
+    held, fewer = (*held, *others), bool((rows != subject.rows).any())
+    inner = subject.refit(
+        adjust_for=(*mediators, *held), rows=rows, curved=subject.spec.curved or None
+    )
     whole = subject.refit(adjust_for=held, rows=rows) if fewer or held != before else subject.fit
     if inner is None or whole is None or not all(map(subject.can_compare, (inner, whole))):
         return subject.hindered(Verb.MEDIATION, Hindrance.INSEPARABLE, *mediators)
@@ -58,14 +62,21 @@ def mediation(subject: Subject, named: tuple[str, ...]) -> Mediation | CannotAna
 
 
 def _other_causes(subject: Subject, mediators: tuple[str, ...]) -> list[str]:
-    """Holding a mediator fixed links the cause to the mediator's other causes, so those must be
-    held too, unless the cause moves them."""
-    graph, barred = subject.evidence.graph, subject.evidence.plan.never_adjust_for
+    """Holding a mediator fixed links the cause to the mediator's other causes. Those that bear on
+    the effect must be held too, unless the cause moves them."""
+    graph, every = subject.evidence.graph, correlations(subject.table)
     parents = (parent for name in (*mediators, subject.effect) for parent in graph.parents(name))
+
+    def goes_with(name: str, end: str) -> bool:
+        return bool(graph.between(name, end)) or every.p_value(name, end) < ALPHA
+
     return [
         name
         for name in dict.fromkeys(parents)
-        if name not in (*subject.pair, *mediators, *barred) and not subject.moves(name)
+        if name not in mediators
+        and subject.may_hold(name)
+        and goes_with(name, subject.effect)
+        and any(goes_with(name, each) for each in mediators)
     ]
 
 

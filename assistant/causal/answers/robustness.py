@@ -53,9 +53,9 @@ def robustness(subject: Subject, monitor: Monitor) -> Robustness:
 
 def _variants(subject: Subject, comparable: Mask | None) -> Iterator[Variant | None]:
     own = subject.spec.adjust_for
-    for rival in subject.appraisal.rivals:
+    for rival in subject.appraisal.rivals or filter(None, _other_adjustments(subject)):
         other = rival.spec.adjust_for
-        added = tuple(name for name in other if name not in own)
+        added = tuple(name for name in other if name not in (*own, *subject.fit.sample.groups))
         dropped = tuple(name for name in own if name not in other)
         variant = _variant(subject, Variation.ADJUSTMENT, rival, added)
         yield variant and replace(variant, dropped=dropped)
@@ -68,6 +68,16 @@ def _variants(subject: Subject, comparable: Mask | None) -> Iterator[Variant | N
     if comparable is not None:
         yield _variant(subject, Variation.OVERLAP, subject.refit(rows=comparable))
     yield _placebo(subject)
+
+
+def _other_adjustments(subject: Subject) -> Iterator[Fit | None]:
+    """If the verdict weighed none: with the effect's other causes; for a trial, with nothing."""
+    own, graph = subject.spec.adjust_for, subject.evidence.graph
+    held = {*own, *subject.fit.sample.groups}
+    if more := [n for n in graph.parents(subject.effect) if n not in held and subject.may_hold(n)]:
+        yield subject.refit(adjust_for=(*own, *more))
+    if own and subject.cause in subject.evidence.constraints.randomised:
+        yield subject.refit(adjust_for=())
 
 
 def _variant(

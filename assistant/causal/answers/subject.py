@@ -117,6 +117,12 @@ class Subject:
         is_barred = self.directions.bar(self.cause, name) or self._is_fixed(name)
         return not is_barred and name in self._downstream
 
+    def may_hold(self, name: str) -> bool:
+        """Whether nothing speaks against adjusting for it."""
+        barred = {*self.pair, *self.evidence.plan.never_adjust_for, self.table.clock_name}
+        barred |= {each.name for each in self.finding.unadjusted}
+        return name not in barred and not self.moves(name)
+
     def may_mediate(self, name: str) -> bool:
         """Whether nothing firm keeps it from lying between the two."""
         bar = self.directions.bar

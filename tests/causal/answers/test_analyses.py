@@ -288,3 +288,18 @@ def test_intervals_cover_nine_times_in_ten():
         if measure in intervals
     ]
     assert np.mean(covered) >= 0.9
+
+
+def test_chance_imbalance_in_another_cause_is_not_taken_for_mediation():
+    w, m, error = noise(3, 120)
+    x = np.arange(120) % 2
+    stated = Constraints(randomised=frozenset("x"))
+    evidence = asking(table_of(x=x, w=w + 0.3 * x, m=m, y=x + 5 * w + error), "x", "y", stated)
+    (reply,) = answer(Act(Verb.MEDIATION, names=("m",)), evidence)
+    assert abs(reply.indirect.value) < 0.2
+
+
+def test_a_risk_difference_comes_with_the_number_needed_to_treat():
+    x = np.arange(1000) % 2
+    y = (np.arange(1000) // 2 < 100 + 110 * x).astype(int)
+    assert "one case more in every 5 (" in sentence(ask(study(x=x, y=y), Verb.EFFECT))
