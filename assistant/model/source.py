@@ -98,6 +98,14 @@ class Stacked(Reply):
 
 
 @dataclass(frozen=True)
+class ReplicatesStacked(Reply):
+    source: str
+    headings: tuple[str, ...]
+    names: tuple[str, ...]
+    """What the replicates measure."""
+
+
+@dataclass(frozen=True)
 class Joined(Reply):
     source: str
     other: str

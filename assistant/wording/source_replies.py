@@ -55,6 +55,14 @@ def _(reply: said.Stacked) -> Iterator[Line]:
 
 
 @phrase.register
+def _(reply: said.ReplicatesStacked) -> Iterator[Line]:
+    yield Line(
+        f"In {reply.source}, I took {listing(reply.headings, most=4)} for independent replicates "
+        f"of {_quoted(reply.names)}, and made each a case."
+    )
+
+
+@phrase.register
 def _(reply: said.Joined) -> Iterator[Line]:
     columns = "column" if len(reply.headings) == 1 else "columns"
     matched = f"{reply.matched:,} of its {counted(reply.rows, 'row')}"

@@ -35,7 +35,7 @@ class Triples(NamedTuple):
 
 
 class Store(Protocol):
-    """Each call may cost a round trip to a server, so ask for many nodes at once."""
+    """Calls work on whole columns, so ask for many nodes at once."""
 
     @property
     def origin(self) -> str:
@@ -43,7 +43,7 @@ class Store(Protocol):
 
     @property
     def unit_limit(self) -> int | None:
-        """The most units worth fetching from a remote store; None for one in memory."""
+        """The most units to study, for data that came from an endpoint."""
 
     def report_to(self, monitor: Monitor) -> None:
         """Names the monitor to call while waiting for a server, so that a job can be cancelled."""

@@ -62,6 +62,7 @@ def test_a_cache_that_cannot_be_written_does_no_harm(tmp_path, monkeypatch):
     assert len(triples_of(path)) == 15
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
 def test_the_cache_is_private(tmp_path, cache):
     load([write(tmp_path, "a.ttl", SAMPLE)])
     assert [path.stat().st_mode & 0o777 for path in (cache, *cache.iterdir())] == [0o700, 0o600]

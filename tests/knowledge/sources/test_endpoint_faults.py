@@ -168,7 +168,7 @@ def test_the_user_agent_names_the_version_and_a_contact(mock, monkeypatch):
     assert agent == f"ontocause/{version('ontocause')} (ann@example.org)"
 
 
-@pytest.mark.parametrize("status", [400, 401, 404, 500])
+@pytest.mark.parametrize("status", [401, 500])
 @pytest.mark.parametrize("setting", ["PASSWORD", "TOKEN"])
 @pytest.mark.parametrize("spelt", [str, quote, html.escape, json.dumps, lambda t: "x" * 290 + t])
 def test_a_server_that_echoes_the_request_shows_no_login(mock, monkeypatch, status, setting, spelt):

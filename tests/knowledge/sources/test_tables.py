@@ -130,6 +130,14 @@ def test_a_first_case_without_numbers_is_no_heading(tmp_path, word, row):
     assert (table["plot"], table["yield"][2:]) == (PLOTS, YIELDS[2:])
 
 
+def test_replicates_are_cases_unless_they_are_of_one_subject(tmp_path):
+    replicates = {f"OD rep {n + 1}": YIELDS[n::3] for n in range(3)}
+    table = cells(write(tmp_path, "a.csv", as_text({"dose": range(10), **replicates})))
+    assert (table["dose"], table["OD"]) == ([n // 3 for n in range(COUNT)], YIELDS)
+    subjects = {"plot": PLOTS[:10], "soil": SOILS[:10], **replicates}
+    assert survey(write(tmp_path, "b.csv", as_text(subjects))).unit.count == 10
+
+
 def test_rows_that_are_left_out_are_named(tmp_path):
     (remark,) = load([write(tmp_path, "a.csv", SAVED_AS["totals.csv"])]).remarks
     assert remark == RowsPassedOver("a.csv", ("Total", "Mean", "Weighed wet"), 3)

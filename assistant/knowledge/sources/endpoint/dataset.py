@@ -68,7 +68,10 @@ class Dataset:
     def in_any_graph(self, pattern: str, name: str, start: str) -> str:
         if not self.named_graphs_too:
             return f"{start} {pattern}"
-        return f"{{ {start} {pattern} }} UNION {{ {start} GRAPH ?graph_{name} {{ {pattern} }} }}"
+        named = f"GRAPH ?graph_{name} {{ {pattern} }}"
+        if start.startswith("{"):  # a subquery, which would double at each step of a route
+            return f"{start} {{ {pattern} }} UNION {{ {named} }}"
+        return f"{{ {start} {pattern} }} UNION {{ {start} {named} }}"
 
     def peek(self, variables: Row, where: str, modifiers: str) -> list[Row]:
         """The rows of one answer, which may not be all."""

@@ -1,7 +1,7 @@
 """A table as the readers hand it on: headed columns of text."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -51,6 +51,12 @@ class SourceTable:
         for heading, column in self.columns.items():
             content.update("\0".join([heading, *column.texts.to_pylist(), ""]).encode())
         return content.hexdigest()
+
+
+def end_to_end(columns: Sequence[TextColumn]) -> TextColumn:
+    datatypes = {each.datatype for each in columns if each.filled.any()}
+    texts = pa.concat_arrays([each.texts for each in columns])
+    return TextColumn(texts, datatypes.pop() if len(datatypes) == 1 else "")
 
 
 def title_of(name: str) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-import pyarrow as pa
 
 from assistant.knowledge.sources.tables.key_matching import compound, key_texts, may_be_key
 from assistant.knowledge.sources.tables.source_table import (
     SourceTable,
     TextColumn,
     by_folded_heading,
+    end_to_end,
 )
 from assistant.knowledge.store.arrow_columns import positions, strings, to_arrow
 from assistant.model.replies import Reply
@@ -72,9 +72,7 @@ def _stacked(tables: Sequence[SourceTable]) -> SourceTable:
             table.columns[named[key]] if key in named else TextColumn(strings([b""] * table.rows))
             for table, named in zip(tables, own, strict=True)
         ]
-        texts = pa.concat_arrays([each.texts for each in parts])
-        datatypes = {each.datatype for each in parts if each.filled.any()}
-        columns[heading] = TextColumn(texts, datatypes.pop() if len(datatypes) == 1 else "")
+        columns[heading] = end_to_end(parts)
     names = strings([each.name.encode(errors="replace") for each in tables])
     which = np.repeat(np.arange(len(tables)), [each.rows for each in tables])
     return SourceTable(

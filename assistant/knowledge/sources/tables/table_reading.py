@@ -4,6 +4,7 @@ from assistant.knowledge.sources.documents import Document
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.sources.syntax import TableFormat
 from assistant.knowledge.sources.tables import delimited_text, typed_tables
+from assistant.knowledge.sources.tables.replicates import stack_replicates
 from assistant.knowledge.sources.tables.sheet_layout import find_table
 from assistant.knowledge.sources.tables.source_table import SourceTable, title_of
 from assistant.model.progress import Monitor
@@ -29,14 +30,16 @@ def read_tables(
     document.check_unchanged()
     if not tables:
         raise SourceError(document.name, _NO_TABLE)
-    return tables, remarks
+    stacked = list(map(stack_replicates, tables))
+    return [each for each, _ in stacked], remarks + [e for _, said in stacked for e in said]
 
 
 def read_inline(source: InlineTable, name: str) -> tuple[SourceTable, list[Reply]]:
     table, remarks = typed_tables.as_text(typed_tables.read_frame(source.frame), name)
     if not table:
         raise SourceError(source.name, _NO_TABLE)
-    return table, remarks
+    table, said = stack_replicates(table)
+    return table, remarks + said
 
 
 def _read_workbook(
