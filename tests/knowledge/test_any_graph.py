@@ -13,10 +13,13 @@ PREDICATES = [
     "a", ":p", ":q", ":r", ":hasPart", ":hasValue", ":unit", ":name", ":id", ":date", ":batch",
     "rdfs:label", "owl:sameAs", "time:before", "prov:used", "prov:generated", "rdfs:subClassOf",
     "sosa:observedProperty", "sosa:hasFeatureOfInterest", "sosa:hasSimpleResult", "wdt:P31",
+    "rdf:first", "rdf:rest", "rdf:_1", "rdf:_2", "qb:observation", ":refYear", "rdf:predicate",
+    "rdf:object", ":subject",
 ]  # fmt: skip
 ODD_LITERALS = [
     '""', '"NaN"^^xsd:double', '"1,5"', '"3 kg"', '"2 lb"', '"P1D"', '"x"@fr', '"x"@en', "true",
     '"1e999"', '"2020-13-45"', '"1999"^^xsd:gYear', '"-"', '"\\u0000"', '"1.2.3"', '"12:30"',
+    "()", "(1 2 2)", "(:A0 (:B1))",
 ]  # fmt: skip
 
 

@@ -90,6 +90,3 @@ class FirstReading:
             self._cut_short and CutShort(MOST_ATTRIBUTES, LONGEST_PATH),
         ]
         return [each for each in (*found, *self._omissions) if isinstance(each, Reply)]
-
-
-Reading = FirstReading

@@ -103,6 +103,7 @@ class _Namer:
             return False
         is_last = telling == len(parts) - 1
         general = Hint.LABEL | Hint.TYPE | Hint.MEASURE | Hint.IDENTIFIER | Hint.WHEN | Hint.NAME
+        general |= Hint.CODE if reach.parent and reach.parent.bears_values else Hint.NONE
         short = len(words(parts[telling].text)) <= 2
         # Beside a statement's object stand measurements. Beside a quantity, details of it.
         is_statement = any(each.via[:1] in STATEMENT_KEYS for each in reach.hop.qualifiers)

@@ -290,14 +290,17 @@ class Census:
             nodes = graph.subjects(left[0], None, 5 * SAMPLE)
             links = graph.outgoing(nodes)
             found = self._profile(Population((left[0],)), 0, nodes, links)
-            first_links = len(links.at(nodes)[left[0]].targets)
+            first = links.at(nodes).get(left[0])
+            if first is None:  # it has only empty lists
+                del left[0]
+                continue
             markers = [p for p in left if found.shares.get(p, 0) >= 0.5]
             markers[1:] = [p for p in markers[1:] if not ontology.has(p, Hint.NAME)]
             left = [p for p in left if p not in found.shares]
             is_new = not any(found.shares.get(p, 0) >= 0.5 for p in known)
             if len(nodes) > 1 and is_new and sum(found.classes.values()) < 0.5:
                 known.update(markers)
-                size = len(found.nodes) * graph.predicates[markers[0]] / first_links
+                size = len(found.nodes) * graph.predicates[markers[0]] / len(first.targets)
                 population = Population(tuple(sorted(markers[:_MOST_MARKERS])))
                 nodes = np.sort(sample(graph.store, nodes, SAMPLE))
                 yield replace(

@@ -40,8 +40,8 @@ def _named_after(ontology: Ontology, kind: Term, profiles: list[ClassProfile]) -
 def _match(ontology: Ontology, predicate: Term, target: ClassProfile) -> Reference | None:
     graph = ontology.graph
     some = graph.subjects(predicate, None, 5)
-    objects = graph.outgoing(some, [predicate]).at(some)[predicate].targets
-    if not graph.store.is_literal(objects).all():
+    edges = graph.outgoing(some, [predicate]).at(some).get(predicate)
+    if edges is None or not graph.store.is_literal(edges.targets).all():
         return None
     literals = np.sort(np.fromiter(graph.object_counts(predicate), np.int32))
     texts = list(map(text_of, graph.store.spell(literals).to_pylist()))

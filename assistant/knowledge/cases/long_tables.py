@@ -61,7 +61,9 @@ def _sorts_values(graph: Graph, key: Edges, value: Edges) -> bool:
 def _is_dense(graph: Graph, subject: Term, key: Term) -> bool:
     """Whether a subject has one record for each of several keys."""
     subjects = np.sort(sample(graph.store, graph.objects(subject), SAMPLE))
-    owned = graph.incoming(subjects, [subject]).at(subjects)[subject]
+    owned = graph.incoming(subjects, [subject]).at(subjects).get(subject)
+    if owned is None:
+        return False
     records = distinct(owned.targets)
     keys = graph.outgoing(records, [key]).at(owned.targets).get(key)
     if keys is None:

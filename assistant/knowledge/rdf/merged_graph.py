@@ -201,13 +201,12 @@ class Graph:
     def _with_inherited(
         self, triples: Triples, end: int, nodes: Codes, wanted: list[int] | None
     ) -> Triples:
-        """Adds those whose subject (`end` 0) or object (2) is among the nodes, in slices' stead."""
+        """Adds those whose subject (`end` 0) or object (2) is among the nodes."""
         extra = self._from_slices
         if not self.inherited:
             return triples
         kept = np.isin(extra[end], nodes) & (wanted is None or np.isin(extra.predicates, wanted))
-        own = triples.pick(~np.isin(triples.predicates, self.codes(self.inherited)))
-        return concatenate([own, extra.pick(kept)])
+        return concatenate([triples, extra.pick(kept)])
 
     def successions(self, predicates: Sequence[Term]) -> tuple[Codes, Codes]:
         """The members that follow one another in the lists that these properties have."""

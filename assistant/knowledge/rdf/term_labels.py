@@ -182,9 +182,10 @@ def _csvw_columns(graph: Graph) -> dict[Term, Term]:
     if naming not in graph.predicates:
         return {}
     nodes = graph.subjects(naming, None, None)
-    sources, targets = graph.outgoing(nodes, [naming]).at(nodes)[naming]
-    names = map(text_of, graph.terms(targets))
-    columns = dict(sorted(zip(names, graph.terms(nodes[sources]), strict=True)))
+    columns: dict[str, Term] = {}
+    for sources, targets in graph.outgoing(nodes, [naming]).at(nodes).values():
+        names = map(text_of, graph.terms(targets))
+        columns |= sorted(zip(names, graph.terms(nodes[sources]), strict=True))
     own = set(columns.values())
     named = (each for each in graph.predicates if local_name(each) in columns and each not in own)
     return {each: columns[local_name(each)] for each in named}

@@ -38,7 +38,8 @@ def synonyms(ontology: Ontology, ways: dict[Way, Edges]) -> dict[Way, list[Way]]
         inverse = ontology.inverse.get(way.predicate) if way.backward else None
         found[Way(inverse) if inverse else way].append(way)
     generic = [w for w in ways if not w.backward and ontology.has(w.predicate, Hint.VALUE)]
-    if _are_exclusive([ways[each] for each in generic]):
+    are_slots = len(generic) > 1 and all(w.predicate in ontology.graph.slots for w in generic)
+    if are_slots or _are_exclusive([ways[each] for each in generic]):
         found[generic[0]] = [way for each in generic for way in found.pop(each)]
     families: dict[Way, list[Way]] = defaultdict(list)
     for way in found:

@@ -52,6 +52,7 @@ class Splitter:
         for qualifier, pairs in parts.items():
             hop = replace(reach.hop, qualifiers=(*reach.hop.qualifiers, qualifier))
             part = Reach(hop, reach.parent, reach.rows[pairs], reach.nodes[pairs], reach.pooled)
+            part.value = reach.value
             yield from self.split(part, links)
 
     def _describe(self, reach: Reach, edges: dict[Term, Edges]) -> None:
@@ -59,7 +60,7 @@ class Splitter:
         reach.classes = self._ontology.common_classes(edges, size)
         shares = {p: min(1, len(each.sources) / size) for p, each in edges.items()}
         reach.bears_values = not self._is_unit(reach) and self._ontology.bear_values(shares)
-        if value := self._shared_value(reach, edges):
+        if value := reach.value or self._shared_value(reach, edges):
             reach.value, reach.bears_values, reach.pooled = value, True, False
         reach.is_bare = not any(map(self._ontology.is_data, edges))
         for labels in (each for p, each in edges.items() if has(p, Hint.LABEL)):

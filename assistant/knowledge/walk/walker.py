@@ -160,9 +160,12 @@ class _Walker:
         """The parts of an arrival that are new and worth going on from."""
         parts = list(self._splitter.split(arrival, outgoing))
         trail = self._arrivals.pop(arrival, None)
-        if arrival.value:
-            self._walk.reaches += [each for each, _ in parts]
-            return parts
+        # Nodes that stand for a number are open to any path, and are no attribute themselves.
+        numbers = [(each, edges) for each, edges in parts if each.value]
+        self._walk.reaches += [each for each, _ in numbers]
+        parts = [(each, edges) for each, edges in parts if not each.value]
+        if not parts:
+            return numbers
         new = [
             (r, edges)
             for r, edges in parts
@@ -177,7 +180,7 @@ class _Walker:
                 self._walk.trails.append(replace(trail, classes=arrival.classes))
         elif trail and trail.are_parts:
             self._walk.trails += [_part_of(trail, each) for each, _ in new if self._tells(each)]
-        return [(reach, edges) for reach, edges in new if self._leads_on(reach)]
+        return numbers + [(reach, edges) for reach, edges in new if self._leads_on(reach)]
 
     def _tells(self, parts: Reach) -> bool:
         """Whether it says something how many of these parts a unit has, or that it has one."""
