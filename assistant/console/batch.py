@@ -26,9 +26,10 @@ def ask(
     show(conversation.start(progress, attended=False)[-1].answers, sys.stderr)
     for turn in run_script(conversation, sentences, progress):
         show(turn.answers, sys.stderr if as_json else sys.stdout)
-    study = conversation.full_study(progress) if exports else conversation.study(progress, as_json)
+    study = conversation.study(progress, as_json)
+    report = conversation.engine.full_study(progress) if exports else study
     for path in exports:
-        conversation.desk.write(study, path)
+        conversation.desk.write(report, path)
     if as_json:
         print(json.dumps(study_object(study)))
     else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -10,16 +11,15 @@ import pandas as pd
 import rdflib
 
 from assistant import export
-from assistant.conversation.desks import RealDesk
 from assistant.conversation.live import Conversation
 from assistant.conversation.locations import PYTHON
 from assistant.conversation.open_sources import Setup
 from assistant.export.summary import answer_object, estimates_object, study_object
 from assistant.language import spell
-from assistant.model import study as model
 from assistant.model.acts import Act
 from assistant.model.constraints import Method
 from assistant.model.errors import InputError
+from assistant.model.progress import unwatched
 from assistant.model.questions import Question
 from assistant.model.replies import Reply
 from assistant.model.source import InlineSource, InlineTable
@@ -56,9 +56,11 @@ class Answer:
 class Study:
     """A study as it stood when it was taken. In a notebook it draws its graph."""
 
-    def __init__(self, study: model.Study, desk: RealDesk) -> None:
-        self._study = study
-        self._desk = desk
+    def __init__(self, conversation: Conversation) -> None:
+        self._study = conversation.study()
+        self._desk = conversation.desk
+        engine = conversation.engine
+        self._with_analyses = cache(partial(engine.full_study, unwatched, engine.state))
 
     @property
     def verdict(self) -> str | None:
@@ -86,7 +88,9 @@ class Study:
     @property
     def analyses(self) -> dict[str, pd.DataFrame]:
         """The estimates of each analysis that was asked for, by its plain sentence."""
-        frames = {spell(each.act): _estimates(each.replies) for each in self._study.analyses}
+        frames = {
+            spell(each.act): _estimates(each.replies) for each in self._with_analyses().analyses
+        }
         return {sentence: frame for sentence, frame in frames.items() if frame is not None}
 
     @property
@@ -105,7 +109,7 @@ class Study:
 
     def export(self, path: str | PathLike[str]) -> None:
         """The format follows the suffix. Overwrites any file but a source."""
-        self._desk.write(self._study, fspath(path))
+        self._desk.write(self._with_analyses(), fspath(path))
 
     def __repr__(self) -> str:
         return "\n".join(line.text for line in word(Conclusion(self._study)))
@@ -130,7 +134,7 @@ class Chat:
 
     def study(self) -> Study:
         """The study so far, with the default taken for every open question."""
-        return Study(self._conversation.full_study(), self._conversation.desk)
+        return Study(self._conversation)
 
     def close(self) -> None:
         self._conversation.close()

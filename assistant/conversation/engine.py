@@ -111,10 +111,9 @@ class Engine:
             self.state = replace(self.state, study=study)
         return study
 
-    def full_study(self, monitor: Monitor) -> Study:
-        """With the analyses that go into a report."""
-        self.study(monitor)
-        return self._run(full_study(self.state), monitor)
+    def full_study(self, monitor: Monitor, state: State | None = None) -> Study:
+        """With the analyses that go into a report; now, or in an earlier state."""
+        return self._run(full_study(state or self.state), monitor)
 
     def _go_to(self, history: History, monitor: Monitor) -> None:
         if history is not self.state.history:

@@ -105,11 +105,6 @@ class Conversation:
         self.view = self.engine.state.view
         return study
 
-    def full_study(self, monitor: Monitor = unwatched) -> Study:
-        """The same, with the analyses that go into a report."""
-        self.study(monitor)
-        return self.engine.full_study(monitor)
-
     def complete(self, text: str) -> tuple[str, ...]:
         if self._engine is None:
             return ()

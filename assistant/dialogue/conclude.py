@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import product
 
 from assistant.dialogue.identify import why_empty
-from assistant.dialogue.jobs import Assess, FindNearNames, Learn, Resample, Work
+from assistant.dialogue.jobs import Assess, DescribeSources, FindNearNames, Learn, Resample, Work
 from assistant.dialogue.state import State
 from assistant.model.acts import Act, Verb
 from assistant.model.constraints import Constraints
@@ -55,6 +55,7 @@ def conclude(state: State) -> Work[Study]:
         standing_decisions(state),
         state.setting.sources,
         state.setting.named_graph,
+        source_remarks=(yield from DescribeSources(state.history.recipe)),
         findings_files=tuple(
             {each.source: None for each in state.decisions.statements if each.source}
         ),

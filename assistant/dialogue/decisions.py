@@ -82,7 +82,7 @@ class Decisions:
             case _ if act.in_report:
                 self.analyses = [*(each for each in self.analyses if each != act), act]
             case Verb.HYPOTHESIS:
-                self._ask(Hypothesis(act.causes, act.effects, act.lag, act.values))
+                self._ask(_hypothesis_of(act))
             case Verb.EXPLORE:
                 self._ask(None)
             case Verb.DEFAULTS:
@@ -103,16 +103,32 @@ class Decisions:
 
     def _ask(self, hypothesis: Hypothesis | None) -> None:
         """A new question keeps what was stated and drops what was only assumed."""
+        if self.hypothesis and hypothesis != self.hypothesis:
+            self._file_away(self.hypothesis)
         self.hypothesis, self.exploring = hypothesis, hypothesis is None
         self.defaults = False
         self.excluded |= self.spared
-        self.spared, self.one_by_one, self.analyses = set(), set(), []
+        self.spared, self.one_by_one = set(), set()
+        self.analyses = [
+            act for act in self.analyses if _hypothesis_of(act) != self.hypothesis or not hypothesis
+        ]
         self.unsure_of_place.clear()
         if hypothesis:
             for name in hypothesis.causes + hypothesis.effects:
                 if self.excluded.issuperset(self._meaning(name)):
                     self.excluded.difference_update(self._meaning(name))
             self.statements = [self._anchored(each) for each in self.statements]
+
+    def _file_away(self, old: Hypothesis) -> None:
+        """A side question must not lose the main one, so it stays for the report."""
+        asked = Act(Verb.HYPOTHESIS, old.causes, old.effects, values=old.levels, lag=old.lag)
+        pinned = [
+            replace(act, causes=old.causes, effects=old.effects)
+            for act in self.analyses
+            if not act.causes and act.verb is not Verb.METHODS and not act.names[1:]
+        ]
+        kept = [act for act in self.analyses if act.causes or act.names[1:]]
+        self.analyses = list(dict.fromkeys([*kept, asked, *pinned]))
 
     def _answer(self, act: Act, names: set[str]) -> None:
         match act.verb, act.question:
@@ -211,6 +227,12 @@ class Decisions:
                 return
             self.contradictions.append(culprits)
             self.statements.remove(culprits[-1])
+
+
+def _hypothesis_of(act: Act) -> Hypothesis | None:
+    if act.verb is not Verb.HYPOTHESIS:
+        return None
+    return Hypothesis(act.causes, act.effects, act.lag, act.values)
 
 
 def fold(acts: Iterable[Act], survey: Survey, inherited: Sequence[Statement]) -> Decisions:

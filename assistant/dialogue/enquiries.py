@@ -1,6 +1,7 @@
 """Questions from the expert. They can come at any point and change nothing."""
 
 from dataclasses import replace
+from itertools import product
 
 from assistant.dialogue.conclude import (
     conclude,
@@ -11,6 +12,7 @@ from assistant.dialogue.conclude import (
 )
 from assistant.dialogue.history import map_names
 from assistant.dialogue.jobs import (
+    Assess,
     Explain,
     ExplainRows,
     GiveOverview,
@@ -80,12 +82,26 @@ def full_study(state: State) -> Work[Study]:
     assert state.study is not None
     analyses = []
     for act in state.decisions.analyses:
+        answering = _earlier_findings if act.verb is Verb.HYPOTHESIS else enquire
         try:
-            replies = yield from enquire(act, state)
+            replies = yield from answering(act, state)
         except RefusedError as refusal:
             replies = [refusal.reason]
-        analyses.append(Analysis(act, tuple(replies)))
+        if replies:
+            analyses.append(Analysis(act, tuple(replies)))
     return replace(state.study, analyses=tuple(analyses))
+
+
+def _earlier_findings(hypothesis: Act, state: State) -> Work[list[Reply]]:
+    """Those of its pairs that are still in the study."""
+    evidence = yield from gather_evidence(state)
+    causes, effects = (
+        [name for name in _meant(side, state) if name in evidence.table]
+        for side in (hypothesis.causes, hypothesis.effects)
+    )
+    pairs = tuple(pair for pair in product(causes, effects) if pair[0] != pair[1])
+    plan = replace(evidence.plan, lag=hypothesis.lag, levels=hypothesis.values)
+    return [*(yield from Assess(replace(evidence, pairs=pairs, plan=plan)))] if pairs else []
 
 
 def _about_the_question(act: Act, state: State) -> Act:

@@ -1,5 +1,6 @@
 """The dialogue: a state and a reading in; jobs out; then a state and replies."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from assistant.dialogue import narration, vetting
@@ -271,10 +272,18 @@ class _Turn:
 
     def _read(self, act: Act) -> Work[None]:
         known = yield from DescribeSources(self._state.history.recipe)
+        unit = self._state.survey.unit
         try:
             yield from self._decide(act)
         except InputError as error:
             raise RefusedError(Notice(Topic.FAILED, text=str(error))) from error
+        if (
+            self._state.survey.unit.count != unit.count
+            and self._state.survey.unit.name != unit.name
+        ):
+            # The new file adds to the cases under study, however many rows it has itself.
+            with suppress(RefusedError):
+                yield from self._decide(Act(Verb.UNIT, names=(unit.name,)))
         self.outcome.state, notes = yield from _source_news(self._state, known)
         self.tell([*notes, talk.UnitChosen(self._state.survey)])
 

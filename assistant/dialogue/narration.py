@@ -1,6 +1,7 @@
 """What to tell the expert, found by comparing the state before a line with the state after."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from assistant.dialogue import identify, review
 from assistant.dialogue.jobs import PictureEdge, SuggestFollowUps, Work
@@ -110,6 +111,9 @@ def _graph_news(old: State | None, new: State, graph: EssentialGraph) -> Iterato
             yield talk.Learned(len(graph.nodes), len(graph.edges))
     elif old.problem != new.problem:
         spoken_of = new.decisions.answered_edges ^ old.decisions.answered_edges
-        yield review.changes(previous, graph, (old.schema, new.schema), spoken_of)
+        changes = review.changes(previous, graph, (old.schema, new.schema), spoken_of)
+        # Classes follow the arrows. That is only news where the expert has corrected one.
+        corrected = new.decisions.firm.corrections.keys() - old.decisions.firm.corrections.keys()
+        yield changes if corrected else replace(changes, moves=())
     yield from review.objections(previous or EssentialGraph(), graph, new.layout)
     yield from review.overruled(previous or EssentialGraph(), graph, new.layout)

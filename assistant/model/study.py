@@ -83,6 +83,8 @@ class Study:
     analyses: tuple[Analysis, ...] = ()
     findings_files: tuple[str, ...] = ()
     """The exported findings whose statements count in this study."""
+    source_remarks: tuple[Reply, ...] = ()
+    """How the sources were joined or sampled, and what was not read."""
 
     @property
     def attributes(self) -> tuple[Attribute, ...]:

@@ -25,7 +25,7 @@ def values_of(attribute: Attribute, column: Column | None) -> str:
     """The values in a few words, with a tiny histogram."""
     if attribute.kind is Kind.CATEGORY:
         return listing(
-            (f"{level} {count:,}" for level, count in _levels(attribute, column)), most=5
+            (f"{level} ({count:,})" for level, count in _levels(attribute, column)), most=5
         )
     values = _present(column)
     if column is None or not len(values):

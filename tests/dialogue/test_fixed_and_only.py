@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from assistant.model.progress import unwatched
+
 QUESTION = "Does flipper cause mass?"
 
 
@@ -82,3 +84,10 @@ def test_a_question_among_too_many_attributes_keeps_the_common_cause(chat, tmp_p
         expert.say("gene 33 comes before gene 1", "gene 1 comes before gene 2").study["verdict"]
         == "not_supported"
     )
+
+
+def test_a_side_question_does_not_lose_the_main_one_from_the_report(birds):
+    birds.say("we set sex", "Does sex cause mass?", "show the curve", "Does age cause fat?")
+    main, curve = birds.conversation.engine.full_study(unwatched).analyses
+    assert [(each.cause, each.verdict) for each in main.replies] == [("sex", "supported")]
+    assert (curve.act.verb, curve.act.causes) == ("curve", ("sex",))
