@@ -137,6 +137,8 @@ class Outcome(StrEnum):
     AGREES = auto()
     VAGUE = auto()
     """Too imprecise, or on too poor a scale, to count either way."""
+    QUALIFIED = auto()
+    """Of the checks as a whole: the estimates agree, but the overlap or the graph fails."""
     RESIZED = auto()
     WAVERS = auto()
     """One of the two is clearly different from no change, and the other is not."""
@@ -168,10 +170,16 @@ class Robustness(PairAnalysis):
     remarks: tuple[Reply, ...] = ()
 
     @property
+    def overlaps_poorly(self) -> bool:
+        """Whether most cases have no counterpart."""
+        return self.overlap is not None and self.overlap < 0.5
+
+    @property
     def outcome(self) -> Outcome:
         """The worst."""
         counted = (each.outcome for each in self.variants if each.outcome is not Outcome.VAGUE)
-        return max(counted, key=list(Outcome).index, default=Outcome.AGREES)
+        least = Outcome.QUALIFIED if self.violated or self.overlaps_poorly else Outcome.AGREES
+        return max([least, *counted], key=list(Outcome).index)
 
 
 class Hindrance(StrEnum):

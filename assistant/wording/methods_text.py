@@ -1,6 +1,6 @@
 """How an estimate was made: a paragraph to paste into a paper, and the adjustment with reasons."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 from pathlib import Path
 
@@ -9,9 +9,10 @@ from assistant.model.acts import Verb
 from assistant.model.analyses import AdjustmentAccount, Methods, Technique
 from assistant.model.constraints import Method
 from assistant.model.findings import Adjustment, Finding, Motive, Verdict
-from assistant.model.formula import written
+from assistant.model.formula import Formula, written
 from assistant.model.replies import Line, Reply, Tone
 from assistant.model.study import Study
+from assistant.model.survey import Attribute
 from assistant.model.table import Kind
 from assistant.stats.adjusted_sample import MOST_ROWS
 from assistant.wording.analysis_replies import adjusted_name, line_on_logs, p_text
@@ -35,6 +36,21 @@ _REASONS = {
     Motive.COPY: "a near copy of {cause} or of {effect}",
     Motive.DERIVED: "tied to {cause} or {effect} by a formula",
     Motive.DECLINED: "ruled out by the investigator",
+}
+_IN_A_PAPER = {
+    Motive.COMMON_CAUSE: "against confounding",
+    Motive.EARLIER: "against baseline differences",
+    Motive.OTHER_CAUSE: "for precision",
+    Motive.ASKED: "by the investigator's choice",
+    Motive.GROUP: "as fixed effects",
+    Motive.TREND: "as a spline",
+    Motive.SEASON: "as harmonics",
+    Motive.PAST: "as lagged values",
+    Motive.MEDIATOR: "possibly on the causal path",
+    Motive.COMMON_EFFECT: "to avoid collider bias",
+    Motive.COPY: "nearly duplicating the exposure or the outcome",
+    Motive.DERIVED: "arithmetically tied to the exposure or the outcome",
+    Motive.DECLINED: "by the investigator's choice",
 }
 _REFERENCES = {
     "Duan 1983": "Smearing estimate: a nonparametric retransformation method. Journal of the "
@@ -71,14 +87,16 @@ def ends(finding: Finding) -> tuple[str, str]:
     return pair[::-1] if finding.verdict is Verdict.REVERSED else pair
 
 
-def reasons(finding: Finding, adjustments: Iterable[Adjustment]) -> list[tuple[str, str]]:
+def reasons(
+    finding: Finding, adjustments: Iterable[Adjustment], words: Mapping[Motive, str] = _REASONS
+) -> list[tuple[str, str]]:
     """What shares a reason is listed together."""
     cause, effect = ends(finding)
     names: dict[Motive, list[str]] = {}
     for each in adjustments:
         names.setdefault(each.motive, []).append(adjusted_name(each))
     return [
-        (listing(each, most=_MOST_NAMED), _REASONS[motive].format(cause=cause, effect=effect))
+        (listing(each, most=_MOST_NAMED), words[motive].format(cause=cause, effect=effect))
         for motive, each in names.items()
     ]
 
@@ -159,9 +177,7 @@ def _variables(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]
         attribute = study.survey.attribute.get(name)
         if attribute is None or (name == study.evidence.table.clock_name and name not in used):
             continue
-        formula = formulas.get(name)
-        origin = attribute.path if formula is None else f"computed as {written(formula)}"
-        notes = ["as recorded" if origin == f"{study.survey.unit.name} > {name}" else origin]
+        notes = [_origin(attribute, formulas.get(name))]
         if name in study.survey.table and (measure := study.survey.table[name].measure):
             notes.append(f"in {measure}")
         if attribute.kind is Kind.CATEGORY:
@@ -170,6 +186,15 @@ def _variables(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]
         described.append(f"{name} ({'; '.join(notes)})")
     if described:
         yield f"The variables were {listing(described, most=_MOST_NAMED)}."
+
+
+def _origin(attribute: Attribute, formula: Formula | None) -> str:
+    if formula is not None:
+        return f"computed as {written(formula)}"
+    steps = attribute.path.split(" > ")[1:]
+    if len(steps) != 1:
+        return f"by the path {attribute.path}"
+    return "as recorded" if steps[0].startswith(attribute.name) else f'recorded as "{steps[0]}"'
 
 
 def _fact(remark: Reply) -> str:
@@ -262,7 +287,7 @@ def _model(technique: Technique, cause: str, effect: str) -> str:
 def _adjustment(technique: Technique) -> Iterator[str]:
     finding = technique.finding
     held, free = (
-        "; ".join(f"{names} ({reason})" for names, reason in reasons(finding, listed))
+        "; ".join(f"{names} ({reason})" for names, reason in reasons(finding, listed, _IN_A_PAPER))
         for listed in (finding.adjustments, finding.unadjusted)
     )
     yield f"It was adjusted for {held}." if held else why_none(finding)

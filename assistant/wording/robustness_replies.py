@@ -12,7 +12,6 @@ from assistant.wording.phrases import counted, listing, percent
 from assistant.wording.speech import phrase
 
 _MOST_NAMED = 6
-_POOR_OVERLAP = 0.5
 _IRI = re.compile(r"\b(?:https?|urn|file):\S+")
 _LABELS = {
     Variation.LOG_SCALE: "with {names} as logs",
@@ -78,6 +77,11 @@ def _standing(reply: Robustness) -> str:
     )
     if reply.verdict is Verdict.TOO_LITTLE_DATA:
         return "There is no finding to stand or fall: the data are too few for a verdict."
+    if reply.outcome is Outcome.QUALIFIED:
+        failed = [f"{one} goes with {other}" for one, other in reply.violated[:1]]
+        failed = [f"{each} in a way that the graph does not allow for" for each in failed]
+        failed += ["the cases that are compared hardly overlap"] * reply.overlaps_poorly
+        return f"The {finding} stands only with a caveat: the other analyses agree, but {listing(failed)}."
     if not reply.size.is_clear:
         if reply.outcome is Outcome.AGREES:
             return "The finding stands: no other analysis that I tried shows a clear effect either."
@@ -110,7 +114,7 @@ def _overlap(reply: Robustness) -> Line:
         f"{percent(reply.overlap)} of cases have counterparts that are alike in what is adjusted "
         f"for, but differ in {reply.cause}"
     )
-    if reply.overlap < _POOR_OVERLAP:
+    if reply.overlaps_poorly:
         return Line(f"Overlap is poor: only {text}. The rest is extrapolation.", Tone.WARNING)
     return Line(f"Overlap: {text}.", Tone.DETAIL)
 

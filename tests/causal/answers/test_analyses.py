@@ -212,7 +212,9 @@ def test_an_independence_that_the_graph_wrongly_implies_is_found():
     edges = tuple(edge for edge in evidence.graph.edges if "w" not in edge.arc)
     unheld = AnalysisPlan(never_adjust_for=frozenset("w"))
     evidence = replace(evidence, graph=replace(evidence.graph, edges=edges), plan=unheld)
-    assert answer(Act(Verb.CHECKS), evidence)[0].violated == (("w", "y"),)
+    (reply,) = answer(Act(Verb.CHECKS), evidence)
+    assert reply.violated == (("w", "y"),)
+    assert "only with a caveat" in word(reply)[0].text
 
 
 def test_a_finding_that_another_adjustment_turns_round_does_not_stand():
@@ -274,8 +276,8 @@ def test_the_methods_say_what_was_done_and_cite_only_that():
     assert "the logarithm of y on the logarithm of x, entered as a straight line" in plain
     assert "Duan (1983)" in plain
     assert "Duan" not in sites
-    assert "z (a possible common cause of x and y)" in sites
-    assert "site (both differ" in sites
+    assert "z (against confounding)" in sites
+    assert "site (as fixed effects)" in sites
 
 
 def test_intervals_cover_nine_times_in_ten():
