@@ -100,7 +100,8 @@ def _answer(reply: PairAnalysis | CannotAnalyse) -> JsonObject:
                 | {"cases": each.cases, "outcome": each.outcome.value}
                 for each in reply.variants
             ]
-            checks = {"outcome": reply.outcome.value, "overlap": _figure(reply.overlap)}
+            checks: JsonObject = {"outcome": reply.outcome.value, "overlap": _figure(reply.overlap)}
+            checks["aliases"] = list(reply.aliases)
             return pair | {"estimates": rows, "violated": [*map(list, reply.violated)]} | checks
     raise NotImplementedError(f"no JSON for {type(reply).__name__}")
 

@@ -167,6 +167,8 @@ class Robustness(PairAnalysis):
     independences: int
     """How many of those that the graph implies were tested."""
     violated: tuple[tuple[str, str], ...] = ()
+    aliases: tuple[str, ...] = ()
+    """Attributes whose effect cannot be told from the cause's."""
     remarks: tuple[Reply, ...] = ()
 
     @property
@@ -178,7 +180,8 @@ class Robustness(PairAnalysis):
     def outcome(self) -> Outcome:
         """The worst."""
         counted = (each.outcome for each in self.variants if each.outcome is not Outcome.VAGUE)
-        least = Outcome.QUALIFIED if self.violated or self.overlaps_poorly else Outcome.AGREES
+        fails = self.violated or self.aliases or self.overlaps_poorly
+        least = Outcome.QUALIFIED if fails else Outcome.AGREES
         return max([least, *counted], key=list(Outcome).index)
 
 

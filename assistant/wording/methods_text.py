@@ -10,6 +10,7 @@ from assistant.model.analyses import AdjustmentAccount, Methods, Technique
 from assistant.model.constraints import Method
 from assistant.model.findings import Adjustment, Finding, Motive, Verdict
 from assistant.model.formula import Formula, written
+from assistant.model.remarks import Groups
 from assistant.model.replies import Line, Reply, Tone
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
@@ -182,7 +183,11 @@ def _variables(study: Study, techniques: tuple[Technique, ...]) -> Iterator[str]
             notes.append(f"in {measure}")
         if attribute.kind is Kind.CATEGORY:
             notes.append(counted(len(attribute.levels), "category", "categories"))
-        notes += [_fact(remark) for remark in attribute.remarks if name in used]
+        notes += [
+            _fact(remark)
+            for remark in attribute.remarks
+            if name in used and not isinstance(remark, Groups)
+        ]
         described.append(f"{name} ({'; '.join(notes)})")
     if described:
         yield f"The variables were {listing(described, most=_MOST_NAMED)}."

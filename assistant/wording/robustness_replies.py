@@ -57,6 +57,8 @@ def _robustness(reply: Robustness) -> Parts:
             cases = listing(map(_case_name, each.names), most=_MOST_NAMED)
             yield Line(f"The most influential cases: {cases}.", Tone.DETAIL)
     yield from _not_tried(reply)
+    if reply.aliases and reply.outcome is not Outcome.QUALIFIED:
+        yield Line(f"Besides, {_caveat(reply)}.", Tone.WARNING)
     yield _overlap(reply)
     yield _independences(reply)
     for remark in reply.remarks:
@@ -78,10 +80,8 @@ def _standing(reply: Robustness) -> str:
     if reply.verdict is Verdict.TOO_LITTLE_DATA:
         return "There is no finding to stand or fall: the data are too few for a verdict."
     if reply.outcome is Outcome.QUALIFIED:
-        failed = [f"{one} goes with {other}" for one, other in reply.violated[:1]]
-        failed = [f"{each} in a way that the graph does not allow for" for each in failed]
-        failed += ["the cases that are compared hardly overlap"] * reply.overlaps_poorly
-        return f"The {finding} stands only with a caveat: the other analyses agree, but {listing(failed)}."
+        caveat = f"the other analyses agree, but {_caveat(reply)}"
+        return f"The {finding} stands only with a caveat: {caveat}."
     if not reply.size.is_clear:
         if reply.outcome is Outcome.AGREES:
             return "The finding stands: no other analysis that I tried shows a clear effect either."
@@ -94,6 +94,17 @@ def _standing(reply: Robustness) -> str:
         Outcome.WAVERS: f"The {finding} is fragile: it is no longer clear {worst}.",
         Outcome.CONTRADICTS: f"The {finding} does not stand: the effect changes sign {worst}.",
     }[reply.outcome]
+
+
+def _caveat(reply: Robustness) -> str:
+    if reply.aliases:
+        alias = reply.aliases[0]
+        return (
+            f"{reply.cause} never varies within one {alias}, so the effect could be that of {alias}"
+        )
+    if reply.overlaps_poorly:
+        return "the cases that are compared hardly overlap"
+    return "{} goes with {} in a way that the graph does not allow for".format(*reply.violated[0])
 
 
 def _not_tried(reply: Robustness) -> Parts:

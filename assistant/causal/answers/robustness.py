@@ -16,6 +16,7 @@ from assistant.model.table import Kind, Scale
 from assistant.stats.correlations import correlations
 from assistant.stats.link_test import measure_link
 from assistant.stats.regression_terms import FEW_VALUES, Levels
+from assistant.stats.row_partitions import dense, is_constant_in
 from assistant.stats.row_structure import Mask
 
 _SWAY = 0.25
@@ -46,9 +47,8 @@ def robustness(subject: Subject, monitor: Monitor) -> Robustness:
     tested, violated = _independences(subject)
     finding, cases = subject.finding, subject.fit.sample.cases
     hidden = tuple(each for each in finding.remarks if isinstance(each, Sensitivity | Randomised))
-    return Robustness(
-        *subject.heading, finding.verdict, cases, tuple(variants), overlap, tested, violated, hidden
-    )
+    checks = overlap, tested, violated, tuple(_aliases(subject))
+    return Robustness(*subject.heading, finding.verdict, cases, tuple(variants), *checks, hidden)
 
 
 def _variants(subject: Subject, comparable: Mask | None) -> Iterator[Variant | None]:
@@ -217,6 +217,25 @@ def _overlap(subject: Subject) -> tuple[float | None, Mask | None]:
     inside = (low <= score) & (score <= high)
     share = float(inside[one | other].mean())
     return share, sample.spread_out(inside * 1.0) > 0 if share < _AMPLE_OVERLAP else None
+
+
+def _aliases(subject: Subject) -> Iterator[str]:
+    """Attributes within whose values the cause never varies, as when each batch had one treatment."""
+    graph, sample, table = subject.evidence.graph, subject.fit.sample, subject.table
+    causes = table[subject.cause].values[sample.cause_rows]
+    for name in (*graph.parents(subject.cause), *graph.children(subject.cause)):
+        is_later = (subject.cause, name) in subject.evidence.constraints.before
+        is_derived = table[name].inputs or name in table[subject.cause].inputs
+        if (
+            name == subject.effect
+            or name in sample.dependence.clusterings
+            or is_later
+            or is_derived
+        ):
+            continue
+        groups = dense(table[name].values[sample.cause_rows])
+        if _FACTOR * (groups.max() + 1) <= sample.size and is_constant_in(causes, groups):
+            yield name
 
 
 def _independences(subject: Subject) -> tuple[int, tuple[Arc, ...]]:

@@ -305,3 +305,10 @@ def test_a_risk_difference_comes_with_the_number_needed_to_treat():
     x = np.arange(1000) % 2
     y = (np.arange(1000) // 2 < 100 + 110 * x).astype(int)
     assert "one case more in every 5 (" in sentence(ask(study(x=x, y=y), Verb.EFFECT))
+
+
+def test_a_cause_that_never_varies_within_a_batch_gets_a_caveat():
+    batch = np.arange(80) % 4
+    table = table_of(batch=batch, x=batch % 2, y=2 * (batch % 2) + noise(1, 80)[0])
+    (reply,) = answer(Act(Verb.CHECKS), asking(table, "x", "y", Constraints(fixed=frozenset("x"))))
+    assert (reply.aliases, reply.outcome) == (("batch",), Outcome.QUALIFIED)
