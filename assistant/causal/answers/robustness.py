@@ -220,7 +220,7 @@ def _overlap(subject: Subject) -> tuple[float | None, Mask | None]:
 
 
 def _aliases(subject: Subject) -> Iterator[str]:
-    """Attributes within whose values the cause never varies, as when each batch had one treatment."""
+    """Attributes within whose values the cause never varies: each batch had one treatment."""
     graph, sample, table = subject.evidence.graph, subject.fit.sample, subject.table
     causes = table[subject.cause].values[sample.cause_rows]
     for name in (*graph.parents(subject.cause), *graph.children(subject.cause)):

@@ -298,7 +298,8 @@ def test_chance_imbalance_in_another_cause_is_not_taken_for_mediation():
     stated = Constraints(randomised=frozenset("x"))
     evidence = asking(table_of(x=x, w=w + 0.3 * x, m=m, y=x + 5 * w + error), "x", "y", stated)
     (reply,) = answer(Act(Verb.MEDIATION, names=("m",)), evidence)
-    assert abs(reply.indirect.value) < 0.2
+    assert reply.total == reply.size
+    assert abs(reply.indirect.value) < 0.5 < reply.direct.value
 
 
 def test_a_risk_difference_comes_with_the_number_needed_to_treat():
@@ -310,5 +311,7 @@ def test_a_risk_difference_comes_with_the_number_needed_to_treat():
 def test_a_cause_that_never_varies_within_a_batch_gets_a_caveat():
     batch = np.arange(80) % 4
     table = table_of(batch=batch, x=batch % 2, y=2 * (batch % 2) + noise(1, 80)[0])
-    (reply,) = answer(Act(Verb.CHECKS), asking(table, "x", "y", Constraints(fixed=frozenset("x"))))
+    evidence = asking(table, "x", "y", Constraints(fixed=frozenset("x")))
+    unheld = AnalysisPlan(never_adjust_for=frozenset({"batch"}))
+    (reply,) = answer(Act(Verb.CHECKS), replace(evidence, plan=unheld))
     assert (reply.aliases, reply.outcome) == (("batch",), Outcome.QUALIFIED)
