@@ -9,14 +9,16 @@ learned model is asked too, and then:
 - otherwise the likeliest readings are offered, and nothing changes.
 """
 
+import re
 from dataclasses import replace
+from math import inf
 
-from assistant.language.encoder.word_pieces import Span
-from assistant.language.guessing.line import Line, Situation
+from assistant.language.encoder.transformer import adapter, encoder
+from assistant.language.guessing.line import Line, Situation, read_line
 from assistant.language.guessing.proposals import Guess, guesses, intents_of
-from assistant.language.guessing.tagger import Hint, Slot, adapter, tag
-from assistant.language.lexing.tokens import NAME_PRICE, Lattice, Piece, any_of
+from assistant.language.lexing.tokens import NAME_PRICE, Lattice, any_of
 from assistant.language.lexing.words import keys
+from assistant.language.meaning.left_unsaid import completed, is_by_date
 from assistant.language.meaning.parsed_line import Parsed, parse
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.long_lines import LONGEST_LINE
@@ -29,10 +31,13 @@ from assistant.model.questions import Asking, Question
 
 SURE = 0.8
 """The probability from which the model's word is taken. benchmarks/language.py shows the effect."""
+_LIKELY = 0.6
+"""Enough, where the grammar has come to the same acts."""
 _CONCEIVABLE = 0.05
 """Below this, the model overrules the grammar even where every word fits a rule."""
 _WORTH_OFFERING = 0.01
 _MOST_OFFERED = 3
+_BREAK = re.compile(r"(?i)\s*(?:[.;?!]|,? and|,)(?: then)?\s+")
 _ASKING = ANALYSES | {
     *(Verb.HYPOTHESIS, Verb.EXPLORE, Verb.WHY, Verb.EFFECT, Verb.CAUSES_OF, Verb.EFFECTS_OF),
     *(Verb.OPTIMISE, Verb.EXPERIMENT, Verb.SHOW, Verb.QUERY, Verb.HELP),
@@ -55,17 +60,18 @@ def understand(
     parsed = parse(lattice, question, recent)
     if _is_plain(parsed, lattice):
         reading = _by_grammar(parsed, lexicon, situation)
-    elif tagging := tag(text, _hints(lattice), question.kind if question else None):
-        reading = _weighed(parsed, Line(text, tagging, lattice, lexicon, situation))
+    elif line := read_line(text, lattice, lexicon, situation):
+        reading = _weighed(parsed, line)
     else:
         reading = _by_grammar(parsed, lexicon, situation) if parsed.is_whole else Reading()
-    return _with_all_else(reading, lexicon)
+    return completed(reading, lexicon)
 
 
 def prepare(lexicon: Lexicon | None = None) -> None:
     """Loads what a free sentence needs. A chat calls it on a thread, so that none need wait."""
     grammar()
-    adapter()
+    encoder()
+    adapter("sentences")
     if lexicon:
         lexicon.meanings.prepare()
 
@@ -81,17 +87,6 @@ def _is_plain(parsed: Parsed, lattice: Lattice) -> bool:
         at in filled or word.key in plain or not word.key or any_of([lattice.pieces[at]], *idle)
         for at, word in enumerate(lattice.words)
     )
-
-
-def _hints(lattice: Lattice) -> dict[Span, Hint]:
-    def span(start: int, end: int) -> Span:
-        return lattice.words[start].start, lattice.words[end - 1].end
-
-    levels = (token for row in lattice.tokens for token in row if "LEVEL" in token.kinds)
-    names = (piece for piece in lattice.pieces if piece.names and piece.price >= NAME_PRICE)
-    return {span(each.start, each.end): Hint.NAME for each in names} | {
-        span(each.start, each.end): Hint.LEVEL for each in levels
-    }
 
 
 def _by_grammar(parsed: Parsed, lexicon: Lexicon, situation: Situation) -> Reading:
@@ -149,88 +144,113 @@ def _renamed(act: Act, new: dict[str, str]) -> Act:
 
 
 def _weighed(parsed: Parsed, line: Line) -> Reading:
-    intents = line.tagging.intents
-    support = _support(parsed, intents)
-    if _is_trusted(parsed, line, support):
+    intents, support = line.tagging.intents, _support(parsed, line)
+    if parsed.is_whole and not parsed.unknown and support >= _support_needed(parsed, line):
         return _by_grammar(parsed, line.lexicon, line.situation)
     found = guesses(line)
+    if agreed := _agreed(parsed, line, found, support):
+        return Reading(agreed)
     if found and found[0].probability >= SURE and _only_asks(found[0].acts):
         return Reading(found[0].acts, guessed=True)
     if intents["none"] >= SURE:
         return Reading()
-    found += [Guess(acts, support * 0.6) for acts in parsed.readings[:1] if not parsed.unknown]
-    found += _from_names_alone(line)
+    if (
+        parsed.unknown
+        and support >= SURE
+        and (not found or found[0].probability < _WORTH_OFFERING * 10)
+    ):
+        return _by_grammar(parsed, line.lexicon, line.situation)
+    found += [Guess(acts, support / 2) for acts in parsed.readings[:1] if not parsed.unknown]
+    found += _in_parts(line) + _from_names_alone(line)
     ranked = sorted(found, key=lambda each: -each.probability)
     options = tuple({each.acts: None for each in ranked if each.probability > _WORTH_OFFERING})
-    unknown = [each.text for each in line.named if not line.candidates(each)]
     if options or intents["none"] > _CONCEIVABLE:
         return Reading(options=options[:_MOST_OFFERED], guessed=bool(options))
-    return Reading(unknown=parsed.unknown or tuple(unknown))
+    return Reading(unknown=tuple(each.text for each in line.named if not line.candidates(each)))
 
 
-def _support(parsed: Parsed, intents: dict[str, float]) -> float:
+def _support(parsed: Parsed, line: Line) -> float:
     """How probable the model finds it that the line asks what the grammar says."""
     acts = parsed.readings[0] if parsed.readings else ()
-    labels = {label for act in acts for label in intents_of(act)} | (
-        {"multiple"} if acts[1:] else set()
-    )
-    return sum(intents.get(label, 0) for label in labels)
-
-
-def _is_trusted(parsed: Parsed, line: Line, support: float) -> bool:
-    if not parsed.readings:
-        return False
-    acts = parsed.readings[0]
-    read = [
-        range(line.lattice.words[each.start].start, line.lattice.words[each.end - 1].end)
-        for each in parsed.taken
-        if each.values
-    ]
-    question = line.situation.question
-    implied = {
-        *(name for act in acts for name in act.mentioned),
-        *(question.names if question else ()),
-    }
-    unread = [
-        mention
-        for mention in line.tagging.mentions
-        if not any(mention.start < span.stop and span.start < mention.end for span in read)
-    ]
-    if parsed.is_whole:
-        return support >= (0.5 if _only_asks(acts) or unread or parsed.unknown else _CONCEIVABLE)
-    lost = [
-        each
-        for each in parsed.passed + parsed.remarks
-        if _could_matter(each, implied, line.lattice)
-    ]
-    negated = any_of(
-        [each for each in parsed.passed if each.price > NAME_PRICE], "NOT", "CANNOT", "BUT"
-    )
-    if _only_asks(acts) and any(act.mentioned for act in acts):
-        return False
-    unread = [each for each in unread if each.slot is not Slot.NAME or line.candidates(each)]
-    return support >= SURE and not (
-        lost or negated or (unread and any(act.mentioned for act in acts))
+    labels = {label for act in acts for label in intents_of(act)}
+    return sum(
+        line.tagging.intents.get(each, 0) for each in labels | ({"multiple"} if acts[1:] else set())
     )
 
 
-def _could_matter(piece: Piece, implied: set[str], lattice: Lattice) -> bool:
-    is_a_name = bool(piece.names) and piece.price >= NAME_PRICE
-    return is_a_name and implied.isdisjoint(piece.names)
+def _support_needed(parsed: Parsed, line: Line) -> float:
+    """For a reading that takes every word. It may still have given one the wrong part."""
+    acts = parsed.readings[0] if parsed.readings else ()
+    if any(act.verb is Verb.FILTER and not act.names and not is_by_date(act) for act in acts):
+        return inf
+    if _only_asks(acts) and parsed.readings[1:]:
+        return inf  # the model may settle a near tie between names
+    return 0.5 if _only_asks(acts) and _has_unread_mentions(parsed, line) else _CONCEIVABLE
+
+
+def _has_unread_mentions(parsed: Parsed, line: Line) -> bool:
+    read = [line.lattice.span(each) for each in parsed.taken if each.values]
+    return any(
+        not any(each.start < end and start < each.end for start, end in read)
+        for each in line.tagging.mentions
+    )
+
+
+def _agreed(parsed: Parsed, line: Line, found: list[Guess], support: float) -> tuple[Act, ...]:
+    """The grammar's reading, if the model bears out that the words passed over do not matter."""
+    if len(parsed.readings) != 1 or parsed.unknown:
+        return ()
+    (acts,) = parsed.readings
+    if any(each.price > NAME_PRICE and any_of([each], "NOT", "BUT") for each in parsed.passed):
+        return ()
+    if any(act.mentioned or act.values for act in acts) and not acts[1:]:
+        return acts if found and found[0].acts == acts and found[0].probability >= _LIKELY else ()
+    asked = line.situation.question.names if line.situation.question else ()
+    spoken_of = {*asked, *(name for act in acts for name in act.mentioned)}
+    lost = any(spoken_of.isdisjoint(piece.names) for piece in line.lattice.names)
+    return acts if support >= SURE and not lost and not _only_asks(acts) else ()
 
 
 def _only_asks(acts: tuple[Act, ...]) -> bool:
     return all(act.verb in _ASKING for act in acts)
 
 
+def _in_parts(line: Line) -> list[Guess]:
+    """The readings of a line that asks for two things."""
+    share = line.tagging.intents["multiple"]
+    inside = line.tagging.mentions
+    breaks = [
+        found
+        for found in _BREAK.finditer(line.text.rstrip(".?! "))
+        if not any(
+            each.start <= found.start() < each.end or each.start == found.end() for each in inside
+        )
+    ]
+    readings = []
+    for found in breaks[:2] if share > _CONCEIVABLE else ():
+        texts = line.text[: found.start()], line.text[found.end() :]
+        halves = (
+            read_line(
+                text, scan(text, line.lexicon, grammar().vocabulary), line.lexicon, line.situation
+            )
+            for text in texts
+        )
+        best = [guess for half in halves if half for guess in guesses(half)[:1]]
+        if len(best) == 2:
+            readings.append(
+                Guess(
+                    best[0].acts + best[1].acts, share * best[0].probability * best[1].probability
+                )
+            )
+    return readings
+
+
 def _from_names_alone(line: Line) -> list[Guess]:
     """The nearest readings of a line that is nothing but names."""
-    pieces = line.lattice.between(0, len(line.lattice.words))
-    names = tuple(
-        {each.names[0]: None for each in pieces if each.names and each.price >= NAME_PRICE}
-    )
+    names = tuple({each.names[0]: None for each in line.lattice.names})
+    pieces = line.lattice.pieces
     if not names or not all(
-        each.names or each.price <= 1 or any_of([each], "STOP") for each in pieces
+        each.names or any_of([each], "JOIN", "STOP", "PAUSE", "FILLER") for each in pieces
     ):
         return []
     question = line.situation.question
@@ -241,19 +261,3 @@ def _from_names_alone(line: Line) -> list[Guess]:
     else:
         acts = [Act(verb, names=names) for verb in (Verb.SHOW, Verb.CAUSES_OF, Verb.EFFECTS_OF)]
     return [Guess((act,), 0.5 / rank) for rank, act in enumerate(acts, 1)]
-
-
-def _with_all_else(reading: Reading, lexicon: Lexicon) -> Reading:
-    """Fills in the other side of "age precedes everything else" and "nothing can cause age"."""
-    useful = lexicon.survey.useful if lexicon.survey else ()
-
-    def filled(act: Act) -> Act:
-        if act.verb not in (Verb.ORDER, Verb.FORBID) or bool(act.causes) == bool(act.effects):
-            return act
-        named = (lexicon.entities[name] for name in act.mentioned if name in lexicon.entities)
-        own = {each for entity in named for each in entity.attributes}
-        others = tuple(name for name in useful if name not in own)
-        return replace(act, causes=act.causes or others, effects=act.effects or others)
-
-    options = tuple(tuple(map(filled, acts)) for acts in reading.options)
-    return replace(reading, acts=tuple(map(filled, reading.acts)), options=options)

@@ -12,14 +12,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from assistant.language.guessing.tagger import STAGES, Hint, Slot
+from assistant.language.guessing.tagger import NAMING, STAGES, Hint, Slot
 from assistant.language.parsing.grammar import grammar
 from assistant.language.parsing.lattice import scan
 from assistant.model.questions import Asking
 from benchmarks.language import SENTENCES, Example, batch, lexicon_of
 
 _MARK = re.compile(rf"\[({'|'.join(Slot)}) ([^\]]*)\]")
-_NAMING = (Slot.CAUSE, Slot.EFFECT, Slot.NAME)
 _WIDER = {
     "filter": ("filter_keep", "filter_drop"),
     "include": ("include", "adjust"),
@@ -166,7 +165,7 @@ def _mistyped(text: str, rng: random.Random) -> str:
 def _varied_stretch(stretch: Stretch, names: list[str], rng: random.Random) -> list[Stretch]:
     """The lexicon finds only some of the names in a line, and some that are not meant."""
     luck = rng.random()
-    if stretch.slot in _NAMING:
+    if stretch.slot in NAMING:
         if luck < 0.15:
             return [replace(stretch, text=_as_a_label(rng.choice(names), rng), hint=Hint.NAME)]
         if luck < 0.2:

@@ -63,10 +63,12 @@ class Encoder:
         words = [text[start:end] for start, end in word_spans(text)]
         return self.pieces.encode(words)[0][:MOST_PIECES]
 
-    def meanings(self, texts: Sequence[str]) -> Vectors:
+    def meanings(self, texts: Sequence[str], adapter: Weights | None = None) -> Vectors:
         """A vector of length one for each text. Their product is high for texts that mean alike."""
         embedded = [self.embed(self.pieces_of(text)) for text in texts]
-        passes = (self.run(embedded[at : at + _AT_ONCE]) for at in range(0, len(texts), _AT_ONCE))
+        passes = (
+            self.run(embedded[at : at + _AT_ONCE], adapter) for at in range(0, len(texts), _AT_ONCE)
+        )
         return unit_length(np.array([each.mean(0) for states in passes for each in states]))
 
     def _linear(self, name: str, inputs: Vectors, adapter: Weights | None) -> Vectors:
@@ -91,6 +93,15 @@ def encoder() -> Encoder:
 def _load() -> Encoder:
     with np.load(WEIGHTS / "encoder.npz") as stored:
         return Encoder(stored)
+
+
+@cache
+def adapter(name: str) -> tuple[Weights, dict[str, list[str]]]:
+    """Trained weights, and the lists of labels that go with them."""
+    with np.load(WEIGHTS / f"{name}.npz") as stored:
+        arrays = dict(stored)
+    labels = {key: each.tolist() for key, each in arrays.items() if each.dtype.kind == "U"}
+    return {key: arrays[key].astype(np.float32) for key in arrays.keys() - labels.keys()}, labels
 
 
 def softmax(scores: Vectors) -> Vectors:

@@ -40,6 +40,8 @@ def arcs(line: Line, intent: str) -> Proposals:
         causes, effects = names_of(sides[Slot.CAUSE]), names_of(sides[Slot.EFFECT])
         spare = names_of(sides[Slot.VALUE] + sides[Slot.NAME])
         spare = tuple(name for name in spare if name not in causes + effects)
+        if not spare and not (causes and effects):
+            spare = tuple(name for name in line.unread_names([Act(verb, causes, effects)]))
         if not causes:
             causes, spare = spare[:1], spare[1:]
         if not effects and verb is not Verb.EFFECT:
@@ -112,9 +114,16 @@ def _effect(line: Line, act: Act, levels: list[str], share: float) -> Proposals:
         contrast=contrast,
         statistic=Statistic(detail) if detail in set(Statistic) else None,
     )
-    whole = _completed(line, act) if act.mentioned or act.values else act
-    if whole:
+    if not act.mentioned and not (act.values and line.situation.hypothesis):
+        yield (act,), share
+    elif whole := _completed(line, act):
         yield (whole,), share
+    elif not act.effects:
+        yield from (
+            ((replace(act, effects=(each.name,)),), share * each.probability * UNACCOUNTED)
+            for each in line.lexicon.meant(line.text)[:3]
+            if each.name not in act.causes
+        )
 
 
 def analyses(line: Line, intent: str) -> Proposals:

@@ -6,17 +6,22 @@ from dataclasses import dataclass, field
 from itertools import islice, product
 from math import prod
 
-from assistant.language.guessing.tagger import Mention, Slot, Tagging
-from assistant.language.lexing.tokens import Lattice
+from assistant.language.encoder.word_pieces import Span
+from assistant.language.guessing.mentions import mended
+from assistant.language.guessing.tagger import NAMING, Hint, Mention, Slot, Tagging, tag
+from assistant.language.lexing.tokens import Lattice, Piece
 from assistant.language.lexing.words import keys, spoken_number
 from assistant.language.names.by_meaning import Candidate
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.short_forms import numbers_in
-from assistant.model.acts import Act
+from assistant.model.acts import ANALYSES, Act
 from assistant.model.questions import Question
 
 UNACCOUNTED = 0.5
 """A reading is this much less probable for each mention that it leaves out."""
+_QUOTES = "\"'“”‘’` "
+_BEFORE_ITS_TIME = 0.2
+"""A finding is this much less likely to be asked about while there is none."""
 _RIVALS = 3
 _MOST_COMBINATIONS = 60
 _POINTS_BACK = re.compile(r"(?i)\b(it|them|they|that|this|these|those)\b")
@@ -49,11 +54,12 @@ class Line:
         return [each for each in self.tagging.mentions if each.slot in slots]
 
     def typed(self, slot: Slot) -> str:
-        return next((each.text.strip("\"'“”‘’` ") for each in self.mentions(slot)), "")
+        """The last, as the units of "from pounds to kilograms"."""
+        return next((each.text.strip(_QUOTES) for each in self.mentions(slot)[::-1]), "")
 
     @property
     def named(self) -> list[Mention]:
-        return self.mentions(Slot.CAUSE, Slot.EFFECT, Slot.NAME)
+        return self.mentions(*NAMING)
 
     @property
     def levels(self) -> list[Mention]:
@@ -67,13 +73,20 @@ class Line:
     def pointed_at(self) -> tuple[str, ...]:
         return self.situation.recent if _POINTS_BACK.search(self.text) else ()
 
-    def has(self, *terminals: str) -> bool:
-        """Whether a phrase of the grammar is in the line."""
-        found = (token.kinds for row in self.lattice.tokens for token in row)
-        return any(terminal in kinds for kinds in found for terminal in terminals)
+    def unread_names(self, acts: Sequence[Act]) -> list[str]:
+        """The names typed in full that neither the acts, the question nor a mention explain."""
+        question, hypothesis = self.situation.question, self.situation.hypothesis
+        explained = {name for act in (*acts, hypothesis) if act for name in act.mentioned}
+        explained.update(question.names if question else ())
+        return [
+            piece.names[0]
+            for (start, end), piece in whole_names(self.lattice).items()
+            if explained.isdisjoint(piece.names)
+            if not any(start < each.end and each.start < end for each in self.tagging.mentions)
+        ]
 
     def candidates(self, mention: Mention) -> list[Candidate]:
-        typed = mention.text.strip("\"'“”‘’` ")
+        typed = mention.text.strip(_QUOTES)
         if typed not in self._candidates:
             after = " ".join(keys(self.text[mention.end :])[:3])
             numbers = numbers_in(f"{typed} {after}") or numbers_in(self.text)
@@ -90,6 +103,33 @@ class Line:
         lost = sum(share for _, share in weighed) - sum(share for _, share in possible)
         for way, share in sorted(possible, key=lambda each: -each[1])[:_RIVALS]:
             yield way, share / max(1 - lost, 0.05)
+
+
+def read_line(text: str, lattice: Lattice, lexicon: Lexicon, situation: Situation) -> Line | None:
+    """None if the model cannot read it."""
+    levels = (token for row in lattice.tokens for token in row if "LEVEL" in token.kinds)
+    hints = {lattice.span(each): Hint.NAME for each in lattice.names}
+    hints |= {lattice.span(each): Hint.LEVEL for each in levels}
+    if (
+        tagging := tag(text, hints, situation.question.kind if situation.question else None)
+    ) is None:
+        return None
+    mentions = mended(text, tagging.mentions, list(whole_names(lattice)))
+    intents = tagging.intents
+    if situation.hypothesis is None and not any(each.slot is Slot.EFFECT for each in mentions):
+        weights = {
+            key: share * (_BEFORE_ITS_TIME if key in ANALYSES else 1)
+            for key, share in intents.items()
+        }
+        total = sum(weights.values())
+        intents = {
+            key: weights[key] / total for key in sorted(weights, key=lambda key: -weights[key])
+        }
+    return Line(text, Tagging(intents, tagging.details, mentions), lattice, lexicon, situation)
+
+
+def whole_names(lattice: Lattice) -> dict[Span, Piece]:
+    return {lattice.span(piece): piece for piece in lattice.names if piece.whole}
 
 
 def _has_two_ends(mentions: Sequence[Mention], way: Sequence[Candidate]) -> bool:

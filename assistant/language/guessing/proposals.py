@@ -21,6 +21,8 @@ from assistant.text.numbers import number_text
 
 _MOST_INTENTS = 4
 _UNLIKELY = 0.004
+_UNREAD = 0.7
+"""A reading that passes over a name is never sure."""
 _DROPPING = (Comparison.UNEQUAL, Comparison.OUTSIDE, Comparison.NOT_HIGHEST, Comparison.NOT_LOWEST)
 _ANSWERS = (Verb.YES, Verb.NO, Verb.UNSURE)
 _WITHOUT_NAMES = (Verb.EXCLUDE, Verb.INCLUDE, Verb.PLACE)
@@ -46,6 +48,7 @@ def guesses(line: Line) -> list[Guess]:
     for intent, likelihood in islice(line.tagging.intents.items(), _MOST_INTENTS):
         if likelihood > _UNLIKELY and intent in _FILLERS:
             for acts, share in _FILLERS[intent](line, intent):
+                share *= _UNREAD ** len(line.unread_names(acts))
                 found[acts] = found.get(acts, 0) + likelihood * share
     return sorted(map(Guess._make, found.items()), key=lambda each: -each.probability)
 

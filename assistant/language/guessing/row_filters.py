@@ -6,10 +6,13 @@ from dataclasses import replace
 from itertools import islice, product
 from math import prod
 
+import numpy as np
+
 from assistant.language.guessing.line import UNACCOUNTED, Line, Proposals
 from assistant.language.guessing.tagger import Mention
 from assistant.language.lexing.words import spoken_number
 from assistant.language.meaning.clause_meaning import OPPOSITE
+from assistant.language.meaning.left_unsaid import is_by_date
 from assistant.language.names.by_meaning import Candidate
 from assistant.model.acts import Act, Comparison, Verb
 from assistant.model.survey import Attribute
@@ -19,7 +22,7 @@ _COMPARISONS = {each.name.lower(): each for each in Comparison}
 _RANKS = (Comparison.HIGHEST, Comparison.LOWEST)
 _YES, _NO = {"1", "yes", "true", "y", "t"}, {"0", "no", "false", "n", "f"}
 _DENIED = re.compile(r"(?i)\b(non|not|no|never|without|un(?=\w{4}))|n['’]t\b")
-_YEARS = (1500, 2200)
+_ENDS = {"highest": np.nanmax, "top": np.nanmax, "lowest": np.nanmin, "bottom": np.nanmin}
 
 Conditions = list[tuple[Act, float]]
 """The rival readings of one condition."""
@@ -58,44 +61,40 @@ def _by_figure(
     if comparison in _RANKS and re.match(r"\s*(%|per ?cent)", line.text[line.figures[0].end :]):
         rows = line.lexicon.survey.unit.count if line.lexicon.survey else 0
         numbers = [max(round(rows * numbers[0] / 100), 1)]
-    years = comparison not in _RANKS and all(_is_a_year(each) for each in numbers)
+    act = Act(Verb.FILTER, comparison=comparison, values=tuple(map(number_text, numbers)))
     named = line.candidates(owner) if owner else []
-    for each in named or _implied(line, comparison, numbers, years):
-        attribute = line.lexicon.attribute(each.name)
-        short = years and attribute and attribute.mean is not None and 0 < attribute.mean < 100
-        values = tuple(number_text(n % 100 if short and not named else n) for n in numbers)
-        yield (
-            Act(Verb.FILTER, names=(each.name,), comparison=comparison, values=values),
-            each.probability,
-        )
-    if years and not named:
-        values = tuple(map(number_text, numbers))
-        yield Act(Verb.FILTER, comparison=comparison, values=values), UNACCOUNTED**2
+    if not named and comparison not in _RANKS and is_by_date(act):
+        yield act, 1
+    else:
+        for each in named or _implied(line, comparison):
+            yield replace(act, names=(each.name,)), each.probability
 
 
-def _is_a_year(value: float) -> bool:
-    return value == round(value) and _YEARS[0] < value < _YEARS[1]
-
-
-def _implied(
-    line: Line, comparison: Comparison, numbers: list[float], years: bool
-) -> list[Candidate]:
-    """The attribute of a figure that has no name beside it: "after 1990", "the under-30s"."""
+def _implied(line: Line, comparison: Comparison) -> list[Candidate]:
+    """The attribute of a figure that has no name beside it: "the under-30s"."""
+    others = line.lexicon.meant(line.text, line.situation.focus)[:2]
+    others = [each._replace(probability=each.probability * UNACCOUNTED) for each in others]
     if comparison in _RANKS:
-        ends = line.situation.hypothesis
-        return [Candidate(name, UNACCOUNTED) for name in (ends.effects[:1] if ends else ())]
-    guesses = line.lexicon.meant("year" if years else "age")[:1]
-    guesses = [each for each in guesses if each.probability > 0.9]
-    others = [] if years else line.lexicon.meant(line.text, line.situation.focus)[:2]
-    return guesses + [each._replace(probability=each.probability * UNACCOUNTED) for each in others]
+        effects = line.situation.hypothesis.effects if line.situation.hypothesis else ()
+        return others + [Candidate(name, UNACCOUNTED**2) for name in effects[:1]]
+    return [each for each in line.lexicon.meant("age")[:1] if each.probability > 0.9] + others
 
 
 def _by_level(line: Line, mention: Mention) -> Iterator[tuple[Act, float]]:
-    before = line.text[: mention.end].rsplit(maxsplit=len(mention.text.split()) + 2)[1:]
-    denied = bool(_DENIED.search(" ".join(before) or mention.text))
+    denied = bool(
+        _DENIED.search(" ".join([*line.text[: mention.start].split()[-2:], mention.text]))
+    )
     owners = [each for name in line.named if name != mention for each in line.candidates(name)[:1]]
-    for each in line.candidates(mention) or owners:
+    for each in owners if mention.text.lower() in _ENDS else line.candidates(mention) or owners:
         if (attribute := line.lexicon.attribute(each.name)) is None:
+            continue
+        if mention.text.lower() in _ENDS and (
+            end := _end_of(line, each.name, mention.text.lower())
+        ):
+            yield (
+                Act(Verb.FILTER, names=(each.name,), comparison=Comparison.EQUAL, values=(end,)),
+                each.probability,
+            )
             continue
         levels = [each.level] if each.level else _levels_meant(attribute, denied)
         for level in levels:
@@ -105,6 +104,14 @@ def _by_level(line: Line, mention: Mention) -> Iterator[tuple[Act, float]]:
             having = Comparison.EQUAL if denied else Comparison.ABOVE
             act = Act(Verb.FILTER, names=(each.name,), comparison=having, values=("0",))
             yield act, each.probability * UNACCOUNTED
+
+
+def _end_of(line: Line, name: str, end: str) -> str | None:
+    """The value that "the highest dose" is."""
+    table = line.lexicon.survey.table if line.lexicon.survey else None
+    if table is None or name not in table or table[name].levels:
+        return None
+    return number_text(float(_ENDS[end](table[name].values)))
 
 
 def _levels_meant(attribute: Attribute, denied: bool) -> list[str]:

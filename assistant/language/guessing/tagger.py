@@ -4,19 +4,17 @@ One encoder answers both, as in Chen et al. 2019 (arXiv 1902.10909). benchmarks/
 trains it.
 """
 
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from assistant.language.encoder.transformer import (
     MOST_PIECES,
-    WEIGHTS,
     Vectors,
+    adapter,
     encoder,
     softmax,
 )
@@ -24,7 +22,6 @@ from assistant.language.encoder.word_pieces import Span, word_spans
 from assistant.model.questions import Asking
 
 STAGES = (None, Asking.CONFIRM, Asking.PLACE, Asking.JUDGE)
-_loading = threading.Lock()
 
 
 class Hint(IntEnum):
@@ -48,6 +45,7 @@ class Slot(StrEnum):
     LAG = "lag"
 
 
+NAMING = (Slot.CAUSE, Slot.EFFECT, Slot.NAME)
 TAGS = (None, *((slot, opens) for slot in Slot for opens in (True, False)))
 """A word is outside every slot, opens one, or continues it."""
 
@@ -74,7 +72,8 @@ def tag(text: str, hints: Mapping[Span, Hint], asking: Asking | None) -> Tagging
     pieces, owners = encoder().pieces.encode([text[start:end] for start, end in spans])
     if not spans or len(pieces) > MOST_PIECES:
         return None
-    weights, intents, variants = adapter()
+    weights, labels = adapter("sentences")
+    intents, variants = labels["intents"], labels["variants"]
     hinted = [*(hint_at(span, hints) for span in spans), Hint.NOTHING]
     inputs = encoder().embed(pieces) + weights["hints"][[hinted[owner] for owner in owners]]
     inputs += weights["stages"][STAGES.index(asking) if asking in STAGES else 1]
@@ -86,12 +85,12 @@ def tag(text: str, hints: Mapping[Span, Hint], asking: Asking | None) -> Tagging
 
     whole = states.mean(0)
     shares = dict(zip(intents, softmax(scores("intent", whole)).tolist(), strict=True))
-    ranked = (variants[each].split(".") for each in np.argsort(scores("detail", whole)))
+    ranked = (variants[each].partition(".") for each in np.argsort(scores("detail", whole)))
     first_pieces = [owners.index(word) for word in range(len(spans))]
     tags = softmax(scores("tag", states[first_pieces]))
     return Tagging(
         dict(sorted(shares.items(), key=lambda each: -each[1])),
-        {intent: detail for intent, detail in ranked},
+        {intent: detail for intent, _, detail in ranked},
         _mentions(text, spans, tags),
     )
 
@@ -116,17 +115,3 @@ def _mentions(text: str, words: list[Span], tags: Vectors) -> tuple[Mention, ...
         start, end = words[stretch[0]][0], words[stretch[-1]][1]
         found.append(Mention(slot, start, end, text[start:end]))
     return tuple(found)
-
-
-def adapter() -> tuple[dict[str, Vectors], list[str], list[str]]:
-    """The trained weights, the intents, and their variants as "intent.detail"."""
-    with _loading:
-        return _load()
-
-
-@cache
-def _load() -> tuple[dict[str, Vectors], list[str], list[str]]:
-    with np.load(WEIGHTS / "adapter.npz") as stored:
-        names = stored.keys() - {"intents", "variants"}
-        weights = {name: stored[name].astype(np.float32) for name in names}
-        return weights, stored["intents"].tolist(), stored["variants"].tolist()

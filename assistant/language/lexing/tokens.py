@@ -65,6 +65,16 @@ class Lattice:
     def between(self, start: int, end: int) -> list[Piece]:
         return list(dict.fromkeys(self.pieces[start:end]))
 
+    @property
+    def names(self) -> list[Piece]:
+        """The pieces that name something with data."""
+        pieces = self.between(0, len(self.words))
+        return [piece for piece in pieces if piece.names and piece.price >= NAME_PRICE]
+
+    def span(self, stretch: Piece | Token) -> tuple[int, int]:
+        """Where it starts and ends, in characters."""
+        return self.words[stretch.start].start, self.words[stretch.end - 1].end
+
     def spoken(self, token: Token) -> str:
         return " ".join(word.text for word in self.words[token.start : token.end])
 

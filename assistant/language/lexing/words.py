@@ -36,7 +36,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBER_WORDS = {
     **{word: value for value, word in enumerate(_UNITS.split())},
     **{word: 10 * value for value, word in enumerate(_TENS.split(), 2)},
-    **dict.fromkeys(("zeros", "zeroes", "nought"), 0),
+    **dict.fromkeys(("zeros", "zeroes", "nought", "no", "none"), 0),
 }
 _MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6}
 

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from assistant.language.encoder.transformer import Vectors, encoder, softmax, unit_length
+from assistant.language.encoder.transformer import Vectors, adapter, encoder, softmax, unit_length
 from assistant.language.names.short_forms import matched, numbers_in, telling_words
 
 NO_MATCH = 0.27
 """The likeness that unrelated words seldom pass. Every name competes with it."""
-_SPREAD = 0.055
+SPREAD = 0.055
 """A name that is this much less alike is e times less probable."""
 _SHORTENED = 0.72
 """The likeness of an abbreviation, of which the encoder can make little."""
-_SAME_NUMBER = 0.15
+_SAME_NUMBER = 0.25
 _IN_FOCUS = 0.07
 _A_LEVEL = 0.05
 _SET_ASIDE = 0.08
@@ -49,6 +49,7 @@ class Meanings:
 
     def prepare(self) -> None:
         """Does ahead of time the work that the first line would do."""
+        adapter("names")
         if len(self._forms) <= _MOST_ENCODED:
             _vectors([form.text for form in self._forms])
         else:
@@ -61,18 +62,19 @@ class Meanings:
         words = telling_words(typed)
         if not words or not (forms := self._shortlist(typed, focus)):
             return []
-        ours, *theirs = _vectors([typed, *(form.text for form in forms)])
+        ours = encoder().meanings([phrase_of(typed)], adapter("names")[0])[0]
+        theirs = _vectors([form.text for form in forms])
         best: dict[str, tuple[float, Form]] = {}
         for form, vector in zip(forms, theirs, strict=True):
             likeness = _likeness(typed, form, round(float(ours @ vector), 3))
             if likeness > NO_MATCH - _IN_FOCUS:
                 likeness += _IN_FOCUS * (form.name in focus)
                 likeness += _SAME_NUMBER * bool(
-                    not form.is_level and numbers_in(form.text) & {*numbers}
+                    not form.is_level and _agree(numbers_in(form.text), numbers)
                 )
                 best[form.name] = max(best.get(form.name, (0, form)), (likeness, form))
         ranked = sorted(best.values(), key=lambda each: -each[0])
-        shares = softmax(np.array([*(each for each, _ in ranked), NO_MATCH], np.float32) / _SPREAD)
+        shares = softmax(np.array([*(each for each, _ in ranked), NO_MATCH], np.float32) / SPREAD)
         return [
             Candidate(
                 form.name, float(share), form.text if form.is_level else None, _differs(words, form)
@@ -116,7 +118,7 @@ def _likeness(typed: str, form: Form, cosine: float) -> float:
     return max(cosine, spelling) - _A_LEVEL * form.is_level - _SET_ASIDE * (not form.useful)
 
 
-def _agree(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+def _agree(ours: Collection[str], theirs: Collection[str]) -> bool:
     """A year may be cut to its last two digits."""
     return any(
         a == b or ({len(a), len(b)} == {2, 4} and a[-2:] == b[-2:]) for a in ours for b in theirs
@@ -127,9 +129,14 @@ def _differs(words: Sequence[str], form: Form) -> bool:
     return 0 < len(matched(words, telling_words(form.text))[0]) < len(words)
 
 
+def phrase_of(text: str) -> str:
+    """What the encoder is given for a name."""
+    return " ".join(telling_words(text))
+
+
 def _vectors(texts: Sequence[str]) -> list[Vectors]:
     """Kept from survey to survey, since most edits leave the labels as they are."""
-    phrases = [" ".join(telling_words(text)) for text in texts]
+    phrases = [phrase_of(text) for text in texts]
     found = {phrase: vector for phrase in phrases if (vector := _encoded.get(phrase)) is not None}
     if new := sorted(set(phrases) - found.keys()):
         found.update(zip(new, encoder().meanings(new), strict=True))
@@ -139,5 +146,5 @@ def _vectors(texts: Sequence[str]) -> list[Vectors]:
 
 
 def _rough_vector(text: str) -> Vectors:
-    pieces = encoder().pieces_of(" ".join(telling_words(text)))[1:-1]
+    pieces = encoder().pieces_of(phrase_of(text))[1:-1]
     return unit_length(encoder().embed(pieces).sum(0))

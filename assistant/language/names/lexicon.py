@@ -147,7 +147,7 @@ class Lexicon:
     @cached_property
     def meanings(self) -> Meanings:
         forms = []
-        for name in self.with_data:
+        for name in (each for each in self.with_data if len(self.entities[each].attributes) == 1):
             useful, attribute = self.standing(name) is Standing.USEFUL, self.attribute(name)
             labels = [each for each in self.entities[name].aliases if not _CODE.fullmatch(each)]
             forms += [Form(name, label, False, useful) for label in (name, *labels)]

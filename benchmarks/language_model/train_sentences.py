@@ -1,6 +1,6 @@
 """Trains the adapter that reads sentences. It takes some minutes on one core.
 
-    python -m benchmarks.language_model.train [--validate]
+    python -m benchmarks.language_model.train_sentences [--validate]
 
 With --validate, a tenth of the fields is kept out of training and measured on.
 """
@@ -13,19 +13,19 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from assistant.language.encoder.transformer import HEADS, LAYERS, WEIGHTS, encoder
+from assistant.language.encoder.transformer import WEIGHTS, encoder
 from assistant.language.encoder.word_pieces import word_spans
 from assistant.language.guessing.tagger import STAGES, TAGS, Hint
+from benchmarks.language_model.adapted import WIDTH, Adapted
 from benchmarks.language_model.examples import Sentence, names_in, sentences, varied
 
 EPOCHS, BATCH, RANK = 10, 32, 24
-RATE, DROPOUT = 1.5e-3, 0.1
+RATE = 1.5e-3
 SMOOTHING = 0.03
 """The share of each label that is spread over all intents, which keeps probabilities modest."""
 _UNLABELLED = -100
@@ -43,70 +43,26 @@ class Labels:
         return Labels(sorted(intents), sorted(variants))
 
 
-class Model(nn.Module):
-    """As assistant.language.encoder and the tagger compute it, for a padded batch."""
+class Model(Adapted):
+    """As the tagger computes it."""
 
     def __init__(self, labels: Labels) -> None:
-        super().__init__()
-        self.frozen = {name: torch.from_numpy(each) for name, each in encoder().weights.items()}
-        width = self.frozen["positions"].shape[1]
-        self.trained = {
-            "hints": 0.01 * torch.randn(len(Hint), width),
-            "stages": torch.zeros(len(STAGES), width),
-        }
-        for name in (
-            f"{n}.{part}" for n in range(LAYERS) for part in ("attend", "merge", "widen", "narrow")
-        ):
-            outputs, inputs = self.frozen[name].shape
-            self.trained[f"{name}.down"] = torch.randn(RANK, inputs) / (3 * inputs) ** 0.5
-            self.trained[f"{name}.up"] = torch.zeros(outputs, RANK)
-            self.frozen[name] = self.frozen[name].bfloat16()
+        super().__init__(RANK)
+        self.trained["hints"] = 0.01 * torch.randn(len(Hint), WIDTH)
+        self.trained["stages"] = torch.zeros(len(STAGES), WIDTH)
         sizes = {"intent": len(labels.intents), "detail": len(labels.variants), "tag": len(TAGS)}
         for head, size in sizes.items():
-            self.trained[f"{head}.weight"] = 0.02 * torch.randn(size, width)
+            self.trained[f"{head}.weight"] = 0.02 * torch.randn(size, WIDTH)
             self.trained[f"{head}.bias"] = torch.zeros(size)
-        for each in self.trained.values():
-            each.requires_grad_()
 
     def forward(self, batch: dict[str, Tensor]) -> dict[str, Tensor]:
-        present = batch["present"]
-        state = batch["inputs"] + self.frozen["positions"][: present.shape[1]]
-        state = state + self.trained["hints"][batch["hints"]]
-        state = self._normalised(
-            "input", self._drop(state + self.trained["stages"][batch["stage"]])
-        )
-        for layer in range(LAYERS):
-            mixed = self._linear(f"{layer}.attend", state).unflatten(-1, (3, HEADS, -1))
-            query, key, value = mixed.permute(2, 0, 3, 1, 4).float()
-            attended = functional.scaled_dot_product_attention(
-                query, key, value, present[:, None, None]
-            )
-            merged = self._linear(f"{layer}.merge", attended.transpose(1, 2).flatten(2))
-            state = self._normalised(f"{layer}.merge", state + self._drop(merged))
-            widened = functional.gelu(self._linear(f"{layer}.widen", state))
-            narrowed = self._linear(f"{layer}.narrow", widened)
-            state = self._normalised(f"{layer}.narrow", state + self._drop(narrowed))
-        whole = self._drop((state * present[..., None]).sum(1) / present.sum(1, keepdim=True))
+        known = self.trained["hints"][batch["hints"]] + self.trained["stages"][batch["stage"]]
+        states, whole = self.encode(batch["inputs"] + known, batch["present"])
+        whole = self.drop(whole)
         return {
-            head: functional.linear(
-                each, self.trained[f"{head}.weight"], self.trained[f"{head}.bias"]
-            )
-            for head, each in (("intent", whole), ("detail", whole), ("tag", state))
+            head: each @ self.trained[f"{head}.weight"].T + self.trained[f"{head}.bias"]
+            for head, each in (("intent", whole), ("detail", whole), ("tag", states))
         }
-
-    def _drop(self, values: Tensor) -> Tensor:
-        return functional.dropout(values, DROPOUT, self.training)
-
-    def _linear(self, name: str, inputs: Tensor) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16):
-            inputs = inputs.bfloat16()
-            thin = functional.linear(inputs, self.trained[f"{name}.down"])
-            outputs = functional.linear(inputs, self.frozen[name], self.frozen[f"{name}.bias"])
-            return outputs + functional.linear(thin, self.trained[f"{name}.up"])
-
-    def _normalised(self, name: str, state: Tensor) -> Tensor:
-        gain, shift = self.frozen[f"{name}.gain"], self.frozen[f"{name}.shift"]
-        return functional.layer_norm(state, gain.shape, gain, shift, 1e-12)
 
 
 def _encoded(sentence: Sentence, labels: Labels) -> dict[str, Tensor]:
@@ -195,30 +151,20 @@ def train(validate: bool, epochs: int, output: Path) -> None:
     )
     share = len(practice) // 2
     model = Model(labels)
-    parameters = list(model.trained.values())
-    optimiser = torch.optim.AdamW(parameters, RATE, weight_decay=0.05, fused=True)
-    steps = epochs * -(-(len(marked) + share) // BATCH)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / 150, 1) * (1 - step / steps)
-    )
+    step = model.optimiser(RATE, epochs * -(-(len(marked) + share) // BATCH))
     for epoch in range(epochs):
         lesson = [varied(each, names, rng) for each in marked + rng.sample(practice, share)]
         for batch in _batches(lesson, labels, rng):
-            optimiser.zero_grad()
-            _loss(model.train()(batch), batch).backward()
-            nn.utils.clip_grad_norm_(parameters, 1)
-            optimiser.step()
-            schedule.step()
+            step(_loss(model.train()(batch), batch))
         print(f"epoch {epoch + 1}", _measured(model, unseen, labels) if unseen else "", flush=True)
-    weights = {name: each.detach().half().numpy() for name, each in model.trained.items()}
-    np.savez_compressed(output, intents=labels.intents, variants=labels.variants, **weights)
+    model.save(output, intents=labels.intents, variants=labels.variants)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Trains the model that reads free sentences.")
     parser.add_argument("--validate", action="store_true", help="measure on fields kept out")
     parser.add_argument("--epochs", type=int, default=EPOCHS)
-    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS / "adapter.npz")
+    parser.add_argument("-o", "--output", type=Path, default=WEIGHTS / "sentences.npz")
     arguments = parser.parse_args()
     train(arguments.validate, arguments.epochs, arguments.output)
 

@@ -1,0 +1,62 @@
+"""Mends the model's mentions with what the lexicon knows for certain."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from assistant.language.encoder.word_pieces import Span
+from assistant.language.guessing.tagger import NAMING, Mention, Slot
+
+_JOINT = re.compile(r"(?i)[,&+/]|\b(and|or|nor|plus|as well as)\b")
+_ONLY_A_JOINT = re.compile(rf"(?i)(\s|\bthe\b|{_JOINT.pattern[4:]})*")
+
+
+def mended(text: str, mentions: Sequence[Mention], names: Sequence[Span]) -> tuple[Mention, ...]:
+    """`names` are where whole names stand in the line."""
+    snapped = sorted({new for old in mentions for new in _snapped(text, old, names)}, key=_place)
+    distinct = list({each.start: each for each in snapped}.values())
+    return tuple(_joined(text, _with_whole_lists(text, distinct, names), names))
+
+
+def _place(mention: Mention) -> tuple[int, int, str]:
+    return mention.start, mention.end, mention.slot
+
+
+def _mention(text: str, slot: Slot, span: Span) -> Mention:
+    return Mention(slot, *span, text[span[0] : span[1]])
+
+
+def _snapped(text: str, mention: Mention, names: Sequence[Span]) -> Iterator[Mention]:
+    """Half of a name is that name, and several names in a row are several mentions."""
+    met = [(start, end) for start, end in names if start < mention.end and mention.start < end]
+    inside = len(met) == 1 and met[0][0] <= mention.start and mention.end <= met[0][1]
+    if mention.slot in NAMING and (inside or met[1:]):
+        yield from (_mention(text, mention.slot, span) for span in met)
+    else:
+        yield mention
+
+
+def _with_whole_lists(text: str, mentions: list[Mention], names: Sequence[Span]) -> list[Mention]:
+    """A name that was passed over belongs to the list that it stands in."""
+    for start, end in (*names, *names[::-1]):
+        if any(start < each.end and each.start < end for each in mentions):
+            continue
+        for each in (each for each in mentions if each.slot in NAMING):
+            gap = text[each.end : start] if each.end <= start else text[end : each.start]
+            if _ONLY_A_JOINT.fullmatch(gap) and (_JOINT.search(gap) or each.slot is Slot.NAME):
+                mentions = sorted([*mentions, _mention(text, each.slot, (start, end))], key=_place)
+                break
+    return mentions
+
+
+def _joined(text: str, mentions: list[Mention], names: Sequence[Span]) -> list[Mention]:
+    """Two causes with no "and" between them are one: "[smoked] more [cigarettes]"."""
+    found = mentions[:1]
+    for before, after in pairwise(mentions):
+        is_an_end = before.slot is after.slot and after.slot in (Slot.CAUSE, Slot.EFFECT)
+        are_names = all((each.start, each.end) in names for each in (before, after))
+        if is_an_end and not are_names and not _JOINT.search(text[before.end : after.start]):
+            found[-1] = found[-1]._replace(end=after.end, text=f"{found[-1].text} {after.text}")
+        else:
+            found.append(after)
+    return found
