@@ -20,8 +20,10 @@ from assistant.language.lexing.tokens import NAME_PRICE, Lattice, any_of
 from assistant.language.lexing.words import keys
 from assistant.language.meaning.left_unsaid import completed, is_by_date
 from assistant.language.meaning.parsed_line import Parsed, parse
+from assistant.language.names.by_meaning import Cues, Fit
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.long_lines import LONGEST_LINE
+from assistant.language.names.short_forms import numbers_in
 from assistant.language.parsing.grammar import grammar
 from assistant.language.parsing.lattice import scan
 from assistant.language.suggesting.plain_sentences import spell
@@ -33,9 +35,9 @@ SURE = 0.8
 """The probability from which the model's word is taken. benchmarks/language.py shows the effect."""
 _LIKELY = 0.6
 """Enough, where the grammar has come to the same acts."""
-_CONCEIVABLE = 0.05
+_CONCEIVABLE = 0.1
 """Below this, the model overrules the grammar even where every word fits a rule."""
-_WORTH_OFFERING = 0.01
+_WORTH_OFFERING = 0.005
 _MOST_OFFERED = 3
 _BREAK = re.compile(r"(?i)\s*(?:[.;?!]|,? and|,)(?: then)?\s+")
 _ASKING = ANALYSES | {
@@ -82,7 +84,8 @@ def _is_plain(parsed: Parsed, lattice: Lattice) -> bool:
         return False
     plain = {word for act in parsed.readings[0] for word in keys(spell(act))}
     filled = {at for each in parsed.taken if each.values for at in range(each.start, each.end)}
-    idle = ("FILLER", "POLITE", "WRAPPER", "JOIN", "STOP", "PLAINLY", "DOES")
+    idle: tuple[str, ...] = ("FILLER", "POLITE", "WRAPPER", "JOIN", "STOP", "DOES")
+    idle += () if parsed.unknown else ("PLAINLY",)
     return all(
         at in filled or word.key in plain or not word.key or any_of([lattice.pieces[at]], *idle)
         for at, word in enumerate(lattice.words)
@@ -98,7 +101,10 @@ def _by_grammar(parsed: Parsed, lexicon: Lexicon, situation: Situation) -> Readi
 def _with_names_by_meaning(parsed: Parsed, lexicon: Lexicon, situation: Situation) -> Reading:
     """A hypothesis whose name stays unknown still stands: it cannot be checked."""
     acts = parsed.readings[0]
-    found = {name: lexicon.meant(name, situation.focus) for name in parsed.unknown}
+    found = {
+        name: lexicon.meant(name, Cues(situation.focus, numbers_in(name)))
+        for name in parsed.unknown
+    }
     as_typed = acts if all(act.verb is Verb.HYPOTHESIS for act in acts) else ()
     best = {
         name: each[0].name
@@ -118,7 +124,7 @@ def _with_names_by_meaning(parsed: Parsed, lexicon: Lexicon, situation: Situatio
     options = [
         each for each in options if all(set(act.causes).isdisjoint(act.effects) for act in each)
     ]
-    sure = all(each[0].probability >= SURE and not each[0].differs for each in found.values())
+    sure = all(each[0].probability >= SURE and each[0].fit is Fit.CLEAN for each in found.values())
     if sure and len(options) == len(choices) and not parsed.readings[1:] and _only_asks(acts):
         return Reading(options[0], guessed=True)
     return Reading(as_typed, tuple(options[:_MOST_OFFERED]), parsed.unknown, guessed=not as_typed)
@@ -154,11 +160,7 @@ def _weighed(parsed: Parsed, line: Line) -> Reading:
         return Reading(found[0].acts, guessed=True)
     if intents["none"] >= SURE:
         return Reading()
-    if (
-        parsed.unknown
-        and support >= SURE
-        and (not found or found[0].probability < _WORTH_OFFERING * 10)
-    ):
+    if parsed.unknown and support >= SURE and (not found or found[0].probability < _CONCEIVABLE):
         return _by_grammar(parsed, line.lexicon, line.situation)
     found += [Guess(acts, support / 2) for acts in parsed.readings[:1] if not parsed.unknown]
     found += _in_parts(line) + _from_names_alone(line)
@@ -208,6 +210,10 @@ def _agreed(parsed: Parsed, line: Line, found: list[Guess], support: float) -> t
     asked = line.situation.question.names if line.situation.question else ()
     spoken_of = {*asked, *(name for act in acts for name in act.mentioned)}
     lost = any(spoken_of.isdisjoint(piece.names) for piece in line.lattice.names)
+    if acts[1:] and (
+        line.tagging.intents["multiple"] < _LIKELY or _has_unread_mentions(parsed, line)
+    ):
+        return ()
     return acts if support >= SURE and not lost and not _only_asks(acts) else ()
 
 

@@ -22,11 +22,15 @@ from benchmarks.language import SENTENCES
 from benchmarks.language_model.adapted import Adapted
 from benchmarks.language_model.examples import names_in, sentences
 
-EPOCHS, BATCH, RANK, RATE = 4, 48, 8, 1.5e-3
+EPOCHS, BATCH, RANK, RATE = 5, 48, 8, 1.5e-3
 ANCHOR = 8.0
 """The weight of leaving other names where the encoder put them, so that it forgets nothing."""
 _SYNONYMOUS = 0.6
 """Headings more alike than this are no rivals of each other."""
+_CASES = (
+    "people", "ones", "animals", "birds", "fish", "plants", "trees", "cars", "samples", "days",
+    "months", "countries", "towns", "firms", "patients", "specimens", "plots", "batches", "mice",
+)  # fmt: skip
 
 
 def synonyms() -> list[tuple[str, str]]:
@@ -35,6 +39,11 @@ def synonyms() -> list[tuple[str, str]]:
     return [
         (phrase_of(way), phrase_of(heading)) for heading, ways in rows for way in ways.split("; ")
     ]
+
+
+def _said_of(way: str, rng: random.Random) -> str:
+    """The noun for the cases says nothing of the heading: "heavier birds" is about weight."""
+    return f"{way} {rng.choice(_CASES)}" if " " not in way and rng.random() < 0.4 else way
 
 
 def _meanings(model: Adapted, texts: list[str]) -> Tensor:
@@ -71,7 +80,7 @@ def train(validate: bool, output: Path) -> None:
         for start in range(0, len(taught) if epoch else 0, BATCH):
             batch, held = taught[start : start + BATCH], rng.sample(range(len(others)), BATCH // 2)
             vectors = _meanings(
-                model.train(), [way for way, _ in batch] + [others[n] for n in held]
+                model.train(), [_said_of(way, rng) for way, _ in batch] + [others[n] for n in held]
             )
             drift = 1 - (vectors[len(batch) :] * anchors[held]).sum(1).mean()
             step(functional.cross_entropy(*scores(vectors[: len(batch)], batch)) + ANCHOR * drift)

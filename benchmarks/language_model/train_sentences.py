@@ -24,7 +24,7 @@ from assistant.language.guessing.tagger import STAGES, TAGS, Hint
 from benchmarks.language_model.adapted import WIDTH, Adapted
 from benchmarks.language_model.examples import Sentence, names_in, sentences, varied
 
-EPOCHS, BATCH, RANK = 10, 32, 24
+EPOCHS, BATCH, RANK = 12, 32, 24
 RATE = 1.5e-3
 SMOOTHING = 0.03
 """The share of each label that is spread over all intents, which keeps probabilities modest."""

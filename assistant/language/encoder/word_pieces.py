@@ -1,4 +1,4 @@
-"""Cuts text into the pieces that the encoder knows: WordPiece (Wu et al. 2016, arXiv 1609.08144)."""
+"""Cuts text into pieces for the encoder, by WordPiece (Wu et al. 2016, arXiv 1609.08144)."""
 
 import re
 from collections.abc import Iterable, Sequence

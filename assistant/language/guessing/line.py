@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice, product
-from math import prod
+from dataclasses import dataclass, field, replace
 
 from assistant.language.encoder.word_pieces import Span
 from assistant.language.guessing.mentions import mended
 from assistant.language.guessing.tagger import NAMING, Hint, Mention, Slot, Tagging, tag
 from assistant.language.lexing.tokens import Lattice, Piece
 from assistant.language.lexing.words import keys, spoken_number
-from assistant.language.names.by_meaning import Candidate
+from assistant.language.names.by_meaning import Candidate, Cues, Fit, typed_vectors
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.short_forms import numbers_in
 from assistant.model.acts import ANALYSES, Act
@@ -19,12 +17,19 @@ from assistant.model.questions import Question
 
 UNACCOUNTED = 0.5
 """A reading is this much less probable for each mention that it leaves out."""
-_QUOTES = "\"'“”‘’` "
+DOUBTFUL = 0.7
+"""A reading with this factor in it is offered early, but is never sure."""
+_IDLE = 0.05
+"""The least probability that a mention is none."""
 _BEFORE_ITS_TIME = 0.2
 """A finding is this much less likely to be asked about while there is none."""
-_RIVALS = 3
-_MOST_COMBINATIONS = 60
+_RIVALS, _BEAM = 3, 6
+_QUOTES = "\"'“”‘’` "
 _POINTS_BACK = re.compile(r"(?i)\b(it|them|they|that|this|these|those)\b")
+
+Linking = tuple[tuple[Mention, Candidate], ...]
+Proposals = Iterator[tuple[tuple[Act, ...], float]]
+"""The ways to fill one intent, each with its probability given that intent."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +53,7 @@ class Line:
     lattice: Lattice
     lexicon: Lexicon
     situation: Situation
-    _candidates: dict[str, list[Candidate]] = field(default_factory=dict)
+    _candidates: dict[Mention, list[Candidate]] = field(default_factory=dict)
 
     def mentions(self, *slots: Slot) -> list[Mention]:
         return [each for each in self.tagging.mentions if each.slot in slots]
@@ -70,6 +75,11 @@ class Line:
         return [each for each in self.mentions(Slot.VALUE) if spoken_number(each.text) is not None]
 
     @property
+    def numbers(self) -> list[float]:
+        found = (spoken_number(each.text) for each in self.mentions(Slot.VALUE))
+        return [each for each in found if each is not None]
+
+    @property
     def pointed_at(self) -> tuple[str, ...]:
         return self.situation.recent if _POINTS_BACK.search(self.text) else ()
 
@@ -86,23 +96,52 @@ class Line:
         ]
 
     def candidates(self, mention: Mention) -> list[Candidate]:
-        typed = mention.text.strip(_QUOTES)
-        if typed not in self._candidates:
-            after = " ".join(keys(self.text[mention.end :])[:3])
-            numbers = numbers_in(f"{typed} {after}") or numbers_in(self.text)
-            found = self.lexicon.meant(typed, self.situation.focus, numbers)
-            self._candidates[typed] = found[:_RIVALS]
-        return self._candidates[typed]
+        if mention not in self._candidates:
+            following = " ".join(keys(self.text[mention.end :])[:3])
+            numbers = numbers_in(f"{mention.text} {following}") or numbers_in(self.text)
+            cues = Cues(self.situation.focus, numbers, self.surroundings(mention))
+            found = self.lexicon.meant(mention.text.strip(_QUOTES), cues)[:_RIVALS]
+            self._candidates[mention] = [
+                each._replace(probability=each.probability * DOUBTFUL ** (each.fit is Fit.CLASHES))
+                for each in found
+            ]
+        return self._candidates[mention]
 
-    def linked(self, mentions: Sequence[Mention]) -> Iterator[tuple[list[Candidate], float]]:
-        """The likeliest ways to give each mention an entity, with their probabilities."""
-        ways = islice(product(*map(self.candidates, mentions)), _MOST_COMBINATIONS)
-        weighed = [(list(way), prod(each.probability for each in way)) for way in ways]
-        possible = [each for each in weighed if _has_two_ends(mentions, each[0])]
-        # What the impossible ways held goes to the others, but not what no name matched.
-        lost = sum(share for _, share in weighed) - sum(share for _, share in possible)
-        for way, share in sorted(possible, key=lambda each: -each[1])[:_RIVALS]:
-            yield way, share / max(1 - lost, 0.05)
+    def surroundings(self, mention: Mention) -> str:
+        """With the two words after it, as far as the next mention or mark."""
+        end = min(
+            (each.start for each in self.tagging.mentions if each.start >= mention.end),
+            default=None,
+        )
+        following = re.match(r"(?: +[\w'’]+){0,2}", self.text[mention.end : end])
+        return mention.text + (following[0] if following else "")
+
+    def rest(self) -> Mention:
+        """The words of no mention, for a name that the model missed."""
+        ends = [0, *(at for each in self.tagging.mentions for at in (each.start, each.end)), None]
+        text = " ".join(
+            self.text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)
+        )
+        return Mention(Slot.NAME, len(self.text), len(self.text), text)
+
+    def linked(self, mentions: Sequence[Mention]) -> list[tuple[Linking, float]]:
+        """The likeliest ways to give the mentions entities. One may be left out, at a price."""
+        ways: list[tuple[Linking, float]] = [((), 1)]
+        for mention in mentions:
+            found = self.candidates(mention)
+            idle = UNACCOUNTED * max(1 - sum(each.probability for each in found), _IDLE)
+            longer = [(way, share * idle) for way, share in ways]
+            for way, share in ways:
+                # An effect is not its own cause, so the other candidates become likelier.
+                taken = {each.name for other, each in way if _are_opposed(mention, other)}
+                left = max(1 - sum(each.probability for each in found if each.name in taken), _IDLE)
+                longer += [
+                    ((*way, (mention, each)), share * each.probability / left)
+                    for each in found
+                    if each.name not in taken
+                ]
+            ways = sorted(longer, key=lambda each: -each[1])[:_BEAM]
+        return ways
 
 
 def read_line(text: str, lattice: Lattice, lexicon: Lexicon, situation: Situation) -> Line | None:
@@ -110,40 +149,37 @@ def read_line(text: str, lattice: Lattice, lexicon: Lexicon, situation: Situatio
     levels = (token for row in lattice.tokens for token in row if "LEVEL" in token.kinds)
     hints = {lattice.span(each): Hint.NAME for each in lattice.names}
     hints |= {lattice.span(each): Hint.LEVEL for each in levels}
-    if (
-        tagging := tag(text, hints, situation.question.kind if situation.question else None)
-    ) is None:
+    tagging = tag(text, hints, situation.question.kind if situation.question else None)
+    if tagging is None:
         return None
-    mentions = mended(text, tagging.mentions, list(whole_names(lattice)))
-    intents = tagging.intents
-    if situation.hypothesis is None and not any(each.slot is Slot.EFFECT for each in mentions):
-        weights = {
-            key: share * (_BEFORE_ITS_TIME if key in ANALYSES else 1)
-            for key, share in intents.items()
-        }
-        total = sum(weights.values())
-        intents = {
-            key: weights[key] / total for key in sorted(weights, key=lambda key: -weights[key])
-        }
-    return Line(text, Tagging(intents, tagging.details, mentions), lattice, lexicon, situation)
+    tagging = replace(tagging, mentions=mended(text, tagging.mentions, list(whole_names(lattice))))
+    if situation.hypothesis is None and all(
+        each.slot is not Slot.EFFECT for each in tagging.mentions
+    ):
+        tagging = _with_no_finding(tagging)
+    line = Line(text, tagging, lattice, lexicon, situation)
+    loose = [each for each in line.named + line.levels if not lexicon.spelt(each.text)]
+    typed_vectors([text for each in loose for text in (each.text, line.surroundings(each))])
+    return line
+
+
+def _with_no_finding(tagging: Tagging) -> Tagging:
+    weights = {
+        key: share * _BEFORE_ITS_TIME ** (key in ANALYSES) for key, share in tagging.intents.items()
+    }
+    total = sum(weights.values())
+    ranked = sorted(weights, key=lambda key: -weights[key])
+    return replace(tagging, intents={key: weights[key] / total for key in ranked})
 
 
 def whole_names(lattice: Lattice) -> dict[Span, Piece]:
     return {lattice.span(piece): piece for piece in lattice.names if piece.whole}
 
 
-def _has_two_ends(mentions: Sequence[Mention], way: Sequence[Candidate]) -> bool:
-    """An effect is not its own cause."""
-    pairs = list(zip(mentions, way, strict=True))
-    effects = {each.name for mention, each in pairs if mention.slot is Slot.EFFECT}
-    return effects.isdisjoint(
-        each.name for mention, each in pairs if mention.slot is not Slot.EFFECT
-    )
+def _are_opposed(one: Mention, other: Mention) -> bool:
+    return (one.slot is Slot.EFFECT) != (other.slot is Slot.EFFECT)
 
 
-def names_of(candidates: Sequence[Candidate]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(each.name for each in candidates))
-
-
-Proposals = Iterator[tuple[tuple[Act, ...], float]]
-"""The ways to fill one intent, each with its probability given that intent."""
+def names_in(way: Linking, *slots: Slot) -> tuple[str, ...]:
+    """Of these slots, or with none given, of all."""
+    return tuple({each.name: None for mention, each in way if mention.slot in slots or not slots})

@@ -8,6 +8,7 @@ from assistant.language.encoder.word_pieces import Span
 from assistant.language.guessing.tagger import NAMING, Mention, Slot
 
 _JOINT = re.compile(r"(?i)[,&+/]|\b(and|or|nor|plus|as well as)\b")
+_DISMISSES = re.compile(r"(?i)(, not|\b(and not|but not|rather than|instead of))( the)? $")
 _ONLY_A_JOINT = re.compile(rf"(?i)(\s|\bthe\b|{_JOINT.pattern[4:]})*")
 
 
@@ -15,7 +16,13 @@ def mended(text: str, mentions: Sequence[Mention], names: Sequence[Span]) -> tup
     """`names` are where whole names stand in the line."""
     snapped = sorted({new for old in mentions for new in _snapped(text, old, names)}, key=_place)
     distinct = list({each.start: each for each in snapped}.values())
-    return tuple(_joined(text, _with_whole_lists(text, distinct, names), names))
+    listed = _with_whole_lists(text, distinct, names)
+    meant = [
+        each
+        for at, each in enumerate(listed)
+        if not (at and each.slot in NAMING and _DISMISSES.search(text[: each.start]))
+    ]
+    return tuple(_joined(text, meant, names))
 
 
 def _place(mention: Mention) -> tuple[int, int, str]:

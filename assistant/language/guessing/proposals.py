@@ -6,11 +6,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from assistant.language.guessing.causal_acts import analyses, arcs, links
-from assistant.language.guessing.line import UNACCOUNTED, Line, Proposals, names_of
+from assistant.language.guessing.line import DOUBTFUL, UNACCOUNTED, Line, Proposals, names_in
 from assistant.language.guessing.row_filters import filters
 from assistant.language.guessing.tagger import Slot
 from assistant.language.lexing.words import spoken_number
 from assistant.language.meaning.clause_meaning import file_in_format
+from assistant.language.names.by_meaning import Cues
+from assistant.language.names.short_forms import numbers_in
 from assistant.language.parsing.formulas import formula_of
 from assistant.model.acts import Act, Comparison, Doubt, GapRule, Goal, Panel, Treatment, Verb
 from assistant.model.formula import Formula, Operation, Operator, inputs_of, written
@@ -21,8 +23,6 @@ from assistant.text.numbers import number_text
 
 _MOST_INTENTS = 4
 _UNLIKELY = 0.004
-_UNREAD = 0.7
-"""A reading that passes over a name is never sure."""
 _DROPPING = (Comparison.UNEQUAL, Comparison.OUTSIDE, Comparison.NOT_HIGHEST, Comparison.NOT_LOWEST)
 _ANSWERS = (Verb.YES, Verb.NO, Verb.UNSURE)
 _WITHOUT_NAMES = (Verb.EXCLUDE, Verb.INCLUDE, Verb.PLACE)
@@ -48,7 +48,7 @@ def guesses(line: Line) -> list[Guess]:
     for intent, likelihood in islice(line.tagging.intents.items(), _MOST_INTENTS):
         if likelihood > _UNLIKELY and intent in _FILLERS:
             for acts, share in _FILLERS[intent](line, intent):
-                share *= _UNREAD ** len(line.unread_names(acts))
+                share *= DOUBTFUL ** len(line.unread_names(acts))
                 found[acts] = found.get(acts, 0) + likelihood * share
     return sorted(map(Guess._make, found.items()), key=lambda each: -each.probability)
 
@@ -80,21 +80,20 @@ def _help(line: Line, _: str) -> Proposals:
 def _with_names(line: Line, intent: str) -> Proposals:
     """An act with the names of the line, or of its levels, or those that "it" stands for."""
     act, mentions = _bare(intent), line.named or line.levels
-    known = [each for each in mentions if line.candidates(each)]
-    for way, share in line.linked(known) if known else ():
-        yield (
-            (replace(act, names=names_of(way)),),
-            share * UNACCOUNTED ** (len(mentions) - len(known)),
-        )
+    for way, share in line.linked(mentions):
+        if way:
+            yield (replace(act, names=names_in(way)),), share
     if mentions:
         return
     last = line.situation.hypothesis
     if act.verb in _WITHOUT_NAMES and line.situation.question and not act.adjustment:
         yield (act,), 1
     elif last and act.verb in (Verb.CAUSES_OF, Verb.OPTIMISE, Verb.CONFOUNDED):
-        yield (replace(act, names=last.effects),), 0.8
+        yield (replace(act, names=last.effects),), DOUBTFUL
     elif last and act.verb in (Verb.EFFECTS_OF, Verb.RANDOMISED, Verb.SET):
-        yield (replace(act, names=last.causes),), 0.8
+        yield (replace(act, names=last.causes),), DOUBTFUL
+    elif last and act.verb is Verb.RESCALE:
+        yield (replace(act, names=last.mentioned),), UNACCOUNTED
     elif line.pointed_at:
         yield (replace(act, names=line.pointed_at),), UNACCOUNTED
 
@@ -102,7 +101,7 @@ def _with_names(line: Line, intent: str) -> Proposals:
 def _detailed(line: Line, intent: str) -> Proposals:
     """An act with names, and a field that the line's wording or values decide."""
     detail = line.tagging.details.get(intent, "")
-    numbers = tuple(n for each in line.figures if (n := spoken_number(each.text)) is not None)
+    numbers = tuple(line.numbers)
     levels = tuple(each.text for each in line.levels)
     for (act,), share in _with_names(line, intent):
         match intent:
@@ -151,7 +150,7 @@ def _missing(line: Line, intent: str) -> Proposals:
         values = (text if value is None else number_text(value) for text, value in typed.items())
         act = replace(act, values=tuple(dict.fromkeys(values)) or ("0",))
     for way, share in line.linked(line.named):
-        yield (replace(act, names=names_of(way)),), share
+        yield (replace(act, names=names_in(way)),), share
 
 
 def _file(line: Line, intent: str) -> Proposals:
@@ -171,7 +170,9 @@ def _define(line: Line, intent: str) -> Proposals:
         return
 
     def best(typed: str) -> tuple[str, ...]:
-        return names_of(line.lexicon.meant(typed, line.situation.focus))
+        return tuple(
+            each.name for each in line.lexicon.meant(typed, Cues(numbers=numbers_in(typed)))
+        )
 
     # The arithmetic may stand in the line as it is, with a bracket before it or a factor after.
     start = len(line.text[: mentions[0].start].rstrip("( "))
@@ -181,7 +182,7 @@ def _define(line: Line, intent: str) -> Proposals:
         yield (_definition(line, formula),), 1
         return
     for way, share in line.linked(mentions):
-        if formula := _arithmetic(line.tagging.details[intent], names_of(way)):
+        if formula := _arithmetic(line.tagging.details[intent], names_in(way)):
             yield (_definition(line, formula),), share
 
 

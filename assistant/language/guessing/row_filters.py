@@ -8,36 +8,40 @@ from math import prod
 
 import numpy as np
 
-from assistant.language.guessing.line import UNACCOUNTED, Line, Proposals
+from assistant.language.guessing.line import DOUBTFUL, UNACCOUNTED, Line, Proposals
 from assistant.language.guessing.tagger import Mention
 from assistant.language.lexing.words import spoken_number
 from assistant.language.meaning.clause_meaning import OPPOSITE
 from assistant.language.meaning.left_unsaid import is_by_date
 from assistant.language.names.by_meaning import Candidate
 from assistant.model.acts import Act, Comparison, Verb
-from assistant.model.survey import Attribute
 from assistant.text.numbers import number_text
 
-_COMPARISONS = {each.name.lower(): each for each in Comparison}
 _RANKS = (Comparison.HIGHEST, Comparison.LOWEST)
+_BEFORE_A_FIGURE = ("ABOVE", "BELOW", "AT_LEAST", "AT_MOST")
+_AFTER_A_FIGURE = {"OR_MORE": Comparison.AT_LEAST, "OR_LESS": Comparison.AT_MOST}
+_A_RANGE = re.compile(r"(?i) *(to|-|–|through|until|up to)? *")
+_MOST_WAYS = 9
 _YES, _NO = {"1", "yes", "true", "y", "t"}, {"0", "no", "false", "n", "f"}
-_DENIED = re.compile(r"(?i)\b(non|not|no|never|without|un(?=\w{4}))|n['’]t\b")
+_DENIED = re.compile(r"(?i)\b(non|un\w+ed\b|(no|not|nothing|never)\b)|(s|re|id|do)n['’]?t\b")
 _ENDS = {"highest": np.nanmax, "top": np.nanmax, "lowest": np.nanmin, "bottom": np.nanmin}
 
-Conditions = list[tuple[Act, float]]
-"""The rival readings of one condition."""
+Condition = Iterator[tuple[Act, float]]
+"""The rival readings of one condition, as a filter that keeps the rows which meet it."""
 
 
 def filters(line: Line, intent: str) -> Proposals:
-    comparison = _COMPARISONS[line.tagging.details[intent]]
-    figures = line.figures
-    owner = min(line.named, key=lambda each: _gap(each, figures), default=None) if figures else None
-    conditions = [list(_by_figure(line, comparison, owner))] if figures else []
-    # A name beside a level only says whose level it is: "where sex is female".
-    groups = line.levels or [each for each in line.named if not figures]
-    conditions += [list(_by_level(line, each)) for each in groups]
+    comparison = Comparison[line.tagging.details[intent].upper()]
+    conditions = [list(_by_figures(line, *each)) for each in _grouped(line, comparison)]
+    if conditions:  # a word beside figures may only describe them: "calm days, wind below 10"
+        levels = [
+            each for each in line.levels if any(one.level for one in line.candidates(each)[:1])
+        ]
+    else:  # a name beside a level only says whose level it is
+        levels = line.levels or line.named
+    conditions += [list(_by_level(line, each)) for each in levels]
     read = [each for each in conditions if each]
-    for way in islice(product(*read), 9) if read else ():
+    for way in islice(product(*read), _MOST_WAYS) if read else ():
         acts = _merged([act for act, _ in way])
         if intent == "filter_drop":
             acts = tuple(
@@ -46,81 +50,104 @@ def filters(line: Line, intent: str) -> Proposals:
         yield acts, prod(share for _, share in way) * UNACCOUNTED ** (len(conditions) - len(read))
 
 
-def _gap(name: Mention, figures: list[Mention]) -> int:
-    return min(max(each.start - name.end, name.start - each.end) for each in figures)
+def _grouped(line: Line, guessed: Comparison) -> list[tuple[list[Mention], Comparison]]:
+    """The figures of each condition, with its comparison."""
+    figures = line.figures
+    if len(figures) == 2:
+        gap = line.text[figures[0].end : figures[1].start]
+        if guessed is Comparison.BETWEEN or _A_RANGE.fullmatch(gap):
+            return [(figures, Comparison.BETWEEN)]
+    if guessed is Comparison.BETWEEN:
+        guessed = Comparison.EQUAL
+    return [([each], _stated(line, each) or guessed) for each in figures]
 
 
-def _by_figure(
-    line: Line, comparison: Comparison, owner: Mention | None
-) -> Iterator[tuple[Act, float]]:
-    numbers = [value for each in line.figures if (value := spoken_number(each.text)) is not None]
-    if comparison is Comparison.BETWEEN and len(numbers) != 2:
-        comparison = Comparison.EQUAL
-    if comparison not in (Comparison.BETWEEN, Comparison.EQUAL):
-        numbers = numbers[:1]
-    if comparison in _RANKS and re.match(r"\s*(%|per ?cent)", line.text[line.figures[0].end :]):
+def _stated(line: Line, figure: Mention) -> Comparison | None:
+    """The comparison, if words of the grammar give it."""
+    if line.text[figure.start : figure.end + 1].endswith("+"):
+        return Comparison.AT_LEAST
+    tokens = [token for row in line.lattice.tokens for token in row]
+    for token in sorted(tokens, key=lambda each: each.start - each.end):
+        start, end = line.lattice.span(token)
+        if end <= figure.start and not line.text[end : figure.start].strip(" $€£"):
+            kinds = [kind for kind in token.kinds if kind in _BEFORE_A_FIGURE]
+            if (
+                kinds
+                and line.lattice.spoken(token) != "from"
+                and not _is_denied(line, start, start)
+            ):
+                return Comparison[kinds[0]]
+        elif start == figure.end + 1 and (
+            kinds := [k for k in token.kinds if k in _AFTER_A_FIGURE]
+        ):
+            return _AFTER_A_FIGURE[kinds[0]]
+    return None
+
+
+def _is_denied(line: Line, start: int, end: int) -> bool:
+    return bool(_DENIED.search(" ".join([*line.text[:start].split()[-1:], line.text[start:end]])))
+
+
+def _by_figures(line: Line, figures: list[Mention], comparison: Comparison) -> Condition:
+    def gap(name: Mention) -> int:
+        return max(figures[0].start - name.end, name.start - figures[-1].end)
+
+    numbers = [spoken_number(each.text) or 0 for each in figures]
+    if comparison is Comparison.BETWEEN:
+        numbers[1] = abs(numbers[1]) if numbers[1] < numbers[0] else numbers[1]  # "20 -30"
+    if comparison in _RANKS and re.match(r"\s*(%|per ?cent)", line.text[figures[0].end :]):
         rows = line.lexicon.survey.unit.count if line.lexicon.survey else 0
         numbers = [max(round(rows * numbers[0] / 100), 1)]
+    if numbers == [0] and figures[0].text.isalpha() and not _stated(line, figures[0]):
+        comparison = Comparison.EQUAL  # "no slag"
     act = Act(Verb.FILTER, comparison=comparison, values=tuple(map(number_text, numbers)))
-    named = line.candidates(owner) if owner else []
-    if not named and comparison not in _RANKS and is_by_date(act):
-        yield act, 1
-    else:
-        for each in named or _implied(line, comparison):
-            yield replace(act, names=(each.name,)), each.probability
+    named = line.candidates(min(line.named, key=gap)) if line.named else []
+    if comparison not in _RANKS and is_by_date(act):
+        yield act, 1 - sum(each.probability for each in named)
+    for each in named or _implied(line, act):
+        yield replace(act, names=(each.name,)), each.probability
 
 
-def _implied(line: Line, comparison: Comparison) -> list[Candidate]:
+def _implied(line: Line, act: Act) -> list[Candidate]:
     """The attribute of a figure that has no name beside it: "the under-30s"."""
-    others = line.lexicon.meant(line.text, line.situation.focus)[:2]
-    others = [each._replace(probability=each.probability * UNACCOUNTED) for each in others]
-    if comparison in _RANKS:
+    found = line.candidates(line.rest())
+    found = [each._replace(probability=each.probability * UNACCOUNTED) for each in found]
+    if act.comparison in _RANKS:
         effects = line.situation.hypothesis.effects if line.situation.hypothesis else ()
-        return others + [Candidate(name, UNACCOUNTED**2) for name in effects[:1]]
-    return [each for each in line.lexicon.meant("age")[:1] if each.probability > 0.9] + others
+        return found + [Candidate(name, UNACCOUNTED**2) for name in effects[:1]]
+    ages = [] if is_by_date(act) else line.lexicon.meant("age")[:1]
+    return [each for each in ages if each.probability > DOUBTFUL] + found
 
 
-def _by_level(line: Line, mention: Mention) -> Iterator[tuple[Act, float]]:
-    denied = bool(
-        _DENIED.search(" ".join([*line.text[: mention.start].split()[-2:], mention.text]))
-    )
+def _by_level(line: Line, mention: Mention) -> Condition:
     owners = [each for name in line.named if name != mention for each in line.candidates(name)[:1]]
-    for each in owners if mention.text.lower() in _ENDS else line.candidates(mention) or owners:
-        if (attribute := line.lexicon.attribute(each.name)) is None:
-            continue
-        if mention.text.lower() in _ENDS and (
-            end := _end_of(line, each.name, mention.text.lower())
-        ):
-            yield (
-                Act(Verb.FILTER, names=(each.name,), comparison=Comparison.EQUAL, values=(end,)),
-                each.probability,
-            )
-            continue
-        levels = [each.level] if each.level else _levels_meant(attribute, denied)
-        for level in levels:
-            act = Act(Verb.FILTER, names=(each.name,), comparison=Comparison.EQUAL, values=(level,))
-            yield act, each.probability / len(levels) ** 0.1
-        if not attribute.levels:  # "the smokers", where cigarettes are counted
-            having = Comparison.EQUAL if denied else Comparison.ABOVE
-            act = Act(Verb.FILTER, names=(each.name,), comparison=having, values=("0",))
-            yield act, each.probability * UNACCOUNTED
+    found = [] if mention.text.lower() in _ENDS else line.candidates(mention)
+    of_an_owner = [each for each in found if each.name in {owner.name for owner in owners}]
+    denied = _is_denied(line, mention.start, mention.end)
+    for each in of_an_owner or found or owners:
+        share = DOUBTFUL if of_an_owner else each.probability
+        for rank, (comparison, value) in enumerate(_values_meant(line, mention, each, denied)):
+            act = Act(Verb.FILTER, names=(each.name,), comparison=comparison, values=(value,))
+            yield act, share * DOUBTFUL**rank
 
 
-def _end_of(line: Line, name: str, end: str) -> str | None:
-    """The value that "the highest dose" is."""
-    table = line.lexicon.survey.table if line.lexicon.survey else None
-    if table is None or name not in table or table[name].levels:
-        return None
-    return number_text(float(_ENDS[end](table[name].values)))
-
-
-def _levels_meant(attribute: Attribute, denied: bool) -> list[str]:
-    """The words name the attribute, as "smokers" does. How sex was coded only the expert knows."""
-    levels = sorted(level for level, _ in attribute.levels)
-    if len(levels) != 2:
-        return levels[:3]
-    likely = _NO if denied else _YES
-    return sorted(levels, key=lambda level: level.lower() not in likely)
+def _values_meant(
+    line: Line, mention: Mention, meant: Candidate, denied: bool
+) -> list[tuple[Comparison, str]]:
+    attribute, survey = line.lexicon.attribute(meant.name), line.lexicon.survey
+    if meant.level:
+        opposite = denied and not _DENIED.search(meant.level)
+        return [(Comparison.UNEQUAL if opposite else Comparison.EQUAL, meant.level)]
+    if attribute is None or survey is None:
+        return []
+    if levels := sorted(level for level, _ in attribute.levels):
+        # "Smokers" names the attribute. How sex was coded only the expert knows, so offer each.
+        likely = _NO if denied else _YES
+        levels.sort(key=lambda level: level.lower() not in likely)
+        return [(Comparison.EQUAL, level) for level in levels[:3]]
+    if (end := _ENDS.get(mention.text.lower())) and meant.name in survey.table:
+        return [(Comparison.EQUAL, number_text(float(end(survey.table[meant.name].values))))]
+    return [(Comparison.EQUAL if denied else Comparison.ABOVE, "0")]
 
 
 def _merged(acts: list[Act]) -> tuple[Act, ...]:

@@ -32,7 +32,6 @@ from assistant.text.numbers import read_number
 
 _VERBS = {verb.value: verb for verb in Verb} | {
     "claim": Verb.HYPOTHESIS,
-    "loose_claim": Verb.HYPOTHESIS,
     "check": Verb.HYPOTHESIS,
     "insist": Verb.REQUIRE,
     "contrast": Verb.REVERSE,
@@ -72,13 +71,13 @@ _CHOICES: dict[Verb, dict[str, dict[str, Any]]] = {
     Verb.EXCLUDE: {"adjustment": {"ADJUST_FOR": True}},
     Verb.METHODS: {"adjustment": {"WHAT_WAS_ADJUSTED": True}},
     Verb.WHY: {"doubt": {
-        "HOW_SURE": Doubt.SURE, "NOT": Doubt.ABSENT, "UNRELATED": Doubt.ABSENT,
+        "HOW_SURE": Doubt.SURE, "NOT": Doubt.ABSENT,
         "THESE_ROWS": Doubt.ROWS,
     }},
     Verb.EFFECT: {"contrast": {**Change.__members__}, "statistic": {**Statistic.__members__}},
     Verb.OPTIMISE: {"goal": {**Goal.__members__, "MAXIMISE": Goal.HIGH, "MINIMISE": Goal.LOW}},
     Verb.SHOW: {"panel": {**Panel.__members__, "SET_ASIDE": Panel.ASIDE}},
-    Verb.HELP: {"term": {"PUZZLED": "this", "MEANING": "this"}},
+    Verb.HELP: {"term": {"MEANING": "this"}},
 }  # fmt: skip
 _TEXT_FIELDS = {
     **dict.fromkeys((Verb.EXPORT, Verb.SAVE, Verb.READ), "file"),
@@ -152,6 +151,8 @@ def unchained(said: Said, resolve: Callable[[Token], tuple[str, ...]]) -> list[S
     if said.rule == "exchange":
         sides = {Verb.EXCLUDE: said.act.causes, Verb.INCLUDE: said.act.effects}
         return [replace(said, act=Act(verb, names=names)) for verb, names in sides.items()]
+    if said.rule == "hypothesis":
+        return [replace(said, act=act) for act in _with_its_manner(said.act, said.clause)]
     if said.rule != "order" or not said.act.names:
         return [said]
     links: list[tuple[str, ...]] = [()]
@@ -161,6 +162,16 @@ def unchained(said: Said, resolve: Callable[[Token], tuple[str, ...]]) -> list[S
         elif terminal != "JOIN" and links[-1]:
             links.append(())
     return [replace(said, act=Act(Verb.ORDER, *pair)) for pair in pairwise(links)]
+
+
+def _with_its_manner(act: Act, clause: Clause) -> list[Act]:
+    bare = replace(act, names=())
+    if clause.has("GIVEN"):
+        return [bare, Act(Verb.INCLUDE, names=act.names, adjustment=True)]
+    if clause.has("SEPARATELY"):
+        return [bare, Act(Verb.SUBGROUPS, names=act.names)]
+    logs = Act(Verb.RESCALE, names=bare.mentioned, scale=Scale.LOG)
+    return [logs, bare] if clause.has("LOG_SCALES") else [bare]
 
 
 def _ordinal(word: str) -> float:
@@ -173,22 +184,11 @@ def _hypothesis(act: Act, clause: Clause, lattice: Lattice) -> Act | None:
     for token in clause.tokens("TIME_UNIT"):
         unit = max(TimeUnit, key=partial(fuzz.ratio, lattice.spoken(token)))  # it may be misspelt
         act = replace(act, numbers=(), lag=Lag(act.numbers[0] if act.numbers else 1, unit))
-    if clause.has("LINKED") and not act.effects:  # "are salt and taste related?"
-        return (
-            replace(act, causes=act.causes[:1], effects=act.causes[1:]) if act.causes[1:] else None
-        )
     return _between_two(act)
 
 
 def _between_two(act: Act, *_: object) -> Act | None:
     return None if act.causes and act.causes == act.effects else act
-
-
-def _effects_of(act: Act, clause: Clause, _: Lattice) -> Act:
-    """The last word of "what are salt's causes" looks like a verb, and is none."""
-    first, last = clause.taken[0].token, clause.taken[-1].token
-    noun = "WHAT_IS" in first.kinds and "ITS_CAUSES" in last.kinds
-    return Act(Verb.CAUSES_OF if noun else act.verb, names=act.mentioned)
 
 
 def _place(act: Act, clause: Clause, _: Lattice) -> Act:
@@ -205,8 +205,10 @@ def _remove(act: Act, clause: Clause, _: Lattice) -> Act:
 
 
 def _filter(act: Act, clause: Clause, _: Lattice) -> Act | None:
-    for level in clause.tokens("LEVEL"):
-        act = replace(act, names=level.values[1:])
+    if owners := {level.values[1] for level in clause.tokens("LEVEL")}:
+        if len(owners) > 1:
+            return None
+        act = replace(act, names=tuple(owners))
     if any("UNIT_NAME" in token.kinds for token in clause.tokens("NAME")):
         act = replace(act, names=())
     if act.numbers:  # a count of rows
@@ -223,17 +225,6 @@ def _define(act: Act, clause: Clause, _: Lattice) -> Act:
 
 def _read(act: Act, clause: Clause, _: Lattice) -> Act:
     return replace(act, values=tuple(token.values[0] for token in clause.tokens("TEXT")))
-
-
-def _why(act: Act, clause: Clause, _: Lattice) -> Act:
-    about_a_link = act.causes or clause.has("LINK", "IMPACT", "LINKED", "UNRELATED")
-    return replace(act, doubt=None) if act.doubt is Doubt.ABSENT and not about_a_link else act
-
-
-def _show(act: Act, clause: Clause, _: Lattice) -> Act:
-    if clause.has("IN_THE_CLASS"):
-        return replace(act, panel=Panel.CLASSES)
-    return replace(act, panel=None) if act.names and act.panel is not Panel.GRAPH else act
 
 
 def _help(act: Act, clause: Clause, lattice: Lattice) -> Act:
@@ -255,15 +246,12 @@ def file_in_format(token: Token, lattice: Lattice) -> str:
 _FINISHERS: dict[Verb, Callable[[Act, Clause, Lattice], Act | None]] = {
     Verb.HYPOTHESIS: _hypothesis,
     Verb.EFFECT: _between_two,
-    Verb.EFFECTS_OF: _effects_of,
     Verb.PLACE: _place,
     Verb.REVERSE: _reverse,
     Verb.REMOVE: _remove,
     Verb.FILTER: _filter,
     Verb.DEFINE: _define,
     Verb.READ: _read,
-    Verb.WHY: _why,
-    Verb.SHOW: _show,
     Verb.HELP: _help,
     Verb.EXPORT: _export,
 }

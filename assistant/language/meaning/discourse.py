@@ -26,10 +26,6 @@ def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tupl
     if len(said) > 1:
         said = [each for each in said if not _means_it_only_alone(each)]
     line = _with_insistence([each for one in said if (each := _settled(one, kind))])
-    if any(each.rule == "claim" for each in line):  # "salt -> taste, is that real?"
-        line = [
-            replace(each, rule="check") if each.clause.has("GROUNDS") else each for each in line
-        ]
     rules = {each.rule for each in line}
     if "check" in rules:  # "I doubt that salt matters, but let's test it"
         line = [_recast(each, Verb.HYPOTHESIS) if each.rule == "denial" else each for each in line]
@@ -40,8 +36,6 @@ def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tupl
             line = [_recast(each, Verb.KEEP) if each.rule in _SPARING else each for each in line]
     elif "spare" in rules:  # the "no" of "no, don't drop it" answers nothing
         line = [each for each in line if each.rule != "no"]
-    if question and "check" not in rules and not asks:
-        line = [each for each in line if each.rule != "loose_claim"]
     line = without_reasons([each for each in line if each.rule not in PROPS], kind)
     if any(each.rule == "unsure" for each in line):
         line = [each for each in line if each.rule != "defaults" or each.clause.has_a_phrase]
@@ -64,7 +58,7 @@ def _recast(said: Said, verb: Verb) -> Said:
 def _settled(said: Said, kind: Asking | None) -> Said | None:
     """What "drop it" or "the second" means depends on what was asked."""
     clause, names = said.clause, said.act.names
-    about_attributes = kind in (Asking.CONFIRM, Asking.PLACE)
+    about_attributes = kind in (Asking.CONFIRM, Asking.FIXED, Asking.PLACE)
     match said.rule:
         case "denial" if clause.has("DOUBT") and kind is None:
             return _recast(said, Verb.HYPOTHESIS)
@@ -90,8 +84,6 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
             return _recast(said, Verb.YES)
         case "causes_of" if kind is Asking.JUDGE and _names_nothing(said):
             return replace(said, rule="why", act=Act(Verb.WHY))
-        case "causes_of" if about_attributes and clause.has("WHERE"):
-            return _recast(said, Verb.WHY)
         case "retain" if kind is Asking.PLACE and not names and any_of(clause.passed, "THERE"):
             return _recast(said, Verb.YES)
         case "retain" if about_attributes or len(names) == 1:
@@ -101,7 +93,8 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
             return said if plain and not clause.has("FIRST", "LAST", "EARLIER", "LATER") else None
         case "choose" if kind is not Asking.CLARIFY and not clause.has("OPTION"):
             placing = kind is Asking.PLACE and clause.has("NUMBER")
-            return _recast(said, Verb.PLACE) if placing else None
+            is_bare = clause.has("NUMBER") and clause.end - clause.start == 1
+            return _recast(said, Verb.PLACE) if placing else said if is_bare else None
     return said
 
 
@@ -206,6 +199,8 @@ def _says_less(act: Act, other: Act) -> bool:
         return True
     if act == Act(Verb.WHY) and other.verb is Verb.HELP:
         return True
+    if act.verb is Verb.REMOVE and other.verb is Verb.FORBID:  # "it can't, so remove the arrow"
+        return set(act.mentioned) == set(other.mentioned)
     if act.verb is Verb.KEEP and other.verb is Verb.REQUIRE:
         return act.mentioned == other.mentioned
     if act.verb is not other.verb or act == other:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from assistant.language.lexing.tokens import NAME_KINDS, Lattice, Piece, Token
+from assistant.language.lexing.tokens import NAME_KINDS, Lattice, Piece, Token, any_of
 from assistant.language.meaning.clause_meaning import Said, meaning, unchained
 from assistant.language.meaning.discourse import combine
 from assistant.language.meaning.pronouns import Context, is_answer
@@ -38,7 +38,9 @@ class Parsed:
 def parse(lattice: Lattice, question: Question | None, recent: tuple[str, ...]) -> Parsed:
     """Any word can be taken for an unknown name, so that must leave nothing else unexplained."""
     parsed = _parse(lattice, question, recent)
-    if parsed.unknown and not parsed.is_whole:
+    is_a_question = [word.text for word in lattice.words[:1]] in (["do"], ["does"])
+    is_idle = len(parsed.unknown) > 1 and not lattice.names and not is_a_question
+    if parsed.unknown and (is_idle or not parsed.is_whole):
         return _parse(lattice.without_unknown_names(), question, recent)
     return parsed
 
@@ -46,9 +48,7 @@ def parse(lattice: Lattice, question: Question | None, recent: tuple[str, ...]) 
 def _parse(lattice: Lattice, question: Question | None, recent: tuple[str, ...]) -> Parsed:
     found = clauses(lattice, grammar().start, _REMARK_SHARE)
     context = Context(lattice, found, question, recent)
-    heeded = [
-        each for each in found if each.rule not in (None, "mention") and _said(context, each, {})
-    ]
+    heeded = [each for each in found if _may_be_an_act(each, lattice) and _said(context, each, {})]
     names = [token for clause in heeded for token in clause.tokens(*NAME_KINDS)]
     asks = any(word.text == "?" for word in lattice.words)
     readings = (
@@ -76,6 +76,13 @@ def _parse(lattice: Lattice, question: Question | None, recent: tuple[str, ...])
             for piece in lattice.between(each.start, each.end)
         ),
         taken,
+    )
+
+
+def _may_be_an_act(clause: Clause, lattice: Lattice) -> bool:
+    gives_a_reason = any_of(lattice.pieces[: clause.start][-1:], "BECAUSE")
+    return clause.rule in ("claim", "denial") or not (
+        gives_a_reason or clause.rule in (None, "mention")
     )
 
 

@@ -31,8 +31,6 @@ def _is_a_reason(said: Said, kind: Asking | None) -> bool:
     terminal, first = said.clause.taken[0]
     if said.rule == "bare_place":
         return kind is not Asking.PLACE and not said.act.names
-    if said.rule == "show":
-        return not said.clause.has("SHOW", "DESCRIBE") and not said.clause.has_a_phrase
     return terminal == "NAME" and not first.values and said.rule in ("include", "exclude")
 
 

@@ -1,6 +1,8 @@
 """Matches words to attributes by what they mean: "death toll", "heavier", "the females"."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,16 +15,37 @@ NO_MATCH = 0.27
 """The likeness that unrelated words seldom pass. Every name competes with it."""
 SPREAD = 0.055
 """A name that is this much less alike is e times less probable."""
+_HOPELESS = 0.1
 _SHORTENED = 0.72
 """The likeness of an abbreviation, of which the encoder can make little."""
-_SAME_NUMBER = 0.25
-_IN_FOCUS = 0.07
-_A_LEVEL = 0.05
-_SET_ASIDE = 0.08
-_MOST_ENCODED = 60
-_SHORTLIST = 10
-_encoded: dict[str, Vectors] = {}
-_MOST_KEPT = 20_000
+_CONTEXT = 0.6
+"""The weight of the words around a mention, which tell "lighter" babies from lighter mothers."""
+
+# What is added to a likeness, or taken from it, to settle near ties.
+_SAME_NUMBER, _IN_FOCUS, _A_LEVEL, _SET_ASIDE = 0.25, 0.07, 0.05, 0.08
+
+# These bound the time that a line takes, and the memory.
+_MOST_ENCODED, _SHORTLIST, _MOST_COMPARED, _MOST_KEPT = 80, 8, 200, 20_000
+
+_encoded: dict[str, dict[str, Vectors]] = defaultdict(dict)
+
+
+class Cues(NamedTuple):
+    """What else is known of some typed words."""
+
+    focus: tuple[str, ...] = ()
+    """The names under study or last spoken of."""
+    numbers: frozenset[str] = frozenset()
+    """Those that stand near: the year of "earned more in 78"."""
+    surroundings: str = ""
+
+
+class Fit(Enum):
+    CLEAN = auto()
+    SAYS_MORE = auto()
+    """The words add to the label, and may be something else: "weight change" for weight."""
+    CLASHES = auto()
+    """They have its noun with another qualifier: "room temperature" for oven temperature."""
 
 
 class Form(NamedTuple):
@@ -39,8 +62,7 @@ class Candidate(NamedTuple):
     probability: float
     level: str | None = None
     """The level that the words name, if they name the attribute through one."""
-    differs: bool = False
-    """They share a word with its label and add another: "room temperature", "oven temperature"."""
+    fit: Fit = Fit.CLEAN
 
 
 class Meanings:
@@ -55,31 +77,24 @@ class Meanings:
         else:
             _ = self._rough, self._by_initial
 
-    def candidates(
-        self, typed: str, focus: Collection[str] = (), numbers: Collection[str] = ()
-    ) -> list[Candidate]:
-        """The likeliest first. `focus` and the `numbers` of the whole line settle near ties."""
-        words = telling_words(typed)
-        if not words or not (forms := self._shortlist(typed, focus)):
+    def candidates(self, typed: str, cues: Cues) -> list[Candidate]:
+        """The likeliest first."""
+        if not telling_words(typed) or not (forms := self._shortlist(typed, cues.focus)):
             return []
-        ours = encoder().meanings([phrase_of(typed)], adapter("names")[0])[0]
-        theirs = _vectors([form.text for form in forms])
+        alone, in_context = typed_vectors([typed, cues.surroundings or typed])
+        ours = unit_length(alone + _CONTEXT * in_context)
         best: dict[str, tuple[float, Form]] = {}
-        for form, vector in zip(forms, theirs, strict=True):
+        for form, vector in zip(forms, _vectors([form.text for form in forms]), strict=True):
             likeness = _likeness(typed, form, round(float(ours @ vector), 3))
-            if likeness > NO_MATCH - _IN_FOCUS:
-                likeness += _IN_FOCUS * (form.name in focus)
-                likeness += _SAME_NUMBER * bool(
-                    not form.is_level and _agree(numbers_in(form.text), numbers)
-                )
+            numbered = not form.is_level and _agree(numbers_in(form.text), cues.numbers)
+            if likeness > _HOPELESS:
+                likeness += _IN_FOCUS * (form.name in cues.focus) + _SAME_NUMBER * numbered
                 best[form.name] = max(best.get(form.name, (0, form)), (likeness, form))
         ranked = sorted(best.values(), key=lambda each: -each[0])
         shares = softmax(np.array([*(each for each, _ in ranked), NO_MATCH], np.float32) / SPREAD)
         return [
-            Candidate(
-                form.name, float(share), form.text if form.is_level else None, _differs(words, form)
-            )
-            for (_, form), share in zip(ranked, shares, strict=False)
+            Candidate(form.name, share, form.text if form.is_level else None, _fit(typed, form))
+            for (_, form), share in zip(ranked, shares.tolist(), strict=False)
         ]
 
     def _shortlist(self, typed: str, focus: Collection[str]) -> list[Form]:
@@ -88,7 +103,9 @@ class Meanings:
             return self._forms
         words = telling_words(typed)
         nearness = self._rough @ _rough_vector(typed)
-        for at in {at for word in words for at in self._by_initial.get(word[0], ())[:300]}:
+        for at in {
+            at for word in words for at in self._by_initial.get(word[0], ())[:_MOST_COMPARED]
+        }:
             nearness[at] += len(matched(words, telling_words(self._forms[at].text))[0]) / len(words)
         near = [self._forms[at] for at in np.argsort(-nearness, kind="stable")[:_SHORTLIST]]
         return near + [form for form in self._forms if form.name in focus][:_SHORTLIST]
@@ -125,8 +142,13 @@ def _agree(ours: Collection[str], theirs: Collection[str]) -> bool:
     )
 
 
-def _differs(words: Sequence[str], form: Form) -> bool:
-    return 0 < len(matched(words, telling_words(form.text))[0]) < len(words)
+def _fit(typed: str, form: Form) -> Fit:
+    ours, theirs = telling_words(typed), telling_words(form.text)
+    met, covered = matched(ours, theirs)
+    if not 0 < len(met) < len(ours):
+        return Fit.CLEAN
+    same_head = len(ours) - 1 in met and len(theirs) - 1 in covered
+    return Fit.CLASHES if same_head and len(covered) < len(theirs) else Fit.SAYS_MORE
 
 
 def phrase_of(text: str) -> str:
@@ -134,14 +156,20 @@ def phrase_of(text: str) -> str:
     return " ".join(telling_words(text))
 
 
-def _vectors(texts: Sequence[str]) -> list[Vectors]:
+def typed_vectors(texts: Sequence[str]) -> list[Vectors]:
+    """Several take little longer than one, so it pays to ask for all of a line's at once."""
+    return _vectors(texts, "names")
+
+
+def _vectors(texts: Sequence[str], adapted: str = "") -> list[Vectors]:
     """Kept from survey to survey, since most edits leave the labels as they are."""
-    phrases = [phrase_of(text) for text in texts]
-    found = {phrase: vector for phrase in phrases if (vector := _encoded.get(phrase)) is not None}
+    phrases, kept = [phrase_of(text) for text in texts], _encoded[adapted]
+    found = {phrase: kept[phrase] for phrase in phrases if phrase in kept}
     if new := sorted(set(phrases) - found.keys()):
-        found.update(zip(new, encoder().meanings(new), strict=True))
-        if len(_encoded) < _MOST_KEPT:
-            _encoded.update(found)
+        vectors = encoder().meanings(new, adapter(adapted)[0] if adapted else None)
+        found.update(zip(new, vectors, strict=True))
+        if len(kept) < _MOST_KEPT:
+            kept.update(found)
     return [found[phrase] for phrase in phrases]
 
 

@@ -2,21 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
 from assistant.language.lexing.words import fold, keys
-from assistant.language.names.by_meaning import Candidate, Form, Meanings
+from assistant.language.names.by_meaning import Candidate, Cues, Form, Meanings
 from assistant.language.names.label_index import Labels, run_together, singular
 from assistant.language.names.likeness import RELATED, Score, kinship, resemblances
+from assistant.language.names.short_forms import without_unit
 from assistant.model.survey import Attribute, Entity, Survey
 
 DEFAULT_THRESHOLD = 0.75
 """The paper's alpha: how alike a typed name and a label must be, from 0 to 1."""
 
 _EXACT = Score(1, 1)
+_NO_CUES = Cues()
 _TIE = 0.11
 _MOST_OFFERED = 5
 _MOST_NEAR = 3
@@ -150,15 +152,15 @@ class Lexicon:
         for name in (each for each in self.with_data if len(self.entities[each].attributes) == 1):
             useful, attribute = self.standing(name) is Standing.USEFUL, self.attribute(name)
             labels = [each for each in self.entities[name].aliases if not _CODE.fullmatch(each)]
-            forms += [Form(name, label, False, useful) for label in (name, *labels)]
+            forms += [
+                Form(name, label, False, useful) for label in (name, without_unit(name), *labels)
+            ]
             if attribute and len(attribute.levels) <= _MOST_LEVELS:
                 words = (level for level, _ in attribute.levels if not _CODE.fullmatch(level))
                 forms += [Form(name, level, True, useful) for level in words]
         return Meanings(forms)
 
-    def meant(
-        self, typed: str, focus: Collection[str] = (), numbers: Collection[str] = ()
-    ) -> list[Candidate]:
+    def meant(self, typed: str, cues: Cues = _NO_CUES) -> list[Candidate]:
         """What `typed` may name by its spelling, as a level, or by its meaning; the best first."""
         if name := self.spelt(typed):
             return [Candidate(name, 1)]
@@ -167,7 +169,7 @@ class Lexicon:
         names = [name for name in self.lookup(typed) if self.standing(name)]
         if len(names) == 1 or self.threshold > RELATED:
             return [Candidate(name, 1 / len(names)) for name in names]
-        found = self.meanings.candidates(typed, focus, numbers)
+        found = self.meanings.candidates(typed, cues)
         tied = [each for each in found if each.name in names]
         total = sum(each.probability for each in tied)
         return [each._replace(probability=each.probability / total) for each in tied] or found

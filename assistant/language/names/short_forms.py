@@ -31,6 +31,10 @@ _IN_ANY_CASE = {fold(each): name for each, name in _FORMULAE.items() if not each
 _SYMBOLS = {fold(each): name for each, name in _FORMULAE.items()}
 _SUBSCRIPTS = str.maketrans("₂₃₄₆", "2346")
 _NUMBER = re.compile(r"\d+")
+_UNIT = re.compile(
+    r"(?i)(?<=\w{2})[ _]([cfk]|[mckn]?m[23]?|[mku]?g|m?l|in|ft|oz|lbs?|cwt|ha|pp[mb]|mph|kmh|psi"
+    r"|[kmgh]pa|k?wh?|usd|eur|gbp|pct|percent|m?s|sec|min|h|hrs?|days|weeks|months|years|yrs)$"
+)
 _LONGEST_ENDING = 3  # of a unit that is run into a label: the "mm" of "lengthmm"
 
 
@@ -49,6 +53,11 @@ def telling_words(text: str) -> tuple[str, ...]:
 def _element(word: str) -> str | None:
     """Among other words, most single letters are grades or units."""
     return _FORMULAE.get(word) if word[1:] or word in "NPK" else None
+
+
+def without_unit(label: str) -> str:
+    """ "birth weight" for "birth weight oz"."""
+    return _UNIT.sub("", label)
 
 
 def numbers_in(text: str) -> frozenset[str]:

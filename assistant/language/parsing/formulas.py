@@ -44,7 +44,12 @@ def _tokens(atoms: list[re.Match[str]], lexicon: Lexicon, resolve: Resolve) -> I
         return Token("NAME", next(iter(resolve(text)), text))
 
     def is_label(text: str) -> bool:
-        return bool(lexicon.spelt(text)) and read_number(text) is None and text not in _SYMBOLS
+        is_a_rate = re.fullmatch(r"\w[\w ]* per [\w ]*\w", text) and lexicon.lookup(text)
+        return (
+            bool(lexicon.spelt(text) or is_a_rate)
+            and read_number(text) is None
+            and text not in _SYMBOLS
+        )
 
     at = 0
     while at < len(atoms):

@@ -8,12 +8,12 @@ from assistant.language.lexing.words import Word, as_typed, fold
 from assistant.language.names.label_index import singular
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.parsing.formulas import formula_of
-from assistant.model.formula import inputs_of
+from assistant.model.formula import Operation, inputs_of
 from assistant.text.numbers import read_number
 
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]{0,3}(?:\s|$))")
-_OPENS_TEXT = frozenset({"TO", "AS", "EXPORT", "WHAT", "DEFINE", "IN", "ON"})
-_DEFINES = ("define", "let", "compute", "calculate", "create")
+_OPENS_TEXT = frozenset({"TO", "AS", "EXPORT", "IN", "ON"})
+_DEFINES = ("define", "let", "compute", "calculate", "create", "make")
 _JOINTS = ("as", "=", "be")
 _OPENS_FILE = frozenset({"TO", "AS", "EXPORT", "READ"})
 _ENDS_TEXT = frozenset({"STOP", "PAUSE", "MEANING", "BECAUSE"})
@@ -37,12 +37,16 @@ def free_tokens(
 def _definition(line: str, words: list[Word], lexicon: Lexicon) -> Iterator[Token]:
     """The two sides of "define NAME as FORMULA"."""
     texts = [word.text for word in words]
-    opening = next((at for at, text in enumerate(texts) if text in _DEFINES), len(texts))
-    joint = next((at for at in range(opening + 2, len(texts) - 1) if texts[at] in _JOINTS), None)
+    opening = next((at for at, text in enumerate(texts) if text in _DEFINES), -1)
+    joints = _JOINTS if opening >= 0 else ("=",)
+    joint = next((at for at in range(opening + 2, len(texts) - 1) if texts[at] in joints), None)
     if joint is None or (formula := formula_of(line[words[joint].end :], lexicon)) is None:
         return
+    if not inputs_of(formula) or not (isinstance(formula, Operation) or "define" in texts):
+        return
+    opening += texts[opening + 1] in ("a", "an", "the") and opening + 2 < joint
     if words[opening + 1].quoted is None:
-        name = line[words[opening].end : words[joint].start].strip()
+        name = line[words[opening + 1].start : words[joint].start].strip()
         yield Token(opening + 1, joint, ("TEXT",), 0, (name,))
     unknown = tuple(name for name in inputs_of(formula) if name not in lexicon.entities)
     yield Token(joint + 1, len(words), ("FORMULA",), 0, unknown, not unknown, formula)

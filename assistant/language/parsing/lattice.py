@@ -25,7 +25,7 @@ _TORN = 0.35  # reading only part of a longer phrase or name
 _SHRED = 1.0
 _IN_BRACKETS = 0.1
 _SEAM = 2.0  # a comma before what looks like the start of another clause
-_OPENS_A_CLAUSE = frozenset({"DOER", "DROP", "REVERSE", "RETAIN"})
+_OPENS_A_CLAUSE = frozenset({"SUBJECT", "DROP", "REVERSE", "RETAIN"})
 _MOST_SLIPS = 40
 
 
@@ -133,7 +133,7 @@ def _strange(words: list[Word], at: int, vocabulary: Vocabulary) -> Piece:
 
 def _in_its_place(piece: Piece, pieces: list[Piece], words: list[Word]) -> Piece:
     """Where a piece stands changes the price of passing it over."""
-    if words[piece.start].bracketed and {"NOT", "HEARSAY"}.isdisjoint(piece.kinds):
+    if words[piece.start].bracketed and "NOT" not in piece.kinds:
         return piece._replace(price=piece.price * _IN_BRACKETS)
     if piece.end == 1 and words[0].text == "do":  # it opens a question, and is no padding there
         return piece._replace(price=max(piece.price, 1))
@@ -157,6 +157,4 @@ def _priced(token: Token, pieces: list[Piece]) -> Token:
 
 def _beside_strange_word(token: Token, pieces: list[Piece]) -> bool:
     beside = pieces[max(token.start - 1, 0) : token.start] + pieces[token.end : token.end + 1]
-    return any(
-        set(piece.kinds) <= {"LOOKALIKE"} and piece.price >= STRANGE_WORD for piece in beside
-    )
+    return any(not piece.kinds and piece.price >= STRANGE_WORD for piece in beside)

@@ -1,4 +1,4 @@
-"""Tokens for words that nothing accounts for: they may be a name, or a verb."""
+"""Tokens for words that nothing accounts for, which may be a name that the graph lacks."""
 
 import itertools
 from collections.abc import Iterator
@@ -7,16 +7,24 @@ from assistant.language.lexing.tokens import NAME_PRICE, SHADOWED, STRANGE_WORD,
 from assistant.language.lexing.words import Word, as_typed
 
 _SYNTAX = frozenset(
-    {"DOES", "IS", "JOIN", "PAUSE", "STOP", "BECAUSE", "NOT", "CANNOT", "PRONOUN", "PERSONAL"}
-    | {"WHAT", "WHY", "HOW", "WHETHER", "TO", "BETWEEN", "FILLER", "EVERY", "ANYTHING", "HEARSAY"}
+    {
+        "DOES",
+        "IS",
+        "JOIN",
+        "PAUSE",
+        "STOP",
+        "BECAUSE",
+        "NOT",
+        "CANNOT",
+        "PRONOUN",
+    }
+    | {"WHAT", "WHY", "HOW", "WHETHER", "TO", "BETWEEN", "FILLER", "EVERY"}
     | {"ARROW", "BACK_ARROW", "DEPENDS_ON", "A_CAUSE_OF", "BEFORE", "AFTER", "IMPACT", "MODAL"}
 )
 """No unknown name runs across one of these."""
 _NO_NAME = _SYNTAX - {"FILLER", "IMPACT"}
-_LEAD_IN = frozenset({"ALTER", "DEGREE"})
 _NAME_COST = STRANGE_WORD - 0.15
 _SLOT_COST = 0.7
-_VERB_COST = 1.2
 _MOST_WORDS = 16
 _REACH = 4
 
@@ -34,9 +42,6 @@ def unknown_tokens(
         if not any(start <= name.start < end and name.cost < SHADOWED for name in names):
             typed = as_typed(line, words, start, end)
             yield Token(start, end, ("CAUSE", "EFFECT"), _SLOT_COST, (typed,), known=False)
-    for at in range(1, len(words) - 1):
-        if pieces[at].strange and words[at].text.isalpha():
-            yield Token(at, at + 1, (_verb_kind(at, words, pieces),), _VERB_COST)
 
 
 def _slots(words: list[Word], pieces: list[Piece]) -> Iterator[tuple[int, int]]:
@@ -53,16 +58,11 @@ def _slots(words: list[Word], pieces: list[Piece]) -> Iterator[tuple[int, int]]:
             yield filled[0], end
 
 
-def _verb_kind(at: int, words: list[Word], pieces: list[Piece]) -> str:
-    """ "x fuels y" runs one way; "x is fuelled by y" and "x is a sign of y" run the other."""
-    noun = words[at - 1].text in ("a", "an", "the")
-    turned = noun or not {"OF", "BY", "WITH", "TO"}.isdisjoint(pieces[at + 1].kinds)
-    return "SOME_PARTICIPLE" if turned else "SOME_VERB"
-
-
 def _spans(words: list[Word], pieces: list[Piece]) -> list[tuple[int, int]]:
     """Runs of words around a strange one: "moon phase", "step 9"."""
-    seeds = [at for at, piece in enumerate(pieces) if _may_be_a_noun(piece)][:_MOST_WORDS]
+    seeds = [at for at, piece in enumerate(pieces) if not piece.kinds and piece.price >= 1][
+        :_MOST_WORDS
+    ]
     spans = {
         (first, last + 1)
         for at in seeds
@@ -80,16 +80,9 @@ def _has_a_head(pieces: list[Piece]) -> bool:
     """ "box office gross" is the gross, and "shape of mass" the shape; "baker age" is no baker."""
     heads = [pieces[-1], *(a for a, b in itertools.pairwise(pieces) if "IN" in b.kinds)]
     distinct = set(pieces)
-    if not _LEAD_IN.isdisjoint(pieces[0].kinds) and pieces[-1].names:  # "use more yeast"
-        return True
     if len(distinct) > 2:  # with several more words, a name is part of a phrase
         heads += distinct
     return any(head.whole and head.price >= NAME_PRICE for head in heads)
-
-
-def _may_be_a_noun(piece: Piece) -> bool:
-    plain = not piece.kinds or "ORDINARY" in piece.kinds or "LOOKALIKE" in piece.kinds
-    return plain and piece.price >= 1
 
 
 def _is_phrase(piece: Piece) -> bool:
