@@ -1,6 +1,9 @@
 """How often free sentences are understood, how often they are misread, and how fast.
 
     python -m benchmarks.language [DATA_FOLDER] [--failures BATCH]
+    python -m benchmarks.language --lines FILE.jsonl TABLES [--failures]
+
+benchmarks/language_tables.py describes the second.
 
 A batch in sentences/ has sections headed "[domain stage]" and lines of "sentence => label".
 A label is an act, "causes > effects" or names parted by ";", and "field=value" after a "@".
@@ -23,12 +26,13 @@ from pathlib import Path
 
 from assistant.knowledge import KnowledgeBase
 from assistant.knowledge.sources import load
-from assistant.language import Lexicon, understand
+from assistant.language import Lexicon, prepare, spell, understand
 from assistant.model.act_json import text_of
-from assistant.model.acts import Act
+from assistant.model.acts import Act, Reading
 from assistant.model.questions import Asking, Question
 from assistant.model.survey import Attribute, Entity, Survey, Unit
 from assistant.model.table import Kind, Table
+from benchmarks.language_tables import OUTCOMES, report
 
 SENTENCES = Path(__file__).parent / "sentences"
 HELD_OUT = "held-out"
@@ -73,18 +77,22 @@ def utterances(path: Path) -> Iterator[Example]:
         yield Example("bakery", row["stage"], row["text"], f"{row['intent']} {about}{role}")
 
 
-def read(example: Example) -> tuple[Act, ...]:
+def read(example: Example) -> Reading:
     names = tuple(DOMAINS[example.domain])
     asked = names[:2] if example.stage == "judge" else names[2:3]
     question = None if example.stage == "open" else Question(Asking(example.stage), asked)
-    return understand(example.text, lexicon_of(example.domain), question).acts
+    return understand(example.text, lexicon_of(example.domain), question)
 
 
-def outcome(example: Example, acts: tuple[Act, ...]) -> str:
-    """A line is declined if it yields no act though it meant one: the assistant then asks."""
-    if any(_fits(label.strip(), acts) for label in example.label.split(" | ")):
+def outcome(example: Example, reading: Reading) -> str:
+    def fits(acts: tuple[Act, ...]) -> bool:
+        return any(_fits(label.strip(), acts) for label in example.label.split(" | "))
+
+    if fits(reading.acts):
         return "right"
-    return "misread" if acts else "declined"
+    if reading.acts:
+        return "misread"
+    return "offered" if reading.options and fits(reading.options[0]) else "asked"
 
 
 def _fits(label: str, acts: tuple[Act, ...]) -> bool:
@@ -106,10 +114,9 @@ def _is(label: str, act: Act) -> bool:
 
 
 def _row(name: str, examples: list[Example]) -> str:
-    times = [_milliseconds(partial(read, example)) for example in examples]
     outcomes = Counter(outcome(example, read(example)) for example in examples)
-    shares = [f"{outcomes[each] / len(examples):.1%}" for each in ("right", "declined", "misread")]
-    return f"| {name} | {len(examples)} | {' | '.join(shares)} | {_speed(times)} |"
+    shares = [f"{outcomes[each] / len(examples):.1%}" for each in OUTCOMES]
+    return f"| {name} | {len(examples)} | {' | '.join(shares)} |"
 
 
 def _surveys(data: Path | None) -> Iterator[tuple[str, Survey]]:
@@ -123,13 +130,13 @@ def _surveys(data: Path | None) -> Iterator[tuple[str, Survey]]:
 def _survey_row(name: str, survey: Survey, examples: list[Example]) -> str:
     """Times the sentences with the survey's names in place of their own."""
     lexicon, times = Lexicon(survey), []
+    preparing = _milliseconds(partial(prepare, lexicon))
     for example in examples:
         text = example.text
         for own, real in zip(DOMAINS[example.domain], cycle(survey.useful)):
             text = text.replace(own, real)
         times.append(_milliseconds(partial(understand, text, lexicon)))
-    first, *rest = times
-    return f"| {name} | {len(survey.entities)} | {first:.1f} | {_speed(rest)} |"
+    return f"| {name} | {len(survey.entities)} | {preparing:.0f} | {_speed(times)} |"
 
 
 def _milliseconds(work: Callable[[], object]) -> float:
@@ -143,24 +150,27 @@ def _milliseconds(work: Callable[[], object]) -> float:
 
 
 def _speed(times: list[float]) -> str:
-    return f"{statistics.median(times):.1f} | {max(times):.1f}"
+    return f"{statistics.median(times):.0f} | {max(times):.0f}"
 
 
 def _list_failures(examples: list[Example]) -> None:
     for example in examples:
-        acts = read(example)
-        if (result := outcome(example, acts)) != "right":
-            found = [[value for value in vars(act).values() if value] for act in acts]
+        reading = read(example)
+        if (result := outcome(example, reading)) != "right":
+            acts = reading.acts or next(iter(reading.options), ())
             print(f"{result} [{example.stage}] {example.text} => {example.label}")
-            if found:
-                print("    read as", json.dumps(found, ensure_ascii=False))
+            print("    read as", "; ".join(map(spell, acts)) or "nothing")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measures how well sentences are understood.")
     parser.add_argument("data", nargs="?", type=Path, help="the folder of public data")
-    parser.add_argument("--failures", metavar="BATCH", nargs="+", help="list what these get wrong")
+    parser.add_argument("--failures", metavar="BATCH", nargs="*", help="list what these get wrong")
+    parser.add_argument("--lines", nargs=2, type=Path, metavar=("FILE", "TABLES"))
     arguments = parser.parse_args()
+    if arguments.lines:
+        report(arguments.lines[0], arguments.lines[1], arguments.failures is not None)
+        return
     batches = {path.stem: list(batch(path)) for path in sorted(SENTENCES.glob("*.txt"))}
     if arguments.data:
         batches["utterances"] = list(utterances(arguments.data / "utterances.jsonl"))
@@ -169,14 +179,14 @@ def main() -> None:
             parser.error("a held-out batch is only measured: reading its failures would spoil it")
         _list_failures([example for name in arguments.failures for example in batches[name]])
         return
-    understand("help", Lexicon(None))
-    print("| Batch | Sentences | Right | Declined | Misread | Median ms | Slowest ms |")
-    print("|---|---|---|---|---|---|---|")
+    prepare()
+    print("| Batch | Sentences | Right | Offered | Asked | Misread |\n|---|---|---|---|---|---|")
     for name, examples in batches.items():
-        print(_row(name, examples))
-    print("\n| Graph | Names | First ms | Median ms | Slowest ms |\n|---|---|---|---|---|")
+        if not name.startswith("practice"):
+            print(_row(name, examples))
+    print("\n| Graph | Names | Preparing ms | Median ms | Slowest ms |\n|---|---|---|---|---|")
     for name, survey in _surveys(arguments.data):
-        print(_survey_row(name, survey, batches[HELD_OUT]))
+        print(_survey_row(name, survey, batches[HELD_OUT][::2]))
 
 
 if __name__ == "__main__":

@@ -14,13 +14,13 @@ from dataclasses import replace
 from math import inf
 
 from assistant.language.encoder.transformer import adapter, encoder
-from assistant.language.guessing.line import Line, Situation, read_line
 from assistant.language.guessing.proposals import Guess, guesses, intents_of
+from assistant.language.guessing.tagged_line import Situation, TaggedLine, read_line
 from assistant.language.lexing.tokens import NAME_PRICE, Lattice, any_of
 from assistant.language.lexing.words import keys
 from assistant.language.meaning.left_unsaid import completed, is_by_date
 from assistant.language.meaning.parsed_line import Parsed, parse
-from assistant.language.names.by_meaning import Cues, Fit
+from assistant.language.names.by_meaning import Cues, Overlap
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.long_lines import LONGEST_LINE
 from assistant.language.names.short_forms import numbers_in
@@ -124,7 +124,9 @@ def _with_names_by_meaning(parsed: Parsed, lexicon: Lexicon, situation: Situatio
     options = [
         each for each in options if all(set(act.causes).isdisjoint(act.effects) for act in each)
     ]
-    sure = all(each[0].probability >= SURE and each[0].fit is Fit.CLEAN for each in found.values())
+    sure = all(
+        each[0].probability >= SURE and each[0].overlap is Overlap.CLEAN for each in found.values()
+    )
     if sure and len(options) == len(choices) and not parsed.readings[1:] and _only_asks(acts):
         return Reading(options[0], guessed=True)
     return Reading(as_typed, tuple(options[:_MOST_OFFERED]), parsed.unknown, guessed=not as_typed)
@@ -149,7 +151,7 @@ def _renamed(act: Act, new: dict[str, str]) -> Act:
     )
 
 
-def _weighed(parsed: Parsed, line: Line) -> Reading:
+def _weighed(parsed: Parsed, line: TaggedLine) -> Reading:
     intents, support = line.tagging.intents, _support(parsed, line)
     if parsed.is_whole and not parsed.unknown and support >= _support_needed(parsed, line):
         return _by_grammar(parsed, line.lexicon, line.situation)
@@ -171,16 +173,20 @@ def _weighed(parsed: Parsed, line: Line) -> Reading:
     return Reading(unknown=tuple(each.text for each in line.named if not line.candidates(each)))
 
 
-def _support(parsed: Parsed, line: Line) -> float:
+def _support(parsed: Parsed, line: TaggedLine) -> float:
     """How probable the model finds it that the line asks what the grammar says."""
     acts = parsed.readings[0] if parsed.readings else ()
     labels = {label for act in acts for label in intents_of(act)}
+    if labels & {"keep", "yes"} and line.situation.question:
+        labels |= {"keep", "yes"}
+    if Verb.CHOOSE in labels:  # the model never sees the options
+        return float(parsed.is_whole)
     return sum(
         line.tagging.intents.get(each, 0) for each in labels | ({"multiple"} if acts[1:] else set())
     )
 
 
-def _support_needed(parsed: Parsed, line: Line) -> float:
+def _support_needed(parsed: Parsed, line: TaggedLine) -> float:
     """For a reading that takes every word. It may still have given one the wrong part."""
     acts = parsed.readings[0] if parsed.readings else ()
     if any(act.verb is Verb.FILTER and not act.names and not is_by_date(act) for act in acts):
@@ -190,7 +196,7 @@ def _support_needed(parsed: Parsed, line: Line) -> float:
     return 0.5 if _only_asks(acts) and _has_unread_mentions(parsed, line) else _CONCEIVABLE
 
 
-def _has_unread_mentions(parsed: Parsed, line: Line) -> bool:
+def _has_unread_mentions(parsed: Parsed, line: TaggedLine) -> bool:
     read = [line.lattice.span(each) for each in parsed.taken if each.values]
     return any(
         not any(each.start < end and start < each.end for start, end in read)
@@ -198,7 +204,9 @@ def _has_unread_mentions(parsed: Parsed, line: Line) -> bool:
     )
 
 
-def _agreed(parsed: Parsed, line: Line, found: list[Guess], support: float) -> tuple[Act, ...]:
+def _agreed(
+    parsed: Parsed, line: TaggedLine, found: list[Guess], support: float
+) -> tuple[Act, ...]:
     """The grammar's reading, if the model bears out that the words passed over do not matter."""
     if len(parsed.readings) != 1 or parsed.unknown:
         return ()
@@ -221,7 +229,7 @@ def _only_asks(acts: tuple[Act, ...]) -> bool:
     return all(act.verb in _ASKING for act in acts)
 
 
-def _in_parts(line: Line) -> list[Guess]:
+def _in_parts(line: TaggedLine) -> list[Guess]:
     """The readings of a line that asks for two things."""
     share = line.tagging.intents["multiple"]
     inside = line.tagging.mentions
@@ -251,7 +259,7 @@ def _in_parts(line: Line) -> list[Guess]:
     return readings
 
 
-def _from_names_alone(line: Line) -> list[Guess]:
+def _from_names_alone(line: TaggedLine) -> list[Guess]:
     """The nearest readings of a line that is nothing but names."""
     names = tuple({each.names[0]: None for each in line.lattice.names})
     pieces = line.lattice.pieces

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from assistant.language.guessing.tagger import NAMING, STAGES, Hint, Slot
+from assistant.language.guessing.tagger import NAMING, STAGES, Clue, Slot
 from assistant.language.parsing.grammar import grammar
 from assistant.language.parsing.lattice import scan
 from assistant.model.questions import Asking
@@ -36,7 +36,7 @@ _SUFFIXES = ("", "", "", "", " 1974", " 2", "_mm", " pct", " (kg)", "_t0")
 class Stretch:
     text: str
     slot: Slot | None = None
-    hint: Hint = Hint.NOTHING
+    hint: Clue = Clue.NOTHING
     known: bool = True
     """False where the label does not say whether the words fill a slot."""
     continues: bool = False
@@ -96,7 +96,7 @@ def _practised(example: Example) -> Sentence:
         start, end = lattice.words[piece.start].start, lattice.words[piece.end - 1].end
         slot = parts.get(piece.names[0])
         stretches.append(Stretch(text[at:start], known=complete))
-        stretches.append(Stretch(text[start:end], slot, Hint.NAME, slot is not None))
+        stretches.append(Stretch(text[start:end], slot, Clue.NAME, slot is not None))
         at = end
     detail = given.get("role") or given.get("text", "")
     return Sentence(
@@ -167,20 +167,20 @@ def _varied_stretch(stretch: Stretch, names: list[str], rng: random.Random) -> l
     luck = rng.random()
     if stretch.slot in NAMING:
         if luck < 0.15:
-            return [replace(stretch, text=_as_a_label(rng.choice(names), rng), hint=Hint.NAME)]
+            return [replace(stretch, text=_as_a_label(rng.choice(names), rng), hint=Clue.NAME)]
         if luck < 0.2:
-            return [replace(stretch, text=rng.choice(names), hint=Hint(rng.random() < 0.6))]
+            return [replace(stretch, text=rng.choice(names), hint=Clue(rng.random() < 0.6))]
         head, space, tail = stretch.text.rpartition(" ")
         if luck < 0.28 and head:
             first = rng.random() < 0.4
             parts = (head + space, first, False), (tail, not first, True)
             return [
-                replace(stretch, text=text, hint=Hint(hinted), continues=later)
+                replace(stretch, text=text, hint=Clue(hinted), continues=later)
                 for text, hinted, later in parts
             ]
-        return [replace(stretch, hint=Hint.NAME if luck < 0.65 else Hint.NOTHING)]
+        return [replace(stretch, hint=Clue.NAME if luck < 0.65 else Clue.NOTHING)]
     if stretch.slot is Slot.VALUE and stretch.text[0].isalpha():
-        return [replace(stretch, hint=Hint.LEVEL if luck < 0.55 else Hint(luck < 0.65))]
+        return [replace(stretch, hint=Clue.LEVEL if luck < 0.55 else Clue(luck < 0.65))]
     if (
         stretch.slot is None
         and (words := list(re.finditer(r"\w{4,}", stretch.text)))
@@ -188,7 +188,7 @@ def _varied_stretch(stretch: Stretch, names: list[str], rng: random.Random) -> l
     ):
         word = rng.choice(words)
         before, after = stretch.text[: word.start()], stretch.text[word.end() :]
-        chance = replace(stretch, text=word[0], hint=rng.choice((Hint.NAME, Hint.NAME, Hint.LEVEL)))
+        chance = replace(stretch, text=word[0], hint=rng.choice((Clue.NAME, Clue.NAME, Clue.LEVEL)))
         return [replace(stretch, text=before), chance, replace(stretch, text=after)]
     return [stretch]
 

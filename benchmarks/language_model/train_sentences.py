@@ -20,11 +20,11 @@ from torch.nn.utils.rnn import pad_sequence
 
 from assistant.language.encoder.transformer import WEIGHTS, encoder
 from assistant.language.encoder.word_pieces import word_spans
-from assistant.language.guessing.tagger import STAGES, TAGS, Hint
+from assistant.language.guessing.tagger import STAGES, TAGS, Clue
 from benchmarks.language_model.adapted import WIDTH, Adapted
 from benchmarks.language_model.examples import Sentence, names_in, sentences, varied
 
-EPOCHS, BATCH, RANK = 12, 32, 24
+EPOCHS, BATCH, RANK = 11, 32, 24
 RATE = 1.5e-3
 SMOOTHING = 0.03
 """The share of each label that is spread over all intents, which keeps probabilities modest."""
@@ -48,7 +48,7 @@ class Model(Adapted):
 
     def __init__(self, labels: Labels) -> None:
         super().__init__(RANK)
-        self.trained["hints"] = 0.01 * torch.randn(len(Hint), WIDTH)
+        self.trained["hints"] = 0.01 * torch.randn(len(Clue), WIDTH)
         self.trained["stages"] = torch.zeros(len(STAGES), WIDTH)
         sizes = {"intent": len(labels.intents), "detail": len(labels.variants), "tag": len(TAGS)}
         for head, size in sizes.items():
@@ -74,7 +74,7 @@ def _encoded(sentence: Sentence, labels: Labels) -> dict[str, Tensor]:
     hints, tags = [], []
     for at, word in enumerate(owners):
         stretch = sentence.stretches[homes[word]]
-        hints.append(stretch.hint if word >= 0 else Hint.NOTHING)
+        hints.append(stretch.hint if word >= 0 else Clue.NOTHING)
         opens = word <= 0 or (homes[word - 1] != homes[word] and not stretch.continues)
         counts = word >= 0 and owners[at - 1] != word and stretch.known
         tags.append(TAGS.index(stretch.slot and (stretch.slot, opens)) if counts else _UNLABELLED)

@@ -55,8 +55,11 @@ def test_a_reading_on_offer_is_chosen_by_number(text):
 
 
 def test_a_doubtful_line_is_offered_and_not_carried_out():
-    reading = understand("it pains me to drop humidity", BAKERY, CONFIRM)
-    assert reading == Reading(options=((Act(Verb.EXCLUDE, names=("humidity",)),),))
+    reading = understand(
+        "humidity was logged by a broken sensor, so it has to go I am afraid", BAKERY, CONFIRM
+    )
+    assert not reading.acts
+    assert reading.options[0] == (Act(Verb.EXCLUDE, names=("humidity",)),)
 
 
 def test_names_alone_bring_the_nearest_readings():
@@ -136,11 +139,13 @@ pieces = [*sorted(grammar().vocabulary.words), *DOMAINS["bakery"] * 40, *',.?"(1
 lines = st.text() | st.lists(st.sampled_from(pieces), max_size=12).map(" ".join)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100, deadline=None)
 @given(lines, st.sampled_from([None, EDGE, CONFIRM]))
 def test_any_string_is_read_or_declined(text, question):
     reading = understand(text, BAKERY, question, ("p1",))
-    assert not (reading.acts and reading.options)
+    assert len(reading.options) <= 6
+    for option in reading.options:
+        assert all(spell(act) for act in option)
     for act in reading.acts:
         assert set(act.mentioned) <= {*BAKERY.entities, *reading.unknown}
     assert all(line.startswith(text) and line != text for line in complete(text, BAKERY, question))

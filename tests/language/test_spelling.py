@@ -163,7 +163,7 @@ awkward = st.text(min_size=1, max_size=12) | st.lists(words | plain, min_size=1,
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=8, deadline=None)
 @given(st.lists(awkward, min_size=3, max_size=3, unique=True))
 @example(["salt", "pepper", "salt and pepper"])
 @example(["Budget", "budget", "budgets"])

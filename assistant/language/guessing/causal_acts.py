@@ -4,7 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from assistant.language.guessing.line import DOUBTFUL, UNACCOUNTED, Line, Proposals, names_in
+from assistant.language.guessing.tagged_line import (
+    DOUBTFUL,
+    UNACCOUNTED,
+    Proposals,
+    TaggedLine,
+    names_in,
+)
 from assistant.language.guessing.tagger import Slot
 from assistant.language.lexing.words import keys, spoken_number
 from assistant.model.acts import Act, Change, Doubt, Lag, Statistic, TimeUnit, Verb
@@ -23,7 +29,7 @@ _UNITS = (
 )
 
 
-def arcs(line: Line, intent: str) -> Proposals:
+def arcs(line: TaggedLine, intent: str) -> Proposals:
     """A hypothesis, the size of an effect, or a statement about two ends."""
     verb = Verb(intent)
     for way, share in line.linked(line.named + line.levels):
@@ -47,7 +53,7 @@ def arcs(line: Line, intent: str) -> Proposals:
             yield (whole,), share * fit
 
 
-def _completions(line: Line, act: Act) -> Iterator[tuple[Act, float]]:
+def _completions(line: TaggedLine, act: Act) -> Iterator[tuple[Act, float]]:
     """The act with both its sides, or with neither where that has a meaning."""
     if act.causes and act.effects:
         yield act, 1
@@ -71,14 +77,14 @@ def _completions(line: Line, act: Act) -> Iterator[tuple[Act, float]]:
             yield whole, UNACCOUNTED * each.probability
 
 
-def _from_the_study(line: Line, act: Act) -> Act | None:
+def _from_the_study(line: TaggedLine, act: Act) -> Act | None:
     """With the side that is not named taken from the hypothesis."""
     last = line.situation.hypothesis or Act(Verb.HYPOTHESIS)
     act = replace(act, causes=act.causes or last.causes, effects=act.effects or last.effects)
     return act if act.causes and act.effects and set(act.causes).isdisjoint(act.effects) else None
 
 
-def _with_lag_or_levels(line: Line, act: Act, levels: list[str]) -> Act:
+def _with_lag_or_levels(line: TaggedLine, act: Act, levels: list[str]) -> Act:
     if lag := _lag(line.typed(Slot.LAG)):
         return replace(act, lag=lag)
     attribute = line.lexicon.attribute(act.causes[0])
@@ -94,7 +100,7 @@ def _lag(typed: str) -> Lag | None:
     return None
 
 
-def _sized(line: Line, act: Act, levels: list[str]) -> Act:
+def _sized(line: TaggedLine, act: Act, levels: list[str]) -> Act:
     """With the two values, or the kind of change, that the size is wanted for."""
     detail = line.tagging.details["effect"]
     values = list(dict.fromkeys(levels)) or [number_text(each) for each in line.numbers]
@@ -115,7 +121,7 @@ def _sized(line: Line, act: Act, levels: list[str]) -> Act:
     )
 
 
-def analyses(line: Line, intent: str) -> Proposals:
+def analyses(line: TaggedLine, intent: str) -> Proposals:
     """These are about the last finding, unless the line names another."""
     verb, last = Verb(intent), line.situation.hypothesis
     groups = line.levels if verb in (Verb.SUBGROUPS, Verb.CURVE) else []
@@ -133,7 +139,7 @@ def analyses(line: Line, intent: str) -> Proposals:
             yield (act,), share * (1 if ends else UNACCOUNTED)
 
 
-def links(line: Line, intent: str) -> Proposals:
+def links(line: TaggedLine, intent: str) -> Proposals:
     """These may name an arrow, its ends in any order, or nothing."""
     verb, detail = Verb(intent), line.tagging.details.get(intent, "")
     doubt = Doubt(detail) if detail in set(Doubt) else None

@@ -6,8 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from assistant.language.guessing.causal_acts import analyses, arcs, links
-from assistant.language.guessing.line import DOUBTFUL, UNACCOUNTED, Line, Proposals, names_in
 from assistant.language.guessing.row_filters import filters
+from assistant.language.guessing.tagged_line import (
+    DOUBTFUL,
+    UNACCOUNTED,
+    Proposals,
+    TaggedLine,
+    names_in,
+)
 from assistant.language.guessing.tagger import Slot
 from assistant.language.lexing.words import spoken_number
 from assistant.language.meaning.clause_meaning import file_in_format
@@ -42,7 +48,7 @@ class Guess(NamedTuple):
     probability: float
 
 
-def guesses(line: Line) -> list[Guess]:
+def guesses(line: TaggedLine) -> list[Guess]:
     """The likeliest first."""
     found: dict[tuple[Act, ...], float] = {}
     for intent, likelihood in islice(line.tagging.intents.items(), _MOST_INTENTS):
@@ -65,19 +71,19 @@ def _bare(intent: str) -> Act:
     return _SPECIAL.get(intent) or Act(Verb(intent))
 
 
-def _fixed(line: Line, intent: str) -> Proposals:
+def _fixed(line: TaggedLine, intent: str) -> Proposals:
     act, detail = _bare(intent), line.tagging.details.get(intent)
     if act.verb not in _ANSWERS or line.situation.question:
         yield (replace(act, adjustment=detail == "adjustment"),), 1
 
 
-def _help(line: Line, _: str) -> Proposals:
+def _help(line: TaggedLine, _: str) -> Proposals:
     terms = [token for row in line.lattice.tokens for token in row if "TERM" in token.kinds]
     longest = max(terms, key=lambda token: token.end - token.start, default=None)
     yield (Act(Verb.HELP, term=line.lattice.spoken(longest) if longest else ""),), 1
 
 
-def _with_names(line: Line, intent: str) -> Proposals:
+def _with_names(line: TaggedLine, intent: str) -> Proposals:
     """An act with the names of the line, or of its levels, or those that "it" stands for."""
     act, mentions = _bare(intent), line.named or line.levels
     for way, share in line.linked(mentions):
@@ -98,7 +104,7 @@ def _with_names(line: Line, intent: str) -> Proposals:
         yield (replace(act, names=line.pointed_at),), UNACCOUNTED
 
 
-def _detailed(line: Line, intent: str) -> Proposals:
+def _detailed(line: TaggedLine, intent: str) -> Proposals:
     """An act with names, and a field that the line's wording or values decide."""
     detail = line.tagging.details.get(intent, "")
     numbers = tuple(line.numbers)
@@ -132,7 +138,7 @@ def _detailed(line: Line, intent: str) -> Proposals:
                 yield (replace(act, scale=Scale(detail)),), share
 
 
-def _show(line: Line, intent: str) -> Proposals:
+def _show(line: TaggedLine, intent: str) -> Proposals:
     detail = line.tagging.details[intent]
     if line.named or line.levels:
         panel = Panel.GRAPH if detail == Panel.GRAPH else None
@@ -143,7 +149,7 @@ def _show(line: Line, intent: str) -> Proposals:
         yield (Act(Verb.SHOW, panel=Panel(detail) if detail in set(Panel) else Panel.OVERVIEW),), 1
 
 
-def _missing(line: Line, intent: str) -> Proposals:
+def _missing(line: TaggedLine, intent: str) -> Proposals:
     act = _bare(intent)
     if act.gaps is not GapRule.LEVEL:
         typed = {each.text: spoken_number(each.text) for each in line.mentions(Slot.VALUE)}
@@ -153,7 +159,7 @@ def _missing(line: Line, intent: str) -> Proposals:
         yield (replace(act, names=names_in(way)),), share
 
 
-def _file(line: Line, intent: str) -> Proposals:
+def _file(line: TaggedLine, intent: str) -> Proposals:
     tokens = [token for row in line.lattice.tokens for token in row]
     files = [token.values[0] for token in tokens if "FILE" in token.kinds]
     path = (
@@ -164,7 +170,7 @@ def _file(line: Line, intent: str) -> Proposals:
         yield (Act(Verb(intent), file=path or next(iter(formats), "")),), 1
 
 
-def _define(line: Line, intent: str) -> Proposals:
+def _define(line: TaggedLine, intent: str) -> Proposals:
     mentions = line.named
     if not mentions:
         return
@@ -202,7 +208,7 @@ def _arithmetic(detail: str, names: tuple[str, ...]) -> Formula | None:
     )
 
 
-def _definition(line: Line, formula: Formula) -> Act:
+def _definition(line: TaggedLine, formula: Formula) -> Act:
     """One that the expert did not name is called after its arithmetic."""
     name = written(formula).replace("(", " ").replace(")", " ")
     for symbol, word in {"/": "per", "*": "times", "+": "plus", "-": "minus"}.items():
@@ -211,7 +217,7 @@ def _definition(line: Line, formula: Formula) -> Act:
     return Act(Verb.DEFINE, names=inputs_of(formula), new_name=name, formula=formula)
 
 
-_FILLERS: dict[str, Callable[[Line, str], Proposals]] = {
+_FILLERS: dict[str, Callable[[TaggedLine, str], Proposals]] = {
     intent: filler
     for filler, intents in {
         arcs: "hypothesis effect order forbid require keep reverse",

@@ -8,7 +8,7 @@ from math import prod
 
 import numpy as np
 
-from assistant.language.guessing.line import DOUBTFUL, UNACCOUNTED, Line, Proposals
+from assistant.language.guessing.tagged_line import DOUBTFUL, UNACCOUNTED, Proposals, TaggedLine
 from assistant.language.guessing.tagger import Mention
 from assistant.language.lexing.words import spoken_number
 from assistant.language.meaning.clause_meaning import OPPOSITE
@@ -30,7 +30,7 @@ Condition = Iterator[tuple[Act, float]]
 """The rival readings of one condition, as a filter that keeps the rows which meet it."""
 
 
-def filters(line: Line, intent: str) -> Proposals:
+def filters(line: TaggedLine, intent: str) -> Proposals:
     comparison = Comparison[line.tagging.details[intent].upper()]
     conditions = [list(_by_figures(line, *each)) for each in _grouped(line, comparison)]
     if conditions:  # a word beside figures may only describe them: "calm days, wind below 10"
@@ -50,7 +50,7 @@ def filters(line: Line, intent: str) -> Proposals:
         yield acts, prod(share for _, share in way) * UNACCOUNTED ** (len(conditions) - len(read))
 
 
-def _grouped(line: Line, guessed: Comparison) -> list[tuple[list[Mention], Comparison]]:
+def _grouped(line: TaggedLine, guessed: Comparison) -> list[tuple[list[Mention], Comparison]]:
     """The figures of each condition, with its comparison."""
     figures = line.figures
     if len(figures) == 2:
@@ -62,7 +62,7 @@ def _grouped(line: Line, guessed: Comparison) -> list[tuple[list[Mention], Compa
     return [([each], _stated(line, each) or guessed) for each in figures]
 
 
-def _stated(line: Line, figure: Mention) -> Comparison | None:
+def _stated(line: TaggedLine, figure: Mention) -> Comparison | None:
     """The comparison, if words of the grammar give it."""
     if line.text[figure.start : figure.end + 1].endswith("+"):
         return Comparison.AT_LEAST
@@ -84,11 +84,11 @@ def _stated(line: Line, figure: Mention) -> Comparison | None:
     return None
 
 
-def _is_denied(line: Line, start: int, end: int) -> bool:
+def _is_denied(line: TaggedLine, start: int, end: int) -> bool:
     return bool(_DENIED.search(" ".join([*line.text[:start].split()[-1:], line.text[start:end]])))
 
 
-def _by_figures(line: Line, figures: list[Mention], comparison: Comparison) -> Condition:
+def _by_figures(line: TaggedLine, figures: list[Mention], comparison: Comparison) -> Condition:
     def gap(name: Mention) -> int:
         return max(figures[0].start - name.end, name.start - figures[-1].end)
 
@@ -108,7 +108,7 @@ def _by_figures(line: Line, figures: list[Mention], comparison: Comparison) -> C
         yield replace(act, names=(each.name,)), each.probability
 
 
-def _implied(line: Line, act: Act) -> list[Candidate]:
+def _implied(line: TaggedLine, act: Act) -> list[Candidate]:
     """The attribute of a figure that has no name beside it: "the under-30s"."""
     found = line.candidates(line.rest())
     found = [each._replace(probability=each.probability * UNACCOUNTED) for each in found]
@@ -119,7 +119,7 @@ def _implied(line: Line, act: Act) -> list[Candidate]:
     return [each for each in ages if each.probability > DOUBTFUL] + found
 
 
-def _by_level(line: Line, mention: Mention) -> Condition:
+def _by_level(line: TaggedLine, mention: Mention) -> Condition:
     owners = [each for name in line.named if name != mention for each in line.candidates(name)[:1]]
     found = [] if mention.text.lower() in _ENDS else line.candidates(mention)
     of_an_owner = [each for each in found if each.name in {owner.name for owner in owners}]
@@ -132,7 +132,7 @@ def _by_level(line: Line, mention: Mention) -> Condition:
 
 
 def _values_meant(
-    line: Line, mention: Mention, meant: Candidate, denied: bool
+    line: TaggedLine, mention: Mention, meant: Candidate, denied: bool
 ) -> list[tuple[Comparison, str]]:
     attribute, survey = line.lexicon.attribute(meant.name), line.lexicon.survey
     if meant.level:

@@ -24,7 +24,7 @@ from assistant.model.questions import Asking
 STAGES = (None, Asking.CONFIRM, Asking.PLACE, Asking.JUDGE)
 
 
-class Hint(IntEnum):
+class Clue(IntEnum):
     """What the lexicon knows of a word."""
 
     NOTHING = 0
@@ -66,7 +66,7 @@ class Tagging:
     mentions: tuple[Mention, ...]
 
 
-def tag(text: str, hints: Mapping[Span, Hint], asking: Asking | None) -> Tagging | None:
+def tag(text: str, hints: Mapping[Span, Clue], asking: Asking | None) -> Tagging | None:
     """None for a line that is empty, or longer than the encoder can read."""
     spans = word_spans(text)
     pieces, owners = encoder().pieces.encode([text[start:end] for start, end in spans])
@@ -74,7 +74,7 @@ def tag(text: str, hints: Mapping[Span, Hint], asking: Asking | None) -> Tagging
         return None
     weights, labels = adapter("sentences")
     intents, variants = labels["intents"], labels["variants"]
-    hinted = [*(hint_at(span, hints) for span in spans), Hint.NOTHING]
+    hinted = [*(hint_at(span, hints) for span in spans), Clue.NOTHING]
     inputs = encoder().embed(pieces) + weights["hints"][[hinted[owner] for owner in owners]]
     inputs += weights["stages"][STAGES.index(asking) if asking in STAGES else 1]
     states = encoder().run([inputs], weights)[0]
@@ -95,8 +95,8 @@ def tag(text: str, hints: Mapping[Span, Hint], asking: Asking | None) -> Tagging
     )
 
 
-def hint_at(word: Span, hints: Mapping[Span, Hint]) -> Hint:
-    return next((hint for (start, end), hint in hints.items() if start <= word[0] < end), Hint(0))
+def hint_at(word: Span, hints: Mapping[Span, Clue]) -> Clue:
+    return next((hint for (start, end), hint in hints.items() if start <= word[0] < end), Clue(0))
 
 
 def _mentions(text: str, words: list[Span], tags: Vectors) -> tuple[Mention, ...]:

@@ -104,7 +104,7 @@ _EARLY, _LATE = ("EXPLAINING", "FIRST", "EARLIER"), ("CONSEQUENCE", "LAST", "LAT
 
 
 @dataclass(frozen=True)
-class Said:
+class ClauseAct:
     rule: str
     act: Act
     clause: Clause
@@ -112,7 +112,7 @@ class Said:
 
 def meaning(
     clause: Clause, lattice: Lattice, resolve: Callable[[Token], tuple[str, ...]]
-) -> Said | None:
+) -> ClauseAct | None:
     """`resolve` gives the names that a token stands for. None if the clause makes no sense."""
     assert clause.rule is not None
 
@@ -135,7 +135,7 @@ def meaning(
         verb,
         named("CAUSE"),
         named("EFFECT"),
-        named("NAME") or named("MENTIONED"),
+        named("NAME") or named("MENTIONED") or named("OTHER_UNIT"),
         numbers=tuple(each for each in numbers if each is not None),
         values=tuple(token.values[0] for token in clause.tokens("VALUE", "FIGURE", "LEVEL")),
     )
@@ -143,10 +143,10 @@ def meaning(
         fields[_TEXT_FIELDS[verb]] = typed[0]
     act = replace(act, **fields)
     finished = _FINISHERS.get(verb, lambda act, *_: act)(act, clause, lattice)
-    return Said(clause.rule, finished, clause) if finished else None
+    return ClauseAct(clause.rule, finished, clause) if finished else None
 
 
-def unchained(said: Said, resolve: Callable[[Token], tuple[str, ...]]) -> list[Said]:
+def unchained(said: ClauseAct, resolve: Callable[[Token], tuple[str, ...]]) -> list[ClauseAct]:
     """The acts of a clause that holds several: "a, then b, then c", "swap a for b"."""
     if said.rule == "exchange":
         sides = {Verb.EXCLUDE: said.act.causes, Verb.INCLUDE: said.act.effects}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from assistant.language.lexing.tokens import any_of
-from assistant.language.meaning.clause_meaning import Said
+from assistant.language.meaning.clause_meaning import ClauseAct
 from assistant.language.meaning.reason_clauses import without_reasons
 from assistant.language.meaning.rule_families import PROPS, REACTIONS
 from assistant.model.acts import Act, Panel, Verb
@@ -18,7 +18,7 @@ _SPARING = frozenset({"yes", "no", "approve"})
 _ENQUIRIES = frozenset({Verb.EFFECT, Verb.CAUSES_OF, Verb.EFFECTS_OF, Verb.OPTIMISE})
 
 
-def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tuple[Act, ...]:
+def combine(said: Sequence[ClauseAct], question: Question | None, asks: bool) -> tuple[Act, ...]:
     """`asks` is whether the line has a question mark."""
     kind = question.kind if question else None
     if asks and len(said) > 1 and _is_a_tag(said[-1]):
@@ -42,20 +42,20 @@ def combine(said: Sequence[Said], question: Question | None, asks: bool) -> tupl
     return _folded([each.act for each in line if not _is_preamble(each, line, kind)])
 
 
-def _is_a_tag(said: Said) -> bool:
+def _is_a_tag(said: ClauseAct) -> bool:
     """The last word of "that's backwards, no?"."""
     return said.rule == "no" and said.clause.end - said.clause.start == 1
 
 
-def _means_it_only_alone(said: Said) -> bool:
+def _means_it_only_alone(said: ClauseAct) -> bool:
     return any("ONLY_ALONE" in token.kinds for _, token in said.clause.taken)
 
 
-def _recast(said: Said, verb: Verb) -> Said:
+def _recast(said: ClauseAct, verb: Verb) -> ClauseAct:
     return replace(said, rule=verb.value, act=replace(said.act, verb=verb))
 
 
-def _settled(said: Said, kind: Asking | None) -> Said | None:
+def _settled(said: ClauseAct, kind: Asking | None) -> ClauseAct | None:
     """What "drop it" or "the second" means depends on what was asked."""
     clause, names = said.clause, said.act.names
     about_attributes = kind in (Asking.CONFIRM, Asking.FIXED, Asking.PLACE)
@@ -98,14 +98,14 @@ def _settled(said: Said, kind: Asking | None) -> Said | None:
     return said
 
 
-def _is_the_bare_word(said: Said) -> bool:
+def _is_the_bare_word(said: ClauseAct) -> bool:
     """ "keep" and "remove" are answers in their own right, whatever the question."""
     kinds = said.clause.taken[0].token.kinds
     alone = len(said.clause.taken) == 1 and not said.clause.passed and not said.act.names
     return alone and ("KEEP" in kinds or "REMOVE" in kinds)
 
 
-def _with_insistence(line: list[Said]) -> list[Said]:
+def _with_insistence(line: list[ClauseAct]) -> list[ClauseAct]:
     """In "salt causes taste, put that in", the edge is wanted, not a check of it."""
     orders = [
         each
@@ -118,11 +118,11 @@ def _with_insistence(line: list[Said]) -> list[Said]:
     return [_recast(each, Verb.REQUIRE) if each.rule == "claim" else each for each in rest]
 
 
-def _names_nothing(said: Said) -> bool:
+def _names_nothing(said: ClauseAct) -> bool:
     return not any(token.values for _, token in said.clause.taken)
 
 
-def _as_judgement(said: Said, line: Sequence[Said], question: Question) -> Said:
+def _as_judgement(said: ClauseAct, line: Sequence[ClauseAct], question: Question) -> ClauseAct:
     """Under a question about an edge, "salt causes taste" may say which way it should point."""
     verbs = {each.act.verb for each in line if not each.act.causes and each.rule not in PROPS}
     arc = said.act.causes + said.act.effects
@@ -146,13 +146,13 @@ def _as_judgement(said: Said, line: Sequence[Said], question: Question) -> Said:
     return said
 
 
-def _names_an_end(said: Said, question: Question) -> bool:
+def _names_an_end(said: ClauseAct, question: Question) -> bool:
     """As in "taste is the cause here"."""
     one_end = len(said.act.names) == 1 and said.act.names[0] in question.names
     return one_end and said.act.role is not None and not said.clause.has("PUT", "GOES")
 
 
-def _is_preamble(said: Said, line: Sequence[Said], kind: Asking | None) -> bool:
+def _is_preamble(said: ClauseAct, line: Sequence[ClauseAct], kind: Asking | None) -> bool:
     """The "no" of "no, the other way round" is not an answer of its own."""
     if said.rule not in REACTIONS:
         return False
@@ -176,7 +176,7 @@ def _is_preamble(said: Said, line: Sequence[Said], kind: Asking | None) -> bool:
     return not others <= _ASIDE_FROM_THE_QUESTION | _ENQUIRIES
 
 
-def _reluctance(reaction: Said, reassured: bool) -> int:
+def _reluctance(reaction: ClauseAct, reassured: bool) -> int:
     """Of "yeah, no" and "okay, not sure", the part that holds back is what is meant.
 
     But "no, that's fine" ends by reassuring, and agrees.

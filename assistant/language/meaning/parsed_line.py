@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from assistant.language.lexing.tokens import NAME_KINDS, Lattice, Piece, Token, any_of
-from assistant.language.meaning.clause_meaning import Said, meaning, unchained
+from assistant.language.meaning.clause_meaning import ClauseAct, meaning, unchained
 from assistant.language.meaning.discourse import combine
 from assistant.language.meaning.pronouns import Context, is_answer
 from assistant.language.parsing.clause_search import Clause, clauses
@@ -103,7 +103,7 @@ def _choices(names: list[Token]) -> list[dict[Token, str]]:
     return [{}, *others][:_MOST_READINGS]
 
 
-def _said(context: Context, clause: Clause, choice: dict[Token, str]) -> list[Said]:
+def _said(context: Context, clause: Clause, choice: dict[Token, str]) -> list[ClauseAct]:
     referents = context.referents(clause)
 
     def resolve(token: Token) -> tuple[str, ...]:

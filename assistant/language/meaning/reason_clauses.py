@@ -1,6 +1,6 @@
 """Tells a clause that only gives a reason from one that asks for something."""
 
-from assistant.language.meaning.clause_meaning import Said
+from assistant.language.meaning.clause_meaning import ClauseAct
 from assistant.language.meaning.rule_families import JUDGEMENTS, REACTIONS
 from assistant.model.acts import Verb
 from assistant.model.questions import Asking
@@ -8,7 +8,7 @@ from assistant.model.questions import Asking
 _ABOUT_ATTRIBUTES = frozenset({Verb.INCLUDE, Verb.EXCLUDE, Verb.PLACE})
 
 
-def without_reasons(line: list[Said], kind: Asking | None) -> list[Said]:
+def without_reasons(line: list[ClauseAct], kind: Asking | None) -> list[ClauseAct]:
     line = [
         said
         for said in line
@@ -21,12 +21,12 @@ def without_reasons(line: list[Said], kind: Asking | None) -> list[Said]:
     return [each for each in line if not _is_a_reason(each, kind)]
 
 
-def _only_agrees(said: Said, kind: Asking | None) -> bool:
+def _only_agrees(said: ClauseAct, kind: Asking | None) -> bool:
     """The second half of "yes, keep it" or "yes, it matters", said of an attribute."""
     return said.rule == "include" and (_is_a_reason(said, kind) or not said.act.names)
 
 
-def _is_a_reason(said: Said, kind: Asking | None) -> bool:
+def _is_a_reason(said: ClauseAct, kind: Asking | None) -> bool:
     """Beside an instruction, "it's a cause" or "that's confounding" only says why."""
     terminal, first = said.clause.taken[0]
     if said.rule == "bare_place":
@@ -34,7 +34,7 @@ def _is_a_reason(said: Said, kind: Asking | None) -> bool:
     return terminal == "NAME" and not first.values and said.rule in ("include", "exclude")
 
 
-def _explains(said: Said, other: Said, kind: Asking | None) -> bool:
+def _explains(said: ClauseAct, other: ClauseAct, kind: Asking | None) -> bool:
     clause = said.clause
     if said.rule == "claim":  # "add age, it affects both", "remove it, both are driven by age"
         pronoun = any(not token.values for token in clause.tokens("CAUSE", "EFFECT"))

@@ -27,6 +27,7 @@ _SAME_NUMBER, _IN_FOCUS, _A_LEVEL, _SET_ASIDE = 0.25, 0.07, 0.05, 0.08
 # These bound the time that a line takes, and the memory.
 _MOST_ENCODED, _SHORTLIST, _MOST_COMPARED, _MOST_KEPT = 80, 8, 200, 20_000
 
+_OPPOSING = ("un", "in", "il", "im", "non", "dis", "fe", "wo")
 _encoded: dict[str, dict[str, Vectors]] = defaultdict(dict)
 
 
@@ -40,7 +41,7 @@ class Cues(NamedTuple):
     surroundings: str = ""
 
 
-class Fit(Enum):
+class Overlap(Enum):
     CLEAN = auto()
     SAYS_MORE = auto()
     """The words add to the label, and may be something else: "weight change" for weight."""
@@ -62,7 +63,7 @@ class Candidate(NamedTuple):
     probability: float
     level: str | None = None
     """The level that the words name, if they name the attribute through one."""
-    fit: Fit = Fit.CLEAN
+    overlap: Overlap = Overlap.CLEAN
 
 
 class Meanings:
@@ -93,7 +94,7 @@ class Meanings:
         ranked = sorted(best.values(), key=lambda each: -each[0])
         shares = softmax(np.array([*(each for each, _ in ranked), NO_MATCH], np.float32) / SPREAD)
         return [
-            Candidate(form.name, share, form.text if form.is_level else None, _fit(typed, form))
+            Candidate(form.name, share, form.text if form.is_level else None, _overlap(typed, form))
             for (_, form), share in zip(ranked, shares.tolist(), strict=False)
         ]
 
@@ -129,7 +130,7 @@ def _likeness(typed: str, form: Form, cosine: float) -> float:
     if own_numbers and other_numbers and not _agree(own_numbers, other_numbers):
         return 0
     met, covered = matched(ours, theirs)
-    if max(map(len, ours)) <= 2 or max(map(len, theirs)) <= 2:
+    if any(all(sum(map(str.isalpha, word)) <= 2 for word in each) for each in (ours, theirs)):
         cosine *= bool(met)  # the encoder finds all short codes alike
     spelling = _SHORTENED * (len(met) / len(ours)) ** 0.5 * (len(covered) / len(theirs)) ** 0.25
     return max(cosine, spelling) - _A_LEVEL * form.is_level - _SET_ASIDE * (not form.useful)
@@ -142,13 +143,16 @@ def _agree(ours: Collection[str], theirs: Collection[str]) -> bool:
     )
 
 
-def _fit(typed: str, form: Form) -> Fit:
+def _overlap(typed: str, form: Form) -> Overlap:
     ours, theirs = telling_words(typed), telling_words(form.text)
     met, covered = matched(ours, theirs)
+    short, long = sorted(("".join(ours), "".join(theirs)), key=len)
+    if long.removesuffix(short) in _OPPOSING:
+        return Overlap.CLASHES
     if not 0 < len(met) < len(ours):
-        return Fit.CLEAN
+        return Overlap.CLEAN
     same_head = len(ours) - 1 in met and len(theirs) - 1 in covered
-    return Fit.CLASHES if same_head and len(covered) < len(theirs) else Fit.SAYS_MORE
+    return Overlap.CLASHES if same_head and len(covered) < len(theirs) else Overlap.SAYS_MORE
 
 
 def phrase_of(text: str) -> str:

@@ -41,6 +41,8 @@ _LONGEST_ENDING = 3  # of a unit that is run into a label: the "mm" of "lengthmm
 @lru_cache(maxsize=20_000)
 def telling_words(text: str) -> tuple[str, ...]:
     """The words of a name, with formulae written out, less its numbers and small words."""
+    if text.endswith(("+", "#")) and not text[:-1].isdigit():
+        return (fold(text),)  # C++ is neither C# nor carbon
     words = identifiers.words(text.translate(_SUBSCRIPTS))
     whole = text.translate(_SUBSCRIPTS).strip()
     if name := _FORMULAE.get(whole) or (len(words) == 1 and _SYMBOLS.get(fold(whole))):
@@ -112,8 +114,8 @@ def _is_made_of(short: str, words: Sequence[str], alone: bool = False) -> bool:
 
 def _shortens(piece: str, word: str, alone: bool) -> bool:
     """By its start, "temp", or by its consonants, "wt"."""
-    if word.startswith(piece) and (len(piece) > 2 or not alone):
-        return True
+    if word.startswith(piece):
+        return len(piece) > 2 or not alone
     letters = iter(word[1:])
     consonants = piece[0] == word[0] and set("aeiouy").isdisjoint(piece[1:])
     return consonants and len(word) > len(piece) + 1 and all(each in letters for each in piece[1:])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from assistant.language.lexing.tokens import Lattice, Piece, Token
-from assistant.language.parsing.grammar import State
+from assistant.language.parsing.grammar import ParserState
 
 BREAKS = frozenset(["STOP", "PAUSE", "BECAUSE"])
 _REACTS = frozenset(["YES", "NO", "OKAY"])
@@ -55,10 +55,10 @@ class _Closed(NamedTuple):
 
 # A path is its cost and its last step, linked to the steps before.
 _Trail = tuple[Taken | _Closed, "_Trail"] | None
-_Paths = dict[State | None, tuple[float, _Trail]]
+_Paths = dict[ParserState | None, tuple[float, _Trail]]
 
 
-def clauses(lattice: Lattice, start: State, remark_share: float) -> list[Clause]:
+def clauses(lattice: Lattice, start: ParserState, remark_share: float) -> list[Clause]:
     """A word passed over in a remark costs `remark_share` of what it would in a clause.
 
     Paths that leave the parser in the same state are merged, so the work is linear in the words.
@@ -108,13 +108,13 @@ def _pruned(paths: _Paths) -> _Paths:
     return {state: path for state, path in paths.items() if path[0] <= limit or state is None}
 
 
-def _offer(paths: _Paths, state: State | None, cost: float, trail: _Trail) -> None:
+def _offer(paths: _Paths, state: ParserState | None, cost: float, trail: _Trail) -> None:
     if state not in paths or cost < paths[state][0] - 1e-9:
         paths[state] = (cost, trail)
 
 
 def _take(
-    chart: list[_Paths], tokens: list[Token], state: State, cost: float, trail: _Trail
+    chart: list[_Paths], tokens: list[Token], state: ParserState, cost: float, trail: _Trail
 ) -> None:
     for token in tokens:
         for terminal in token.kinds:
@@ -123,7 +123,7 @@ def _take(
                 _offer(chart[token.end], after, total, (Taken(terminal, token), trail))
 
 
-def _ending(state: State | None) -> float:
+def _ending(state: ParserState | None) -> float:
     if state is None:
         return _CLAUSE
     return _CLAUSE + (_MENTION if state.rule == "mention" else _REWARD / 2)

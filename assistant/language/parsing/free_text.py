@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assistant.language.lexing.tokens import Piece, Token
-from assistant.language.lexing.words import Word, as_typed, fold
+from assistant.language.lexing.words import Word, as_typed, fold, keys
 from assistant.language.names.label_index import singular
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.parsing.formulas import formula_of
@@ -85,7 +85,15 @@ def _scaled(at: int, typed: str, pieces: list[Piece]) -> Iterator[Token]:
 def _of_the_survey(words: list[Word], pieces: list[Piece], lexicon: Lexicon) -> Iterator[Token]:
     """The unit's name, and the levels of categories. A level's second value is its attribute."""
     unit = fold(lexicon.survey.unit.name) if lexicon.survey else None
+    others = lexicon.survey.other_units if lexicon.survey else ()
+    units = {singular(" ".join(keys(each.name))): each.name for each in others}
     for at, word in enumerate(words):
+        for end in range(at + 1, min(at + _LONGEST_TEXT, len(words)) + 1):
+            typed = " ".join(
+                each.key or " ".join(keys(each.quoted or "")) for each in words[at:end]
+            )
+            if name := units.get(singular(typed)):
+                yield Token(at, end, ("OTHER_UNIT",), 0.05, (name,))
         if singular(word.key) == unit:
             yield Token(at, at + 1, ("UNIT_NAME",))
         if word.number or not word.key:

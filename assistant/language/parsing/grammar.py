@@ -24,16 +24,18 @@ _HERE = Path(__file__).resolve().parent
 FOLDER = next(folder for base in _HERE.parents[1:3] if (folder := base / "grammar").is_dir())
 
 
-class State:
-    """The parser part-way through a clause. The same stack is always the same State."""
+class ParserState:
+    """The parser part-way through a clause. The same stack is always the same ParserState."""
 
-    def __init__(self, parser: InteractiveParser, known: dict[tuple[int, ...], "State"]) -> None:
+    def __init__(
+        self, parser: InteractiveParser, known: dict[tuple[int, ...], "ParserState"]
+    ) -> None:
         self._parser = parser
         self._known = known
-        self._next: dict[str, State | None] = {}
+        self._next: dict[str, ParserState | None] = {}
         self.expected = frozenset(parser.choices())  # type: ignore[no-untyped-call]
 
-    def after(self, terminal: str) -> "State | None":
+    def after(self, terminal: str) -> "ParserState | None":
         if terminal not in self._next:
             self._next[terminal] = self._feed(terminal)
         return self._next[terminal]
@@ -42,14 +44,16 @@ class State:
         parser: InteractiveParser = self._parser.copy(deepcopy_values=False)  # type: ignore[no-untyped-call]
         return parser
 
-    def _feed(self, terminal: str) -> "State | None":
+    def _feed(self, terminal: str) -> "ParserState | None":
         parser = self._copy()
         try:
             parser.feed_token(Token(terminal, ""))
         except UnexpectedToken:
             return None
         stack = tuple(parser.parser_state.state_stack)
-        return self._known.get(stack) or self._known.setdefault(stack, State(parser, self._known))
+        return self._known.get(stack) or self._known.setdefault(
+            stack, ParserState(parser, self._known)
+        )
 
     @cached_property
     def rule(self) -> str | None:
@@ -65,7 +69,7 @@ class State:
 @dataclass(frozen=True)
 class Grammar:
     vocabulary: Vocabulary
-    start: State
+    start: ParserState
     formulas: Lark
     operators: dict[str, str]
     """The terminal of each phrase in a formula."""
@@ -83,7 +87,7 @@ def _load() -> Grammar:
     kept = compiled_once("grammar.pickle", sources, lark.__version__, _compile)
     vocabulary, operators, *tables = pickle.loads(kept)
     parser, formulas = (Lark.load(io.BytesIO(each)) for each in tables)
-    return Grammar(vocabulary, State(parser.parse_interactive(""), {}), formulas, operators)
+    return Grammar(vocabulary, ParserState(parser.parse_interactive(""), {}), formulas, operators)
 
 
 def compile_rules(vocabulary: Vocabulary) -> Lark:

@@ -13,6 +13,7 @@ from assistant.model.questions import Asking, Question
 _MOST = 8
 _ANSWERS = {
     Asking.CONFIRM: ("yes", "no", "all fine except ", "exclude "),
+    Asking.FIXED: ("yes", "no", "we set "),
     Asking.PLACE: ("explaining", "consequence", "drop it"),
     Asking.JUDGE: ("keep", "reverse", "remove", "why?", "how sure are you?"),
     Asking.CLARIFY: ("yes", "no"),
@@ -23,7 +24,11 @@ _OPENINGS = (
     "how big is the effect of ", "how do I get ", "why is there no link between ", "show ",
     "show the graph", "show the verdict", "show the attributes", "show the query for ",
     "exclude ", "include ", "we randomised ", "one row per ", "treat ", "cut ", "rename ",
-    "export to ", "undo", "redo", "help", "quit",
+    "export to ", "read ", "only use ", "we set ", "adjust for ", "define ",
+    "use the log of ", "express ", "does the effect differ by ", "how much goes through ",
+    "show the curve", "is it robust?", "write the methods", "what did you adjust for?",
+    "rows with the same ", "cases were selected on ", "why these rows?",
+    "undo", "redo", "help", "quit",
 )  # fmt: skip
 _AFTER_A_NAME = ("comes before ", "can't cause ", "must cause ")
 _LONGEST_NAME = 8

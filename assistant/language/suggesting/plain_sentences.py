@@ -1,5 +1,6 @@
 """The one plain sentence for each act."""
 
+import re
 from collections.abc import Iterable
 
 from assistant.language.lexing.words import fold, quote
@@ -18,6 +19,7 @@ from assistant.model.acts import (
 from assistant.model.formula import written
 from assistant.model.remarks import Aggregate
 from assistant.model.table import Scale
+from assistant.text.numbers import number_text
 
 _FIXED = {
     Verb.EXPLORE: "find all causal relations",
@@ -142,7 +144,7 @@ def _edit(act: Act, names: str) -> list[str]:
                 " < ".join(values),
             ]
         case Verb.CUT:
-            return ["cut", names, "at", " and ".join(map(_figure, act.numbers))]
+            return ["cut", names, "at", " and ".join(map(number_text, act.numbers))]
         case Verb.RENAME:
             return ["rename", names, "to", typeable(act.new_name)]
         case Verb.AGGREGATE if act.aggregate == Aggregate.HAS:
@@ -213,7 +215,7 @@ def _enquiry(act: Act, names: str, causes: str, effects: str) -> list[str]:
 
 
 def _other(act: Act, names: str) -> list[str]:
-    figures = [_figure(each) for each in act.numbers]
+    figures = [number_text(each) for each in act.numbers]
     match act.verb:
         case Verb.INCLUDE | Verb.EXCLUDE if act.adjustment:
             return ["adjust for" if act.verb is Verb.INCLUDE else "don't adjust for", names]
@@ -236,32 +238,28 @@ def _other(act: Act, names: str) -> list[str]:
 
 def _operand(name: str) -> str:
     operators = grammar().operators
-    return quote(name) if any(word in operators for word in fold(name).split()) else typeable(name)
+    return (
+        quote(name)
+        if any(word in operators for word in re.split("[ _]", fold(name)))
+        else typeable(name)
+    )
 
 
 def typeable(name: str) -> str:
     """The name as it is, or in quotes if it could be taken for something else."""
-    words = fold(name).split(" ")
-    vocabulary = grammar().vocabulary
-    plain = all(word.isalnum() for word in words) and name.replace(" ", "").isalnum()
-    if (
-        not plain
-        or not words[0][0].isalpha()
-        or not vocabulary.short_forms.keys().isdisjoint(words)
-    ):
+    words, vocabulary = re.split("[ _]", fold(name)), grammar().vocabulary
+    plain = all(word.isalnum() for word in words) and re.sub("[ _]", "", name).isalnum()
+    if not plain or not name[0].isalpha() or not vocabulary.short_forms.keys().isdisjoint(words):
         return quote(name)
-    everyday = [word in vocabulary.words for word in words]
-    prices = [vocabulary.prices[kind] for word in words for kind in vocabulary.kinds(word)]
-    return quote(name) if all(everyday) or any(prices) else name
+    kinds = [set(vocabulary.kinds(word)) - {"TIME_UNIT"} for word in words]
+    is_a_phrase = all(kinds) or (words[1:] and vocabulary.words.issuperset(words))
+    is_weighty = any(vocabulary.prices[kind] for each in kinds for kind in each)
+    return quote(name) if is_a_phrase or is_weighty else name
 
 
 def _listed(names: Iterable[str]) -> str:
     *others, last = [typeable(name) for name in names] or [""]
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def _figure(value: float) -> str:
-    return repr(float(value)).removesuffix(".0")
 
 
 def _value(typed: str) -> str:

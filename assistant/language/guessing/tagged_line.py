@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from assistant.language.encoder.word_pieces import Span
 from assistant.language.guessing.mentions import mended
-from assistant.language.guessing.tagger import NAMING, Hint, Mention, Slot, Tagging, tag
+from assistant.language.guessing.tagger import NAMING, Clue, Mention, Slot, Tagging, tag
 from assistant.language.lexing.tokens import Lattice, Piece
 from assistant.language.lexing.words import keys, spoken_number
-from assistant.language.names.by_meaning import Candidate, Cues, Fit, typed_vectors
+from assistant.language.names.by_meaning import Candidate, Cues, Overlap, typed_vectors
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.short_forms import numbers_in
 from assistant.model.acts import ANALYSES, Act
@@ -47,7 +47,7 @@ class Situation:
 
 
 @dataclass(frozen=True)
-class Line:
+class TaggedLine:
     text: str
     tagging: Tagging
     lattice: Lattice
@@ -102,7 +102,9 @@ class Line:
             cues = Cues(self.situation.focus, numbers, self.surroundings(mention))
             found = self.lexicon.meant(mention.text.strip(_QUOTES), cues)[:_RIVALS]
             self._candidates[mention] = [
-                each._replace(probability=each.probability * DOUBTFUL ** (each.fit is Fit.CLASHES))
+                each._replace(
+                    probability=each.probability * DOUBTFUL ** (each.overlap is Overlap.CLASHES)
+                )
                 for each in found
             ]
         return self._candidates[mention]
@@ -144,11 +146,13 @@ class Line:
         return ways
 
 
-def read_line(text: str, lattice: Lattice, lexicon: Lexicon, situation: Situation) -> Line | None:
+def read_line(
+    text: str, lattice: Lattice, lexicon: Lexicon, situation: Situation
+) -> TaggedLine | None:
     """None if the model cannot read it."""
     levels = (token for row in lattice.tokens for token in row if "LEVEL" in token.kinds)
-    hints = {lattice.span(each): Hint.NAME for each in lattice.names}
-    hints |= {lattice.span(each): Hint.LEVEL for each in levels}
+    hints = {lattice.span(each): Clue.NAME for each in lattice.names}
+    hints |= {lattice.span(each): Clue.LEVEL for each in levels}
     tagging = tag(text, hints, situation.question.kind if situation.question else None)
     if tagging is None:
         return None
@@ -157,7 +161,7 @@ def read_line(text: str, lattice: Lattice, lexicon: Lexicon, situation: Situatio
         each.slot is not Slot.EFFECT for each in tagging.mentions
     ):
         tagging = _with_no_finding(tagging)
-    line = Line(text, tagging, lattice, lexicon, situation)
+    line = TaggedLine(text, tagging, lattice, lexicon, situation)
     loose = [each for each in line.named + line.levels if not lexicon.spelt(each.text)]
     typed_vectors([text for each in loose for text in (each.text, line.surroundings(each))])
     return line
