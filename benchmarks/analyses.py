@@ -72,7 +72,9 @@ class World:
             _column("lot", draw.integers(10, size=rows).astype(float), 10),
             _column("x", x, self.levels),
             _column("m", m),
-            _column("y", 1.0 * (draw.random(rows) < y), 2) if self.binary else _column("y", y),
+            _column("y", (draw.random(rows) < y).astype(float), 2)
+            if self.binary
+            else _column("y", y),
         )
         site = Grouping("site", np.arange(rows) // _ROWS_PER_SITE)
         return Table(columns, rows, (site,) * self.sites)
@@ -130,7 +132,7 @@ WORLDS = {
         levels=4,
     ),
     "Yes or no": World(
-        lambda c: 1.0 * (_dose(c) > 0),
+        lambda c: (_dose(c) > 0).astype(float),
         _relay,
         lambda c, x, m: expit(-1.2 + 1.2 * x + 0.6 * m + 0.5 * c.z),
         levels=2,
@@ -220,7 +222,7 @@ def trial(world: World, study: Study) -> Iterator[tuple[str, bool]]:
         for variant in found.variants:
             if variant.variation in (said.Variation.INFLUENTIAL, said.Variation.SHAPE):
                 yield "Robustness", covers(variant.size, change(variant.size))
-        yield "Said not to stand", found.outcome is said.Outcome.CONTRADICTS
+        yield "Said not to stand", found.outcome is said.Agreement.CONTRADICTS
     yield "Pointed out unasked", follow_ups(study).interaction is not None
 
 

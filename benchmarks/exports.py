@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 
 from assistant import export
-from assistant.conversation import Conversation
-from assistant.conversation.engine import Setup
+from assistant.conversation import Conversation, Setup
 from assistant.model.study import Study
 
 

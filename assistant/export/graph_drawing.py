@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from rich.cells import chop_cells
 
 from assistant.export.graph_layout import Slot, lay_out
-from assistant.export.hidden_causes import hidden_causes
+from assistant.export.latent_nodes import hidden_causes
 from assistant.export.markup import ACCENT, INK, MUTED, add, canvas, points, serialised, text_width
 from assistant.export.safe_names import label
 from assistant.model.constraints import Arc, Basis

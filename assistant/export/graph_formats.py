@@ -1,6 +1,6 @@
 """The essential graph for other tools: Graphviz and DAGitty."""
 
-from assistant.export.hidden_causes import hidden_causes
+from assistant.export.latent_nodes import hidden_causes
 from assistant.export.safe_names import label, respelt
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge

@@ -29,7 +29,7 @@ _STRAIGHTENING_SWEEPS = 3
 
 
 @dataclass(frozen=True)
-class Layout:
+class LayeredLayout:
     bands: tuple[range, ...]
     """The rows of each class."""
     row: Mapping[Slot, int]
@@ -42,7 +42,7 @@ class Layout:
 
 def lay_out(
     classes: Sequence[Sequence[str]], arcs: Sequence[Arc], widths: Mapping[str, float]
-) -> Layout:
+) -> LayeredLayout:
     """The arcs form a DAG, and none runs from a later class to an earlier one."""
     rows: list[list[Slot]] = []
     bands = []
@@ -72,7 +72,9 @@ def lay_out(
     _straighten(list(routes.values()), rows, x, half)
     left = min((x[slot] - half[slot] for slot in x), default=0.0)
     right = max((x[slot] + half[slot] for slot in x), default=0.0)
-    return Layout(tuple(bands), row, {slot: x[slot] - left for slot in x}, routes, right - left)
+    return LayeredLayout(
+        tuple(bands), row, {slot: x[slot] - left for slot in x}, routes, right - left
+    )
 
 
 def _rows_of_class(members: Sequence[str], arcs: Sequence[Arc], capacity: int) -> list[list[Slot]]:

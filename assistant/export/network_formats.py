@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, indent
 
-from assistant.export.hidden_causes import hidden_cause_notes
+from assistant.export.latent_nodes import hidden_cause_notes
 from assistant.export.markup import add, serialised
 from assistant.export.safe_names import distinct, label, respelt
 from assistant.model.errors import InputError

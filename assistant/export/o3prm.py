@@ -21,14 +21,14 @@ _SIGNS = str.maketrans({"<": " below ", "≤": " up to ", ">": " above ", "≥":
 
 def model_o3prm(study: Study, system: str) -> str:
     """`system` should be the file's stem: pyAgrum then finds it without being told."""
-    model = _Model(study, system)
+    model = _PrmWriter(study, system)
     lines = [*map(_comment, model_notes(study)), "", *model.types()]
     for position in range(len(study.schema.classes)):
         lines += ["", *model.declare_class(position)]
     return "\n".join([*lines, "", *model.declare_system()]) + "\n"
 
 
-class _Model:
+class _PrmWriter:
     def __init__(self, study: Study, system: str) -> None:
         self.families = _without_constants(families(study))
         self.position = study.schema.position

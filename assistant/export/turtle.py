@@ -28,10 +28,10 @@ _Facts = dict[URIRef, _Value | list[_Value]]
 
 
 def findings_turtle(study: Study) -> str:
-    return _Writer(study).graph.serialize(format="turtle")
+    return _FindingsWriter(study).graph.serialize(format="turtle")
 
 
-class _Writer:
+class _FindingsWriter:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.graph = Graph(bind_namespaces="core")

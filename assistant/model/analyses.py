@@ -131,7 +131,7 @@ class Variation(StrEnum):
     PLACEBO = auto()
 
 
-class Outcome(StrEnum):
+class Agreement(StrEnum):
     """How another analysis compares with the finding."""
 
     AGREES = auto()
@@ -150,7 +150,7 @@ class Variant:
     variation: Variation
     size: EffectSize
     cases: int
-    outcome: Outcome
+    outcome: Agreement
     names: tuple[str, ...] = ()
     """What is adjusted for as well, or put on another scale; or the cases left out."""
     dropped: tuple[str, ...] = ()
@@ -177,12 +177,12 @@ class Robustness(PairAnalysis):
         return self.overlap is not None and self.overlap < 0.5
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Agreement:
         """The worst."""
-        counted = (each.outcome for each in self.variants if each.outcome is not Outcome.VAGUE)
+        counted = (each.outcome for each in self.variants if each.outcome is not Agreement.VAGUE)
         fails = self.violated or self.aliases or self.overlaps_poorly
-        least = Outcome.QUALIFIED if fails else Outcome.AGREES
-        return max([least, *counted], key=list(Outcome).index)
+        least = Agreement.QUALIFIED if fails else Agreement.AGREES
+        return max([least, *counted], key=list(Agreement).index)
 
 
 class Hindrance(StrEnum):

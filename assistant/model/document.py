@@ -23,7 +23,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Grid:
+class ReportTable:
     headings: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
     figures: tuple[int, ...] = ()
@@ -103,12 +103,12 @@ class Preformatted:
 
 
 @dataclass(frozen=True)
-class Drawing:
+class GraphFigure:
     names: tuple[str, ...]
     caption: str
 
 
-Block = Line | Grid | Forest | Chart | Card | Steps | Preformatted | Drawing
+Block = Line | ReportTable | Forest | Chart | Card | Steps | Preformatted | GraphFigure
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,7 @@ class Ranking(Reply):
 
 
 @dataclass(frozen=True)
-class Setting:
+class BestValue:
     name: str
     value: Value
     measure: str = ""
@@ -137,7 +137,7 @@ class BestSettings(Reply):
     name: str
     high: bool
     level: str | None
-    settings: tuple[Setting, ...]
+    settings: tuple[BestValue, ...]
     """Empty where no cause is known."""
     now: float = 0.0
     gain: tuple[float, float, float] = (0.0, 0.0, 0.0)

@@ -1,5 +1,6 @@
 """How an estimate was made: a paragraph to paste into a paper, and the adjustment with reasons."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 from pathlib import Path
@@ -10,7 +11,7 @@ from assistant.model.analyses import AdjustmentAccount, Methods, Technique
 from assistant.model.constraints import Method
 from assistant.model.findings import Adjustment, Finding, Motive, Verdict
 from assistant.model.formula import Formula, written
-from assistant.model.remarks import Groups
+from assistant.model.remarks import Filtered, Groups
 from assistant.model.replies import Line, Reply, Tone
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
@@ -151,8 +152,10 @@ def _cases(study: Study) -> Iterator[str]:
         f"The data were {counted(unit.count, 'case')}{each_is}"
         + (f", from {sources}." if sources else ".")
     )
+    yield from (re.sub(r"\bI\b(?= [a-z])", "We", sentence(each)) for each in study.source_remarks)
+    before = (f" from {each.total:,}" for each in study.survey.remarks if isinstance(each, Filtered))
     groups = {
-        "That is after these restrictions": (Verb.FILTER,),
+        f"The cases were chosen{next(before, '')} by these rules": (Verb.FILTER,),
         "Values were prepared as follows": (
             Verb.MISSING,
             Verb.RETYPE,

@@ -18,10 +18,10 @@ from assistant.model.document import (
     Card,
     Cell,
     Chart,
-    Drawing,
-    Grid,
+    GraphFigure,
     Preformatted,
     Report,
+    ReportTable,
     Section,
     Steps,
     Trace,
@@ -131,10 +131,19 @@ def _data(study: Study, finding: Finding) -> Iterator[Chart]:
     yield Chart(x, y, (Trace(found.centres, means, joined=False),), caption, dots, word(picture))
 
 
+def _every_finding(study: Study) -> list[Finding]:
+    """Of this question, and then of the earlier ones."""
+    earlier = (
+        e for each in study.analyses for e in each.replies if each.act.verb is Verb.HYPOTHESIS
+    )
+    findings = (each for each in (*study.findings, *earlier) if isinstance(each, Finding))
+    return [each for each in findings if each.verdict is not Verdict.CANNOT_CHECK]
+
+
 def _effects(study: Study) -> Iterator[Block]:
-    sized = [(each, each.size) for each in study.findings if each.size]
+    sized = [(each, each.size) for each in _every_finding(study) if each.size]
     if sized:
-        yield Grid(("Setting", "Changes", "By", "Test"), tuple(starmap(_effect, sized)))
+        yield ReportTable(("Setting", "Changes", "By", "Test"), tuple(starmap(_effect, sized)))
         yield Line(
             "Each is the change to expect from an intervention, not a correlation. An interval "
             "that spans zero is consistent with no effect.",
@@ -164,9 +173,7 @@ def _analyses(study: Study) -> Iterator[Block]:
 
 
 def _adjustment(study: Study) -> Iterator[Block]:
-    if study.verdict is Verdict.CANNOT_CHECK:
-        return
-    for finding in study.findings:
+    for finding in _every_finding(study):
         listed = {"yes": finding.adjustments, "no": finding.unadjusted}
         rows = tuple(
             (Cell(names), Cell(answer), Cell(reason))
@@ -176,13 +183,15 @@ def _adjustment(study: Study) -> Iterator[Block]:
         if not finding.adjustments:
             yield Line(why_none(finding))
         if rows:
-            yield Grid(
+            yield ReportTable(
                 ("For the effect of {} on {}".format(*ends(finding)), "Adjusted for", "Why"), rows
             )
 
 
 def _methods(study: Study) -> Iterator[Block]:
     if study.verdict is not Verdict.CANNOT_CHECK:
+        if any(each.act.verb is Verb.HYPOTHESIS for each in study.analyses):
+            yield Line("For the question in the title, and not the earlier ones.", Tone.DETAIL)
         yield from word(write_methods(study))
 
 
@@ -192,8 +201,8 @@ def _graph(study: Study) -> Iterator[Block]:
         return
     around = _neighbourhood(study)
     if len(graph.nodes) > max(_MOST_DRAWN_AT_FIRST, len(around)) and around:
-        yield Drawing(around, "The attributes in the question, and their direct neighbours.")
-    yield Drawing(
+        yield GraphFigure(around, "The attributes in the question, and their direct neighbours.")
+    yield GraphFigure(
         graph.nodes, "Every attribute in the study. Each band is a class, the earliest at the top."
     )
     if not graph.edges:
@@ -201,7 +210,7 @@ def _graph(study: Study) -> Iterator[Block]:
         return
     position = study.schema.position
     edges = sorted(graph.edges, key=lambda edge: (position[edge.cause], position[edge.effect]))
-    yield Grid(
+    yield ReportTable(
         ("Link", "Direction", "Found again", "Cases"),
         tuple(_link(study, edge) for edge in edges),
         figures=(2, 3),
@@ -235,8 +244,8 @@ def _attributes(study: Study) -> Iterator[Block]:
         for name in each.attributes
     )
     if rows:
-        yield Grid(("Attribute and path", "Class", "Coverage", "Values"), rows, figures=(2,))
-    for remark in study.survey.remarks:
+        yield ReportTable(("Attribute and path", "Class", "Coverage", "Values"), rows, figures=(2,))
+    for remark in (*study.source_remarks, *study.survey.remarks):
         yield Line(sentence(remark), Tone.DETAIL)
 
 
@@ -270,7 +279,7 @@ def _set_aside(study: Study) -> Iterator[Block]:
             reason = "usable, but the study did not reach it"
         names.setdefault(reason, []).append(attribute.name)
     rows = tuple((Cell(reason), Cell("; ".join(each))) for reason, each in names.items() if each)
-    yield Grid(("Why", "Attributes"), rows) if rows else Line("Nothing was set aside.")
+    yield ReportTable(("Why", "Attributes"), rows) if rows else Line("Nothing was set aside.")
 
 
 def _decisions(study: Study) -> Iterator[Block]:
@@ -298,7 +307,7 @@ def _reproduction(study: Study, transcript: Path | None, release: str) -> Iterat
         yield Preformatted((shlex.join(["ontocause", "replay", transcript.name]),))
     rows = tuple((Cell(each.location, each.digest),) for each in study.sources)
     if rows:
-        yield Grid(("Source and the hash of its content",), rows)
+        yield ReportTable(("Source and the hash of its content",), rows)
 
 
 def _command(study: Study) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import re
 
 from assistant.knowledge.store.rdf_terms import local_name
-from assistant.model.analyses import Outcome, Robustness, Variant, Variation
+from assistant.model.analyses import Agreement, Robustness, Variant, Variation
 from assistant.model.document import Forest
 from assistant.model.findings import Verdict
 from assistant.model.replies import Line, Tone
@@ -23,10 +23,10 @@ _LABELS = {
     Variation.PLACEBO: "with a placebo cause",
 }
 _MARKS = {
-    Outcome.VAGUE: "too vague to count",
-    Outcome.RESIZED: "another size",
-    Outcome.WAVERS: "differs",
-    Outcome.CONTRADICTS: "disagrees",
+    Agreement.VAGUE: "too vague to count",
+    Agreement.RESIZED: "another size",
+    Agreement.WAVERS: "differs",
+    Agreement.CONTRADICTS: "disagrees",
 }
 
 
@@ -46,7 +46,7 @@ def _robustness(reply: Robustness) -> Parts:
     for each in reply.variants:
         notes = [counted(each.cases, "case")] * (each.cases != reply.cases)
         notes += ["should show nothing"] * (each.variation is Variation.PLACEBO)
-        if each.variation is Variation.RAW_SCALE and each.outcome is Outcome.VAGUE:
+        if each.variation is Variation.RAW_SCALE and each.outcome is Agreement.VAGUE:
             notes.append("not counted: a few large values decide it")
         elif each.outcome in _MARKS:
             notes.append(_MARKS[each.outcome])
@@ -57,7 +57,7 @@ def _robustness(reply: Robustness) -> Parts:
             cases = listing(map(_case_name, each.names), most=_MOST_NAMED)
             yield Line(f"The most influential cases: {cases}.", Tone.DETAIL)
     yield from _not_tried(reply)
-    if reply.aliases and reply.outcome is not Outcome.QUALIFIED:
+    if reply.aliases and reply.outcome is not Agreement.QUALIFIED:
         yield Line(f"Besides, {_caveat(reply)}.", Tone.WARNING)
     yield _overlap(reply)
     yield _independences(reply)
@@ -79,20 +79,20 @@ def _standing(reply: Robustness) -> str:
     )
     if reply.verdict is Verdict.TOO_LITTLE_DATA:
         return "There is no finding to stand or fall: the data are too few for a verdict."
-    if reply.outcome is Outcome.QUALIFIED:
+    if reply.outcome is Agreement.QUALIFIED:
         caveat = f"the other analyses agree, but {_caveat(reply)}"
         return f"The {finding} stands only with a caveat: {caveat}."
     if not reply.size.is_clear:
-        if reply.outcome is Outcome.AGREES:
+        if reply.outcome is Agreement.AGREES:
             return "The finding stands: no other analysis that I tried shows a clear effect either."
         return f"The finding is fragile: an effect does show {worst}."
     if worst == _LABELS[Variation.PLACEBO]:
         return f"The {finding} does not stand: a placebo cause shows much the same effect."
     return {
-        Outcome.AGREES: f"The {finding} stands: no other analysis that I tried changes it.",
-        Outcome.RESIZED: f"The {finding} stands, but its size changes more than twofold {worst}.",
-        Outcome.WAVERS: f"The {finding} is fragile: it is no longer clear {worst}.",
-        Outcome.CONTRADICTS: f"The {finding} does not stand: the effect changes sign {worst}.",
+        Agreement.AGREES: f"The {finding} stands: no other analysis that I tried changes it.",
+        Agreement.RESIZED: f"The {finding} stands, but its size changes more than twofold {worst}.",
+        Agreement.WAVERS: f"The {finding} is fragile: it is no longer clear {worst}.",
+        Agreement.CONTRADICTS: f"The {finding} does not stand: the effect changes sign {worst}.",
     }[reply.outcome]
 
 

@@ -9,7 +9,7 @@ from assistant.causal.estimate.contrasts import clipped, round_values, shown_val
 from assistant.causal.estimate.estimator import Fit, Specification, fit
 from assistant.causal.estimate.uncertainty import ALPHA, Estimate
 from assistant.causal.verdict.verdict_rule import Appraiser
-from assistant.model.explanations import BestSettings, Setting, TooFewCases, UnknownValue
+from assistant.model.explanations import BestSettings, BestValue, TooFewCases, UnknownValue
 from assistant.model.findings import Verdict
 from assistant.model.replies import Reply
 from assistant.model.table import Column, Kind
@@ -53,7 +53,7 @@ def best_settings(appraiser: Appraiser, name: str, high: bool, typed: str | None
         )
         gain = value - now.value, low - now.value, top - now.value
     settings = tuple(
-        Setting(cause, shown_value(appraiser.table[cause], value), appraiser.table[cause].measure)
+        BestValue(cause, shown_value(appraiser.table[cause], value), appraiser.table[cause].measure)
         for cause, value in zip(causes, best, strict=True)
     )
     return BestSettings(name, high, level, settings, now.value, gain, column.measure, unsettled)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from assistant.causal.answers.subgroups import changes_by, difference_p_value, split
-from assistant.causal.answers.subject import Subject, mean_interval
+from assistant.causal.answers.subject import AnalysisSubject, mean_interval
 from assistant.causal.estimate.contrasts import round_values, shown_value
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.uncertainty import Estimate
@@ -32,7 +32,7 @@ _STEEPER = 2.0
 _MOST_OF_CHANGE = 0.9
 
 
-def dose_response(subject: Subject, by: str = "") -> DoseResponse | CannotAnalyse:
+def dose_response(subject: AnalysisSubject, by: str = "") -> DoseResponse | CannotAnalyse:
     fit = subject.refit(curved=True) or subject.fit
     doses = _doses(fit)
     means = [fit.expected(dose) for dose in doses]
@@ -106,7 +106,7 @@ def _with_shape(reply: DoseResponse, doses: list[float], means: list[Estimate]) 
 
 
 def _by_stratum(
-    subject: Subject, whole: DoseResponse, doses: list[float], by: str
+    subject: AnalysisSubject, whole: DoseResponse, doses: list[float], by: str
 ) -> DoseResponse | CannotAnalyse:
     """Each curve stops where its own cases do."""
     if by in subject.pair:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from assistant.causal.answers.rankings import LINKED
-from assistant.causal.answers.subject import Subject, mean_interval, subject_of
+from assistant.causal.answers.subject import AnalysisSubject, mean_interval, subject_of
 from assistant.causal.estimate.asked_values import read_value
 from assistant.causal.estimate.contrasts import effect_size, round_values, settings_of
 from assistant.causal.estimate.estimator import Fit
@@ -36,18 +36,22 @@ def effect_of(appraiser: Appraiser, pair: Arc, act: Act) -> Iterator[Reply]:
     if finding.verdict not in LINKED:
         if finding.verdict in (Verdict.NOT_SUPPORTED, Verdict.REVERSED):
             yield NoEffect(*pair)
-        if not is_specific or not isinstance(subject, Subject) or subject.pair != pair:
+        if not is_specific or not isinstance(subject, AnalysisSubject) or subject.pair != pair:
             yield finding
             return
         yield replace(finding, size=None, remarks=())
-    reply = _contrasts(subject, act) if isinstance(subject, Subject) else subject
+    reply = _contrasts(subject, act) if isinstance(subject, AnalysisSubject) else subject
     yield reply
-    if isinstance(subject, Subject) and isinstance(reply, Contrasts) and finding.verdict in LINKED:
+    if (
+        isinstance(subject, AnalysisSubject)
+        and isinstance(reply, Contrasts)
+        and finding.verdict in LINKED
+    ):
         yield from _distribution(subject, reply)
         yield from () if is_specific else finding.remarks
 
 
-def _distribution(subject: Subject, reply: Contrasts) -> Iterator[Chances]:
+def _distribution(subject: AnalysisSubject, reply: Contrasts) -> Iterator[Chances]:
     """One level's change does not tell what becomes of the others."""
     column, size = subject.table[subject.effect], reply.contrasts[0].size
     if 2 < len(column.levels) <= _MOST_LEVELS and not (reply.contrasts[1:] or reply.through):
@@ -57,7 +61,7 @@ def _distribution(subject: Subject, reply: Contrasts) -> Iterator[Chances]:
         yield Chances(subject.effect, tuple(shares.items()))
 
 
-def _contrasts(subject: Subject, act: Act) -> Reply:
+def _contrasts(subject: AnalysisSubject, act: Act) -> Reply:
     fit, through = subject.fit, subject.appraisal.through
     if act.statistic in _RATIOS and fit.spec.level is None:
         return subject.hindered(Verb.EFFECT, Hindrance.NOT_A_CATEGORY, subject.effect)
@@ -100,7 +104,7 @@ def _contrasts(subject: Subject, act: Act) -> Reply:
     )
 
 
-def _typed(subject: Subject, act: Act) -> list[float] | Reply:
+def _typed(subject: AnalysisSubject, act: Act) -> list[float] | Reply:
     values = []
     for text in act.values[-2:]:
         value = read_value(subject.table[subject.cause], text)
@@ -110,7 +114,7 @@ def _typed(subject: Subject, act: Act) -> list[float] | Reply:
     return values
 
 
-def _level_pairs(subject: Subject, act: Act) -> _Pairs | Reply:
+def _level_pairs(subject: AnalysisSubject, act: Act) -> _Pairs | Reply:
     """Unless two are named, every level against the reference."""
     if act.contrast in (Change.DOUBLING, Change.PER_UNIT):
         return subject.hindered(Verb.EFFECT, Hindrance.NOT_A_NUMBER, subject.cause)
@@ -131,7 +135,7 @@ def _level_pairs(subject: Subject, act: Act) -> _Pairs | Reply:
     return [(reference, level) for level in levels if level != reference]
 
 
-def _number_pairs(subject: Subject, act: Act) -> _Pairs | Reply:
+def _number_pairs(subject: AnalysisSubject, act: Act) -> _Pairs | Reply:
     column = subject.table[subject.cause]
     values = column.values[subject.fit.sample.cause_rows]
     middle = round_values(values, [0.5])[0]
@@ -167,7 +171,9 @@ def _number_pairs(subject: Subject, act: Act) -> _Pairs | Reply:
     return [subject.contrast]
 
 
-def _within_data(subject: Subject, middle: float, above: float, below: float) -> _Pairs | Reply:
+def _within_data(
+    subject: AnalysisSubject, middle: float, above: float, below: float
+) -> _Pairs | Reply:
     """A step from the middle value, or up to it. Only a straight line is followed past the data."""
     fit = subject.fit
     values = subject.table[subject.cause].values[fit.sample.cause_rows]
@@ -195,7 +201,9 @@ def _ratio(before: Estimate, after: Estimate, of_odds: bool) -> Interval | None:
     return value, low, high
 
 
-def _crude(subject: Subject, pair: tuple[float, float], size: EffectSize) -> EffectSize | None:
+def _crude(
+    subject: AnalysisSubject, pair: tuple[float, float], size: EffectSize
+) -> EffectSize | None:
     plain: Fit | None = None
     if subject.is_adjusted and not subject.spec.lag:
         plain = subject.refit(adjust_for=(), plain=True, curved=None, rows=subject.rows)

@@ -12,7 +12,7 @@ from assistant.causal.answers.mediation import mediation
 from assistant.causal.answers.rankings import ranking
 from assistant.causal.answers.robustness import robustness
 from assistant.causal.answers.subgroups import subgroups
-from assistant.causal.answers.subject import Subject, leading, subject_of
+from assistant.causal.answers.subject import AnalysisSubject, leading, subject_of
 from assistant.causal.verdict.verdict_rule import Appraiser, appraiser_of
 from assistant.model.acts import ANALYSES, Act, Doubt, Goal, Verb
 from assistant.model.analyses import Hindrance
@@ -85,14 +85,14 @@ def _analyses(act: Act, evidence: Evidence, monitor: Monitor) -> Iterator[Reply]
         pairs = _distinct(product(act.causes or causes, act.effects or effects))
     for appraiser, pair in _each(evidence, pairs or _leading_pairs(evidence), monitor):
         subject = subject_of(appraiser, pair, act.verb, names)
-        if isinstance(subject, Subject):
+        if isinstance(subject, AnalysisSubject):
             yield from _analysis(subject, act.verb, names, monitor)
         else:
             yield subject
 
 
 def _analysis(
-    subject: Subject, verb: Verb, names: tuple[str, ...], monitor: Monitor
+    subject: AnalysisSubject, verb: Verb, names: tuple[str, ...], monitor: Monitor
 ) -> Iterator[Reply]:
     match verb:
         case Verb.SUBGROUPS if not names:

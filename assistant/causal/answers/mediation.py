@@ -6,7 +6,7 @@ The direct part is the effect with the mediators held at the values that the cas
 import math
 from dataclasses import replace
 
-from assistant.causal.answers.subject import Subject
+from assistant.causal.answers.subject import AnalysisSubject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.uncertainty import ALPHA, Estimate
 from assistant.model.acts import Verb
@@ -15,7 +15,7 @@ from assistant.model.document import Interval
 from assistant.stats.correlations import correlations
 
 
-def mediation(subject: Subject, named: tuple[str, ...]) -> Mediation | CannotAnalyse:
+def mediation(subject: AnalysisSubject, named: tuple[str, ...]) -> Mediation | CannotAnalyse:
     """With none named, the mediators are those of the graph: the established ones, if any."""
     for name in named:
         if name in subject.pair:
@@ -61,7 +61,7 @@ def mediation(subject: Subject, named: tuple[str, ...]) -> Mediation | CannotAna
     )
 
 
-def _other_causes(subject: Subject, mediators: tuple[str, ...]) -> list[str]:
+def _other_causes(subject: AnalysisSubject, mediators: tuple[str, ...]) -> list[str]:
     """Holding a mediator fixed links the cause to the mediator's other causes. Those that bear on
     the effect must be held too, unless the cause moves them."""
     graph, every = subject.evidence.graph, correlations(subject.table)

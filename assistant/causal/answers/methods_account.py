@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 
-from assistant.causal.answers.subject import Subject, leading, subject_of
+from assistant.causal.answers.subject import AnalysisSubject, leading, subject_of
 from assistant.causal.verdict.verdict_rule import appraiser_of
 from assistant.model.acts import Act, Verb
 from assistant.model.analyses import AdjustmentAccount, Methods, Technique
@@ -22,11 +22,13 @@ def write_methods(study: Study) -> Methods:
     for finding in leading(study.findings):
         if (pair := (finding.cause, finding.effect)) in evidence.pairs:
             subject = subject_of(appraiser_of(evidence, len(evidence.pairs)), pair, Verb.METHODS)
-            techniques += [_technique(subject, finding)] if isinstance(subject, Subject) else []
+            techniques += (
+                [_technique(subject, finding)] if isinstance(subject, AnalysisSubject) else []
+            )
     return Methods(study, tuple(techniques), version("ontocause"))
 
 
-def _technique(subject: Subject, finding: Finding) -> Technique:
+def _technique(subject: AnalysisSubject, finding: Finding) -> Technique:
     fit, table = subject.fit, subject.table
     sample, dependence = fit.sample, fit.sample.dependence
     return Technique(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from assistant.causal.answers.pictures import picture
 from assistant.causal.answers.robustness import robustness
-from assistant.causal.answers.subject import Subject, subject_of
+from assistant.causal.answers.subject import AnalysisSubject, subject_of
 from assistant.causal.direction.routes import stops
 from assistant.causal.direction.stated import is_removed
 from assistant.causal.estimate.uncertainty import ALPHA
@@ -29,7 +29,7 @@ def about_claim(
     finding = appraiser.appraise(*pair).finding
     subject = subject_of(appraiser, pair, Verb.CHECKS) if how_sure else None
     yield replace(finding, path=())
-    if isinstance(subject, Subject):
+    if isinstance(subject, AnalysisSubject):
         yield replace(robustness(subject, monitor), remarks=())
     elif finding.verdict is not Verdict.CANNOT_CHECK:
         yield from (_account(appraiser.evidence, edge) for edge in finding.path)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.causal.answers.subject import Subject
+from assistant.causal.answers.subject import AnalysisSubject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit, fit, with_scales
-from assistant.model.analyses import Outcome, Robustness, Variant, Variation
+from assistant.model.analyses import Agreement, Robustness, Variant, Variation
 from assistant.model.constraints import Arc
 from assistant.model.findings import EffectSize, Randomised, Sensitivity
 from assistant.model.progress import Monitor
@@ -38,7 +38,7 @@ _NOTABLE_LINK = 0.1
 """A partial correlation. With thousands of cases, smaller ones are significant and harmless."""
 
 
-def robustness(subject: Subject, monitor: Monitor) -> Robustness:
+def robustness(subject: AnalysisSubject, monitor: Monitor) -> Robustness:
     overlap, comparable = _overlap(subject)
     variants = []
     for variant in _variants(subject, comparable):
@@ -51,7 +51,7 @@ def robustness(subject: Subject, monitor: Monitor) -> Robustness:
     return Robustness(*subject.heading, finding.verdict, cases, tuple(variants), *checks, hidden)
 
 
-def _variants(subject: Subject, comparable: Mask | None) -> Iterator[Variant | None]:
+def _variants(subject: AnalysisSubject, comparable: Mask | None) -> Iterator[Variant | None]:
     own = subject.spec.adjust_for
     for rival in subject.appraisal.rivals or filter(None, _other_adjustments(subject)):
         other = rival.spec.adjust_for
@@ -70,7 +70,7 @@ def _variants(subject: Subject, comparable: Mask | None) -> Iterator[Variant | N
     yield _placebo(subject)
 
 
-def _other_adjustments(subject: Subject) -> Iterator[Fit | None]:
+def _other_adjustments(subject: AnalysisSubject) -> Iterator[Fit | None]:
     """If the verdict weighed none: with the effect's other causes; for a trial, with nothing."""
     own, graph = subject.spec.adjust_for, subject.evidence.graph
     held = {*own, *subject.fit.sample.groups}
@@ -81,7 +81,7 @@ def _other_adjustments(subject: Subject) -> Iterator[Fit | None]:
 
 
 def _variant(
-    subject: Subject, variation: Variation, other: Fit | None, names: tuple[str, ...] = ()
+    subject: AnalysisSubject, variation: Variation, other: Fit | None, names: tuple[str, ...] = ()
 ) -> Variant | None:
     if other is None or not subject.can_compare(other):
         return None
@@ -99,22 +99,22 @@ def _variant(
     return Variant(variation, size, other.sample.cases, _compared(size, subject.size), names)
 
 
-def _compared(size: EffectSize, own: EffectSize) -> Outcome:
+def _compared(size: EffectSize, own: EffectSize) -> Agreement:
     if not own.is_clear:
-        return Outcome.WAVERS if (size.p_value or 0.0) < _STRAY_ALPHA else Outcome.AGREES
+        return Agreement.WAVERS if (size.p_value or 0.0) < _STRAY_ALPHA else Agreement.AGREES
     is_wide = size.high - size.low > _FACTOR * (own.high - own.low)
     covers = size.low <= own.value <= size.high
     if is_wide and covers and not size.is_clear:
-        return Outcome.VAGUE
+        return Agreement.VAGUE
     if size.value * own.value <= 0:
-        return Outcome.CONTRADICTS
+        return Agreement.CONTRADICTS
     if not size.is_clear:
-        return Outcome.WAVERS
+        return Agreement.WAVERS
     is_alike = covers or 1 / _FACTOR < size.value / own.value < _FACTOR
-    return Outcome.AGREES if is_alike else Outcome.RESIZED
+    return Agreement.AGREES if is_alike else Agreement.RESIZED
 
 
-def _complete_rows(subject: Subject) -> Mask:
+def _complete_rows(subject: AnalysisSubject) -> Mask:
     """In every attribute; or, where that leaves too few, in those that were adjusted for."""
     every = subject.rows & subject.table.complete_rows(subject.evidence.table.names)
     if _FACTOR * every.sum() >= subject.rows.sum():
@@ -123,7 +123,7 @@ def _complete_rows(subject: Subject) -> Mask:
     return subject.rows & subject.table.complete_rows(n for f in fits for n in f.sample.given)
 
 
-def _without_influential(subject: Subject) -> Variant | None:
+def _without_influential(subject: AnalysisSubject) -> Variant | None:
     change = subject.fit.change(*subject.contrast)
     influence = np.abs(change.influence)
     swaying = int(np.count_nonzero(influence > _SWAY * change.error))
@@ -136,7 +136,7 @@ def _without_influential(subject: Subject) -> Variant | None:
     return _variant(subject, Variation.INFLUENTIAL, subject.refit(rows=rows), names)
 
 
-def _other_scales(subject: Subject) -> Iterator[Variant | None]:
+def _other_scales(subject: AnalysisSubject) -> Iterator[Variant | None]:
     spec, table = subject.spec, subject.table
     scales = {subject.cause: spec.cause_scale, subject.effect: spec.effect_scale}
     logged = tuple(name for name, scale in scales.items() if scale is Scale.LOG)
@@ -152,7 +152,7 @@ def _other_scales(subject: Subject) -> Iterator[Variant | None]:
         unasked = replace(table, columns=tuple(replace(table[n], scale=None) for n in scales))
         usual = with_scales(unasked, replace(spec, cause_scale=None, effect_scale=None))
         if variant and Scale.LOG in (usual.cause_scale, usual.effect_scale):
-            variant = replace(variant, outcome=Outcome.VAGUE)
+            variant = replace(variant, outcome=Agreement.VAGUE)
         yield variant
     if set(positive) - set(logged):
         cause, effect = (
@@ -162,12 +162,12 @@ def _other_scales(subject: Subject) -> Iterator[Variant | None]:
         yield _variant(subject, Variation.LOG_SCALE, logs, positive)
 
 
-def _is_continuous(subject: Subject, name: str) -> bool:
+def _is_continuous(subject: AnalysisSubject, name: str) -> bool:
     column = subject.table[name]
     return column.kind is Kind.NUMBER and len(np.unique(column.values[subject.rows])) > FEW_VALUES
 
 
-def _placebo(subject: Subject) -> Variant | None:
+def _placebo(subject: AnalysisSubject) -> Variant | None:
     """The cause's values, dealt to other cases. Rows that depend on one another are moved
     together, so that the placebo is as lumpy or as smooth as the cause."""
     table, column = subject.table, subject.table[subject.cause]
@@ -194,10 +194,10 @@ def _placebo(subject: Subject) -> Variant | None:
     middle = sorted(shams, key=lambda each: each.size.value)[len(shams) // 2]
     is_large = _FACTOR * abs(middle.size.value) > abs(subject.size.value)
     fails = subject.size.is_clear and middle.size.is_clear and is_large and len(shams) > 1
-    return replace(middle, outcome=Outcome.CONTRADICTS if fails else Outcome.AGREES)
+    return replace(middle, outcome=Agreement.CONTRADICTS if fails else Agreement.AGREES)
 
 
-def _overlap(subject: Subject) -> tuple[float | None, Mask | None]:
+def _overlap(subject: AnalysisSubject) -> tuple[float | None, Mask | None]:
     """The share of cases on the common support of a linear propensity score (Dehejia and Wahba,
     1999); and, where that share is not ample, which they are."""
     sample, (start, end) = subject.fit.sample, subject.contrast
@@ -219,7 +219,7 @@ def _overlap(subject: Subject) -> tuple[float | None, Mask | None]:
     return share, sample.spread_out(inside * 1.0) > 0 if share < _AMPLE_OVERLAP else None
 
 
-def _aliases(subject: Subject) -> Iterator[str]:
+def _aliases(subject: AnalysisSubject) -> Iterator[str]:
     """Attributes within whose values the cause never varies: each batch had one treatment."""
     graph, sample, table = subject.evidence.graph, subject.fit.sample, subject.table
     causes = table[subject.cause].values[sample.cause_rows]
@@ -238,7 +238,7 @@ def _aliases(subject: Subject) -> Iterator[str]:
             yield name
 
 
-def _independences(subject: Subject) -> tuple[int, tuple[Arc, ...]]:
+def _independences(subject: AnalysisSubject) -> tuple[int, tuple[Arc, ...]]:
     """Each end against every attribute that is not joined to it or adjusted for. The plainest
     failures are tested again, allowing for groups and time."""
     graph, table = subject.evidence.graph, subject.directions.table

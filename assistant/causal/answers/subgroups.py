@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.causal.answers.subject import Subject
+from assistant.causal.answers.subject import AnalysisSubject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.uncertainty import Estimate, joint_p_value
@@ -29,7 +29,7 @@ _STRONG = 0.5
 """An interaction is worth pointing out if strata differ by this share of the overall effect."""
 
 
-def subgroups(subject: Subject, by: str) -> Subgroups | CannotAnalyse:
+def subgroups(subject: AnalysisSubject, by: str) -> Subgroups | CannotAnalyse:
     if by in subject.pair:
         return subject.hindered(Verb.SUBGROUPS, Hindrance.OWN_END, by)
     parts, omitted = split(subject, by)
@@ -77,7 +77,7 @@ def difference_p_value(changes: list[Estimate]) -> float:
     return f_tail(float(statistic), count - 1, float((count**2 - 1) / (3 * doubt)))
 
 
-def split(subject: Subject, by: str) -> tuple[list[tuple[Label, Mask]], int]:
+def split(subject: AnalysisSubject, by: str) -> tuple[list[tuple[Label, Mask]], int]:
     """The largest strata, in their own order, and how many more there are."""
     table = subject.table
     codes = _codes(table, by, subject.rows)
@@ -118,7 +118,7 @@ def _parts_of_range(column: Column, rows: Mask) -> Integers:
     return np.searchsorted(cuts, column.values)
 
 
-def strong_interaction(subject: Subject) -> tuple[Subgroups | None, int]:
+def strong_interaction(subject: AnalysisSubject) -> tuple[Subgroups | None, int]:
     """The one attribute by which the effect most clearly differs, and how many were looked at."""
     scores = dict(_screened(subject))
     if not scores:
@@ -133,7 +133,7 @@ def strong_interaction(subject: Subject) -> tuple[Subgroups | None, int]:
     return found if is_strong else None, len(scores)
 
 
-def _screened(subject: Subject) -> Iterator[tuple[str, float]]:
+def _screened(subject: AnalysisSubject) -> Iterator[tuple[str, float]]:
     """Where an effect is the same throughout, the cases' influences on it sum to about zero in
     every stratum (Zeileis and Hornik, 2007), so no attribute needs a fit of its own."""
     influence = subject.fit.change(*subject.contrast).influence

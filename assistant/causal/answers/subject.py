@@ -39,7 +39,7 @@ _GROUPS_FOR_A_SAMPLE = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class AnalysisSubject:
     """For a `reversed` verdict, the cause and the effect are those that the evidence favours."""
 
     evidence: Evidence
@@ -165,7 +165,7 @@ def leading(findings: Iterable[Finding]) -> list[Finding]:
 
 def subject_of(
     appraiser: Appraiser, pair: Arc, verb: Verb, names: Sequence[str] = ()
-) -> Subject | CannotAnalyse:
+) -> AnalysisSubject | CannotAnalyse:
     """`names` may be those of attributes that are not in the study."""
     appraisal, evidence = appraiser.appraise(*pair), appraiser.evidence
     kinds = {type(remark) for remark in appraisal.finding.remarks}
@@ -180,7 +180,7 @@ def subject_of(
     spare = evidence.left_out.columns if evidence.left_out else ()
     if more := [each for each in spare if each.name in names and each.name not in table]:
         table = replace(table, columns=(*table.columns, *more))
-    return Subject(evidence, appraiser.directions, appraisal, appraisal.fit, table)
+    return AnalysisSubject(evidence, appraiser.directions, appraisal, appraisal.fit, table)
 
 
 def mean_interval(fitted: Fit, mean: Estimate) -> Interval:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from assistant.causal.answers.subgroups import strong_interaction
-from assistant.causal.answers.subject import Subject, leading, subject_of
+from assistant.causal.answers.subject import AnalysisSubject, leading, subject_of
 from assistant.causal.verdict.verdict_rule import appraiser_of
 from assistant.model.acts import Act, Change, Statistic, Verb
 from assistant.model.analyses import FollowUps
@@ -22,7 +22,7 @@ def follow_ups(study: Study) -> FollowUps:
     finding = leading(study.findings)[0]
     appraiser = appraiser_of(evidence, len(evidence.pairs))
     subject = subject_of(appraiser, (finding.cause, finding.effect), Verb.SUBGROUPS)
-    if not isinstance(subject, Subject):
+    if not isinstance(subject, AnalysisSubject):
         return FollowUps((Act(Verb.WHY), Act(Verb.METHODS)))
     found, looked_at = None, 0
     if subject.is_established and not subject.size.within:
@@ -30,7 +30,7 @@ def follow_ups(study: Study) -> FollowUps:
     return FollowUps(tuple(islice(_fitting(subject), _MOST - bool(found))), found, looked_at)
 
 
-def _fitting(subject: Subject) -> Iterator[Act]:
+def _fitting(subject: AnalysisSubject) -> Iterator[Act]:
     """The most useful first."""
     verdict, term = subject.finding.verdict, subject.fit.terms[0]
     if verdict is Verdict.IF_DIRECTION_HOLDS:
@@ -55,7 +55,7 @@ def _fitting(subject: Subject) -> Iterator[Act]:
     yield Act(Verb.METHODS)
 
 
-def _has_doses(subject: Subject) -> bool:
+def _has_doses(subject: AnalysisSubject) -> bool:
     """Whether the cause takes a third value."""
     values = subject.fit.sample.values(subject.cause)
     return bool(((values.min() < values) & (values < values.max())).any())

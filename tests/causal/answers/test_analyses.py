@@ -14,7 +14,7 @@ from assistant.causal import answer
 from assistant.causal.answers import follow_ups, methods
 from assistant.model import analyses as said
 from assistant.model.acts import Act, Change, Statistic, Verb
-from assistant.model.analyses import CurveShape, Hindrance, Outcome, Variation
+from assistant.model.analyses import Agreement, CurveShape, Hindrance, Variation
 from assistant.model.constraints import Constraints
 from assistant.model.replies import Tone
 from assistant.model.study import AnalysisPlan
@@ -221,7 +221,9 @@ def test_a_finding_that_another_adjustment_turns_round_does_not_stand():
     z, one, other = noise(3)
     table = table_of(z=z, x=z + one, y=3 * z - 0.5 * (z + one) + other)
     evidence = asking(table, "x", "y", Constraints(required=frozenset({("x", "y")})))
-    assert only(said.Robustness, answer(Act(Verb.CHECKS), evidence)).outcome is Outcome.CONTRADICTS
+    assert (
+        only(said.Robustness, answer(Act(Verb.CHECKS), evidence)).outcome is Agreement.CONTRADICTS
+    )
 
 
 def test_only_a_real_interaction_is_pointed_out_unasked():
@@ -314,4 +316,4 @@ def test_a_cause_that_never_varies_within_a_batch_gets_a_caveat():
     evidence = asking(table, "x", "y", Constraints(fixed=frozenset("x")))
     unheld = AnalysisPlan(never_adjust_for=frozenset({"batch"}))
     (reply,) = answer(Act(Verb.CHECKS), replace(evidence, plan=unheld))
-    assert (reply.aliases, reply.outcome) == (("batch",), Outcome.QUALIFIED)
+    assert (reply.aliases, reply.outcome) == (("batch",), Agreement.QUALIFIED)
