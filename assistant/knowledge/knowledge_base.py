@@ -46,7 +46,6 @@ class KnowledgeBase:
     def survey(self, recipe: Recipe = Recipe(), monitor: Monitor = unwatched) -> Survey:  # noqa: B008
         """A function of the triples and the recipe. Raises InputError if there are no instances."""
         self._monitor = monitor
-        self._store.report_to(monitor)
         try:
             population, chosen_by, refused = self._unit(recipe)
             sheet, accepted = EditedReading.of(self._reading(population)), []
@@ -60,7 +59,6 @@ class KnowledgeBase:
             survey = builder.survey(recipe.wanted)
         finally:
             self._monitor = unwatched
-            self._store.report_to(unwatched)
         survey = self._with_refusals(survey, refused) if refused else survey
         self._sheets[survey], self._choices[survey] = builder.sheet, chosen_by
         return survey

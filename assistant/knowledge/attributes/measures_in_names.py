@@ -4,7 +4,8 @@ import re
 
 _SYMBOL = (
     r"(?:[nµμumcdhkMG]?(?:g|m|[lL]|s|mol|M|Pa|bar|N|J|W|Wh|V|A|Hz|cal|Gy|S|eq|Eq|U|IU)|t|h|d|K|ha|"
-    r"[°º] ?[CF]?|[CF]|%|‰|[$€£]|USD|EUR|GBP|min|sec|hrs?|yrs?|wk|in|ft|mi|lbs?|oz|mph|mpg|rpm|bpm|"
+    r"(?:[°º]|[Dd]eg\.?) ?[CF]?|[CF]|%|‰|[$€£]|"
+    r"USD|EUR|GBP|min|sec|hrs?|yrs?|wk|in|ft|mi|lbs?|oz|mph|mpg|rpm|bpm|"
     r"pp[mbt]|psi|dB|lux|mmHg|Nm|deg|(?:second|minute|hour|day|week|month|year|gram|degree|mile)s?|"
     r"percent)(?:\^?-?[123]|⁻?[¹²³])?"
 )
@@ -12,15 +13,21 @@ _IN_BRACKETS = re.compile(
     rf"(?P<name>.*\w.*?) ?(?:\[(?P<square>(?!\d+\])[^\[\]]{{1,16}})\]|"
     rf"\((?:in )?(?P<round>{_SYMBOL}(?:(?: ?[/·*] ?| per )(?:{_SYMBOL}|[a-z]+)|[ .]{_SYMBOL})*)\))"
 )
-_UNMISTAKABLE = frozenset(
-    "kg mg mm cm km km2 m2 ml min sec pct usd eur mmhg kpa mpa °c %".split()  # noqa: SIM905
+_UNMISTAKABLE = re.compile(
+    r"[km]g|[mck]m|k?m2|ml|sec|pct|usd|eur|gbp|mmhg|[kmh]pa|°[cf]|%|pp[mb]|mph|lbs?|oz|kcal|kwh",
+    re.IGNORECASE,
 )
-_TIME = "age|interval|time|duration"
+_RATIO = re.compile(
+    r"(?P<name>.+) (?P<top>[kmµu]?g|t|m?mol|ml) (per )?(?P<bottom>ha|kg|[dm]?l|m[23])",
+    re.IGNORECASE,
+)
+_TIME = "age|interval|time|duration|lifespan|survival|gestation"
 _BY_QUANTITY = {
-    "g": "mass|weight",
-    "m": "length|height|width|depth|distance",
-    **dict.fromkeys(("s", "h", "d", "hours", "days", "years"), _TIME),
-    **dict.fromkeys(("days", "d", "years"), f"{_TIME}|length"),
+    "g": "mass|weight|matter|biomass",
+    **dict.fromkeys(("m", "in", "ft"), "length|height|width|depth|distance|rain|rainfall"),
+    **dict.fromkeys(("c", "f"), "temp|temperature"),
+    **dict.fromkeys(("s", "h", "min", "minutes", "hours", "weeks", "months"), _TIME),
+    **dict.fromkeys(("d", "days", "years"), f"{_TIME}|length"),
 }
 """A letter or an everyday word is a unit only after a quantity that is measured in it."""
 
@@ -29,10 +36,15 @@ def split_measure(name: str) -> tuple[str, str]:
     """The name without its unit, and the unit, which is empty if there is none."""
     if found := _IN_BRACKETS.fullmatch(name):
         return found["name"].strip(), found["square"] or found["round"]
+    if found := _RATIO.fullmatch(name):
+        return found["name"], f"{found['top']}/{found['bottom']}"
     rest, _, last = name.rpartition(" ")
     rest = rest.removesuffix(" in")
-    if not rest or rest.endswith(" per") or (last == "min" and not re.search(_TIME, rest)):
+    # In "survival after 5 years" the years belong to the number.
+    if not rest or re.search(r"( per|\b\d{1,3})$", rest):
         return name, ""
     quantities = _BY_QUANTITY.get(last.lower())
     fits = quantities and re.search(rf"\b({quantities})\b", rest, re.IGNORECASE)
-    return (rest, last) if fits or last.lower() in _UNMISTAKABLE else (name, "")
+    if not (fits or _UNMISTAKABLE.fullmatch(last)):
+        return name, ""
+    return rest, f"°{last.upper()}" if last.lower() in ("c", "f") else last

@@ -101,9 +101,10 @@ class _Namer:
         reach = draft.trail.reach
         if all(part.vague for part in parts[:telling]):
             return False
+        if (link := parts[telling - 1].term) and self._ontology.has(link, Hint.VALUE):
+            return True  # the code of a coded answer
         is_last = telling == len(parts) - 1
         general = Hint.LABEL | Hint.TYPE | Hint.MEASURE | Hint.IDENTIFIER | Hint.WHEN | Hint.NAME
-        general |= Hint.CODE if reach.parent and reach.parent.bears_values else Hint.NONE
         short = len(words(parts[telling].text)) <= 2
         # Beside a statement's object stand measurements. Beside a quantity, details of it.
         is_statement = any(each.via[:1] in STATEMENT_KEYS for each in reach.hop.qualifiers)

@@ -90,13 +90,9 @@ class PathWords:
         return forward and bool(trail.classes) and (is_vague or self._is_stand_in(trail.predicate))
 
     def _is_the_value(self, draft: Draft) -> bool:
-        """Whether it is what a value node stands for: its number, name, lone class or label."""
+        """Whether it is what a value node stands for: its number, lone class or label."""
         reach = draft.trail.reach
-        has = self._ontology.has
-        is_coded = reach.hop.way and has(reach.hop.way.predicate, Hint.VALUE)
-        if draft.trail.predicate == reach.value or (
-            is_coded and has(draft.trail.predicate, Hint.NAME)
-        ):
+        if draft.trail.predicate == reach.value:
             return True
         is_type = (
             self._ontology.has(draft.trail.predicate, Hint.TYPE | Hint.LABEL) and not draft.kind

@@ -23,17 +23,25 @@ _COLUMN = "<urn:ontocause:column:"
 _QUESTIONS = 3
 _MUCH = 0.2
 _MOST_ATTRIBUTES = 24
+_FAINT = 0.02
+"""Beside the best question, the appeal below which another is not offered."""
 _BINS = 4
 _ROWS = 2_000
 _OUTCOME = re.compile(
     r"\b(yield|score|rating|rate|gross|revenue|sales|price|profit|mortality|expectancy|survival|"
-    r"outcome|response|strength|quality|hardness|performance|success|failure|risk|severity)\b",
+    r"outcome|response|strength|quality|hardness|performance|success|failure|risk|severity|"
+    r"died|death|survived|recurrence)\b",
     re.IGNORECASE,
 )
 _CIRCUMSTANCE = re.compile(
     r"(.* )?(lat(itude)?|long(itude)?|lon|serial number|note|name|date)|time", re.IGNORECASE
 )
-_GIVEN = re.compile(r"(.* )?(age|sex|gender|year|lat|long|country)|\w+ since .*", re.IGNORECASE)
+_TREATMENT = re.compile(r"(.* )?(treatment|dose|arm|intervention|exposure|condition)", re.I)
+_GIVEN = re.compile(
+    r"(.* )?(age|sex|gender|race|ethnicity|species|variety|year|season|lat|long|country)|"
+    r"\w+ since .*",
+    re.IGNORECASE,
+)
 
 
 def overview_of(
@@ -54,7 +62,7 @@ def overview_of(
         len(survey.attributes) - len(survey.useful),
         tuple(each for each in survey.steps if each in ordered and each not in occasions),
         tuple((each.name, each.count) for each in survey.other_units),
-        _questions(survey) or in_turn,
+        _questions(survey, bool(ontology.stated_order())) or in_turn,
         tuple(each for each in survey.remarks if _is_worth_opening_with(each, triples)),
         recorded,
         tuple(each for each in survey.steps if each not in ordered),
@@ -96,21 +104,29 @@ def _showiest(survey: Survey) -> list[Attribute]:
     )
 
 
-def _questions(survey: Survey) -> tuple[tuple[str, str], ...]:
+def _questions(survey: Survey, has_columns: bool) -> tuple[tuple[str, str], ...]:
     """Pairs that vary together, in a direction that is at least possible. None is a finding."""
     attributes = _showiest(survey)
     bins = {each: _binned(survey.table[each.name]) for each in attributes[:_MOST_ATTRIBUTES]}
-    appeal = {
-        (cause.name, effect.name): _plausibility(survey, cause, effect)
-        * (0.1 + _association(bins[cause], bins[effect]))
-        for cause, effect in permutations(bins, 2)
-    }
+    place = {name: index / len(survey.useful) for index, name in enumerate(survey.useful, 1)}
+    appeal = {}
+    for cause, effect in permutations(bins, 2):
+        weight = _plausibility(survey, cause, effect)
+        if has_columns:  # people put what they set or knew first, and the outcome last
+            weight *= place[effect.name] ** 3 * (place[cause.name] < place[effect.name])
+        if weight:
+            # A question that the data would deny is offered only where there is no other.
+            strength = _association(bins[cause], bins[effect])
+            appeal[cause.name, effect.name] = weight * (0.1 + strength if strength else 1e-6)
     chosen: list[tuple[str, str]] = []
-    while len(chosen) < _QUESTIONS and any(appeal.values()):
+    least = _FAINT * max(appeal.values(), default=0)
+    while len(chosen) < _QUESTIONS and any(each > least for each in appeal.values()):
         best = max(appeal, key=appeal.__getitem__)
         chosen.append(best)
         for pair in appeal:
-            appeal[pair] *= (1, 0.2, 0)[len({*pair} & {*best})]
+            # Another cause of the same effect makes a good question, and its reverse none.
+            is_same = pair[1] == best[1]
+            appeal[pair] *= (1, 0.5 if is_same else 0.2, 0)[len({*pair} & {*best})]
     return tuple(chosen)
 
 
@@ -126,6 +142,7 @@ def _is_plain(survey: Survey, attribute: Attribute) -> bool:
 def _plausibility(survey: Survey, cause: Attribute, effect: Attribute) -> float:
     column = survey.table[effect.name]
     is_given = _GIVEN.fullmatch(effect.name) or _GIVEN.fullmatch(column.measure)
+    is_given = is_given or _TREATMENT.fullmatch(effect.name)
     is_group = any(isinstance(each, Groups) for each in effect.remarks)
     if (effect.step, cause.step) in survey.precedes or is_given or is_group:
         return 0.0
@@ -135,6 +152,7 @@ def _plausibility(survey: Survey, cause: Attribute, effect: Attribute) -> float:
         effect.kind is Kind.NUMBER,
         _OUTCOME.search(effect.name) is not None,
         _OUTCOME.search(cause.name) is None,
+        *[_TREATMENT.fullmatch(cause.name) is not None] * 3,
         2 * min(cause.count, effect.count) >= survey.unit.count,
         column.owners is None,
         not {*cause.name.split()} & {*effect.name.split()},
@@ -161,5 +179,7 @@ def _association(first: Integers, second: Integers) -> float:
         return 0.0
     expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / both.sum()
     excess = ((table - expected) ** 2 / expected).sum() - (len(table) - 1) * (len(table.T) - 1)
+    if excess < 2 * np.sqrt(2 * (len(table) - 1) * (len(table.T) - 1)):
+        return 0.0  # within two standard deviations of chi-squared's mean
     strength = float(np.sqrt(max(0, excess) / both.sum() / (min(table.shape) - 1)))
     return round(float(min(strength, 1.2 - strength) * min(1, both.sum() / 100)), 6)

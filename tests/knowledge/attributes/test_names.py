@@ -11,6 +11,8 @@ from tests.knowledge.graphs import each, entity, survey_of
     [
         *(("height (cm)", "cm"), ("yield [t/ha]", "t/ha"), ("glucose (mmol/L)", "mmol/L")),
         *(("heat (°C)", "°C"), ("body mass g", "g"), ("age in years", "years")),
+        *(("dose g ha", "g/ha"), ("mother height in", "in"), ("high temp f", "°F")),
+        *(("air (Deg C)", "Deg C"), ("cells in", ""), ("survival at 5 years", "")),
         *(("GDP (PPP)", ""), ("cover [2019]", ""), ("vitamin d", ""), ("age m", "")),
         *(("temperature min", ""), ("beats per min", ""), ("income (female)", "")),
     ],
