@@ -1,9 +1,19 @@
 """Several sources become one set of cases: joined, stacked, or reported as unlinked."""
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from assistant.knowledge.sources import load
-from assistant.model.source import AmbiguousJoinError, Joined, NotRead, Stacked, Unlinked, Unread
+from assistant.model.source import (
+    AmbiguousJoinError,
+    InlineTable,
+    Joined,
+    NotRead,
+    Stacked,
+    Unlinked,
+    Unread,
+)
 from assistant.wording import sentence
 from tests.knowledge.sources.graphs import EX, PREFIXES, write
 from tests.knowledge.sources.tables import (
@@ -64,6 +74,13 @@ def test_the_earlier_source_keeps_its_cases_names_and_keys(first, table):
         'on its column "plot": 25 of its 26 rows matched. '
         'The 1 row with no match (such as "q1") is left out.'
     )
+
+
+def test_long_barcodes_join_though_they_are_held_as_floats(table):
+    codes = [4_006_381_333_931 + n for n in range(COUNT)]
+    frame = pd.DataFrame({"barcode": np.array(codes, float), "yield": YIELDS})
+    found = cells(table("one", barcode=codes, dose=DOSES), InlineTable("two", frame))
+    assert pairs(found, "dose", "yield") == TRUE_PAIRS
 
 
 def test_rows_of_a_table_named_before_the_graph_are_all_kept(tmp_path, table):

@@ -80,6 +80,19 @@ def test_workbooks_parquet_and_data_frames(tmp_path):
     assert load([book]).remarks == (NotRead(("a.xlsx, sheet Notes",), Unread.NO_TABLE),)
 
 
+def test_an_open_document_workbook(tmp_path):
+    def cell(value):
+        kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
+        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+
+    rows = (f"<table:table-row>{''.join(map(cell, e))}</table:table-row>" for e in rows_of(FIELD))
+    with zipfile.ZipFile(path := tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="a">{"".join(rows)}</table:table>')
+    assert cells(str(path)) == FIELD
+
+
 def test_cells_of_every_type(tmp_path):
     columns = {
         "day": [datetime.datetime(2021, 3, 1), datetime.datetime(2021, 3, 2)],

@@ -7,8 +7,10 @@ from functools import cached_property
 from itertools import count
 from pathlib import PurePath
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from assistant.knowledge.store.arrow_columns import to_arrow, to_mask
 from assistant.knowledge.store.integer_sets import Index, Mask
@@ -51,6 +53,14 @@ class SourceTable:
         for heading, column in self.columns.items():
             content.update("\0".join([heading, *column.texts.to_pylist(), ""]).encode())
         return content.hexdigest()
+
+
+def number_texts(numbers: NDArray[np.float64]) -> pa.Array:
+    """Whole numbers are spelt out, since they may be barcodes. NaN gives an empty text."""
+    is_whole = (numbers == np.rint(numbers)) & (np.abs(numbers) < 2**53)
+    whole = to_arrow(np.where(is_whole, numbers, 0).astype(np.int64)).cast(pa.large_string())
+    texts = pc.replace_substring(to_arrow(numbers).cast(pa.large_string()), "nan", "")
+    return pc.if_else(to_arrow(is_whole.view(np.uint8)).cast(pa.bool_()), whole, texts)
 
 
 def end_to_end(columns: Sequence[TextColumn]) -> TextColumn:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,9 +13,10 @@ from assistant.knowledge.sources.tables.source_table import (
     SourceTable,
     TextColumn,
     distinct_headings,
+    number_texts,
     title_of,
 )
-from assistant.knowledge.store.arrow_columns import concatenated, scalar
+from assistant.knowledge.store.arrow_columns import concatenated, scalar, to_arrow, to_numpy
 from assistant.model.replies import Reply
 from assistant.model.source import NotRead, Unread
 
@@ -78,6 +80,9 @@ def _column(array: pa.Array) -> TextColumn:
     if pa.types.is_dictionary(array.type):
         array = array.dictionary_decode()
     kind, datatype = array.type, ""
+    if pa.types.is_float64(kind):
+        gap = to_arrow(np.array([np.nan]))[0]
+        return TextColumn(number_texts(to_numpy(pc.coalesce(array, gap))), "double")
     if pa.types.is_duration(kind):
         seconds = pc.divide(
             array.cast(pa.int64()).cast(pa.float64(), False), _PER_SECOND[kind.unit]

@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from datetime import date, time, timedelta
 
 import numpy as np
+import pyarrow as pa
 import python_calamine as calamine
+from numpy.typing import NDArray
 
 from assistant.knowledge.sources import limits
 from assistant.knowledge.sources.documents import Document, checked_members
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.sources.tables.sheet_layout import Grid
-from assistant.knowledge.store.arrow_columns import strings
+from assistant.knowledge.sources.tables.source_table import number_texts
+from assistant.knowledge.store.arrow_columns import strings, to_arrow
+from assistant.knowledge.store.integer_sets import Mask
 from assistant.model.progress import Monitor
 
 
@@ -54,16 +58,23 @@ def _grid(name: str, sheet: calamine.CalamineSheet) -> Grid:
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         for row in rows[top + 1 : bottom + 1] if left == right < len(rows[0]) else ():
             row[left] = rows[top][left]
-    columns = list(zip(*rows, strict=True))
-    return Grid(
-        [strings([_text(cell).encode() for cell in column]) for column in columns],
-        [np.array([type(cell) in (int, float) for cell in column]) for column in columns],
-    )
+    columns = [_column(np.array(each, object)) for each in zip(*rows, strict=True)]
+    return Grid([texts for texts, _ in columns], [numeric for _, numeric in columns])
+
+
+def _column(cells: NDArray[np.object_]) -> tuple[pa.Array, Mask]:
+    """The texts, and which cells are numbers."""
+    kinds = np.array(list(map(type, cells)), object)
+    numeric = np.equal(kinds, np.array(float)) | np.equal(kinds, np.array(int))
+    others = strings([_text(cell).encode() for cell in cells[~numeric]])
+    texts = pa.concat_arrays([number_texts(cells[numeric].astype(np.float64)), others])
+    places = np.where(numeric, np.cumsum(numeric), numeric.sum() + np.cumsum(~numeric)) - 1
+    return texts.take(to_arrow(places)), numeric
 
 
 def _text(cell: object) -> str:
-    if isinstance(cell, float):
-        return f"{cell:.15g}"  # all the digits that a spreadsheet keeps
+    if isinstance(cell, str):
+        return cell
     if isinstance(cell, bool):
         return str(cell).lower()
     if isinstance(cell, date | time):
