@@ -124,6 +124,8 @@ class Detectable(Reply):
     correlation: float
     cases_needed: int = 0
     """For a link of ordinary strength, where there are fewer."""
+    worth: int = 0
+    """The independent cases that the data are worth, where that is far below their number."""
 
 
 @dataclass(frozen=True)
@@ -278,8 +280,19 @@ class Suggestive(Reply):
 
 @dataclass(frozen=True)
 class LargestEffect(Reply):
-    """What the data leave room for, where they show no effect."""
+    """What the data leave room for, where they support no claim."""
 
     cause: str
     effect: str
     size: EffectSize
+    is_bound: bool = False
+    """Whether the interval is narrow enough to rule out an effect of ordinary strength."""
+
+
+@dataclass(frozen=True)
+class FewUnits(Reply):
+    """The rows go together in so few clusters that the interval rests on those."""
+
+    name: str
+    count: int
+    rows: int

@@ -9,6 +9,7 @@ from assistant.model.table import Floats, Integers, Kind, Table
 from assistant.stats.column_terms import is_skewed, rank_curve, ranks, spline, trimmed
 from assistant.stats.partialling import Partialling
 from assistant.stats.regression_terms import (
+    FEW_VALUES,
     Curve,
     Levels,
     common_levels,
@@ -127,6 +128,12 @@ class AdjustedSample:
         return self.trend or self.season or self.past
 
     @property
+    def units(self) -> tuple[str, int] | None:
+        """The coarsest clustering, with its number of clusters."""
+        counts = {name: len(np.unique(each[self.rows])) for name, each in self._clusterings.items()}
+        return min(counts.items(), key=lambda each: each[1], default=None)
+
+    @property
     def dependence(self) -> Dependence:
         line = self._timeline
         return Dependence(self._clusterings, line.sequence if line and self._is_serial else None)
@@ -228,7 +235,7 @@ class AdjustedSample:
             among = dense(clusters[self.rows])
             if among.max() + 1 < self.size and not self._are_levels(among, name):
                 self.cases = min(self.cases, int(among.max()) + 1)
-                self._clusterings[f"owners of {name}"] = clusters
+                self._clusterings[f"{name} value"] = clusters
 
     def _hold_attributes(self) -> None:
         """Categories are crossed while the cases allow it, so that their interplay is held too."""
@@ -254,28 +261,41 @@ class AdjustedSample:
             groups = dense(whole[self.rows])
             if not groups.any() or any(self._are_levels(groups, name) for name in self._ends):
                 continue
-            is_forced = grouping.name in self._forced
-            causes_vary, effect_varies = (varies_by(side, groups) for side in self._sides())
-            is_small = (groups.max() + 1) * 3 > self.size  # to take out its means costs much
-            causes_vary |= grouping.stated
-            effect_varies |= grouping.stated
-            if not is_forced and not (effect_varies and (causes_vary or not is_small)):
-                continue
-            # Cases are compared within their group only where that leaves something to compare.
-            within = (
-                grouping.name not in self._ignore
-                and (is_forced or groups.max() + 1 <= self.size * 2 / 3)
-                and not any(is_constant_in(self.values(name), groups) for name in self._ends)
+            count, is_forced = groups.max() + 1, grouping.name in self._forced
+            causes_vary, effect_varies = (
+                grouping.stated or varies_by(side, groups) for side in self._sides()
             )
-            if within:
+            is_cheap = count * 3 <= self.size  # to take out the means leaves most of the freedom
+            if not is_forced and not (effect_varies and (causes_vary or is_cheap)):
+                continue
+            if any(is_constant_in(self.values(name), groups) for name in self._ends):
+                hang_together = causes_vary
+            elif grouping.name in self._ignore:
+                hang_together = grouping.stated
+            elif is_forced or count <= self.size * 2 / 3:
                 self.groups += (grouping.name,)
                 self.held.absorb(groups)
-            # Once its mean is out, only a group that is followed over time still hangs together.
-            if grouping.name in self._ignore and not grouping.stated:
-                continue
-            hangs = self.table.clock is not None or grouping.stated
-            if (hangs and groups.max() + 1 >= _ENOUGH_CLUSTERS) if within else causes_vary:
+                is_followed = self.table.clock is not None or grouping.stated
+                hang_together = (is_followed and count >= _ENOUGH_CLUSTERS) or self._is_split(
+                    groups
+                )
+            else:
+                hang_together = causes_vary
+            if hang_together:
                 self._clusterings[grouping.name] = whole
+
+    def _is_split(self, groups: Integers) -> bool:
+        """Whether each group had each setting of the cause as a whole, as in a split plot or a
+        crossover: the effect then differs between those cells beyond group and cause."""
+        settings = dense(self.values(self.causes[0]))
+        cells = dense(groups * (settings.max() + 1) + settings)
+        if settings.max() >= FEW_VALUES or (cells.max() + 1) * 2 > self.size or groups.max() < 3:
+            return False
+        by_cause = orthonormal(self.residual(standardised(np.eye(settings.max() + 1)[settings])))
+        left = self._sides(ranked=False)[1]
+        left = left - by_cause @ (by_cause.T @ left)
+        between = float((totals(left, cells) ** 2 / np.bincount(cells)[:, None]).sum())
+        return explains(between, cells.max() - groups.max() - settings.max(), left)
 
     def _hold_time(self) -> None:
         table = self.table
@@ -295,15 +315,19 @@ class AdjustedSample:
             is_clock(self.values(n), clock) for n in self._ends
         ):
             return
-        if table.clock_name not in self._ignore:
+        # A few dates, each with one setting of the cause, are batches rather than a trend.
+        are_batches = moments.max() < FEW_VALUES and all(
+            is_constant_in(self.values(name), moments) for name in self.causes
+        )
+        if table.clock_name not in self._ignore and not are_batches:
             self._is_followed = self._timeline is not None
             self._hold_trend(clock)
             for waves in cycles(clock, table.clock_unit):
                 self.season |= self._hold_if_shared(waves)
         if moments.max() + 1 <= self.size / 2 and all(varies_by(s, moments) for s in self._sides()):
-            self._clusterings["moments"] = every = dense(whole)
+            self._clusterings[table.clock_name or "date"] = every = dense(whole)
             if self._timeline is None:  # neighbouring moments may go together too
-                self._clusterings["periods"] = every * _ENOUGH_CLUSTERS // (every.max() + 1)
+                self._clusterings["period"] = every * _ENOUGH_CLUSTERS // (every.max() + 1)
 
     def _hold_trend(self, clock: Floats) -> None:
         curve = Curve.of(clock, 1 if self.size < 30 else int(self.size**0.25))(clock)

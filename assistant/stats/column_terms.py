@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from assistant.model.table import Column, Floats, Kind
+from assistant.model.table import Column, Floats, Kind, Scale
 from assistant.stats.regression_terms import Curve, normal_scores, spans_orders, standardised
 
 Result = TypeVar("Result")
@@ -27,8 +27,10 @@ def _remembered(terms: Callable[..., Result]) -> Callable[..., Result]:
 
 @lru_cache(maxsize=_MOST_REMEMBERED)
 def is_skewed(column: Column) -> bool:
-    """Whether nobody has chosen its scale, and its values span orders of magnitude."""
-    return column.kind is Kind.NUMBER and column.scale is None and spans_orders(column.values)
+    """Whether it is better taken as logs, by the expert's word or by its values."""
+    if column.kind is not Kind.NUMBER or (column.values <= 0).any():
+        return False
+    return column.scale is Scale.LOG if column.scale else spans_orders(column.values)
 
 
 @_remembered

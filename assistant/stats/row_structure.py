@@ -187,7 +187,7 @@ def is_clock(values: Floats, clock: Floats) -> bool:
         return False
     order = np.argsort(clock, kind="stable")
     steps, elapsed = np.diff(values[order]), np.diff(clock[order])
-    if not ((steps >= 0).all() or (steps <= 0).all()) or not steps.any():
+    if not ((steps >= 0).all() or (steps <= 0).all()) or np.count_nonzero(steps) < 2:
         return False
     # A total that only ever grows is no clock: a clock ticks evenly.
     ticks = np.abs(steps[steps != 0])

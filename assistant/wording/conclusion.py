@@ -8,6 +8,7 @@ from assistant.model.replies import Line, Tone
 from assistant.model.study import Study
 from assistant.model.talk import Conclusion, Links
 from assistant.model.view import View
+from assistant.wording.finding_replies import is_direct
 from assistant.wording.phrases import counted, listing
 from assistant.wording.short_labels import VERDICT_NAMES
 from assistant.wording.speech import phrase
@@ -40,6 +41,8 @@ def headline(study: Study) -> str:
     total, agreeing, meaning = len(study.findings), len(leading), _MEANINGS[study.verdict]
     if study.verdict is Verdict.IF_DIRECTION_HOLDS and all(each.direction for each in leading):
         meaning = "There is a link in that direction, but something else may explain it"
+    if study.verdict is Verdict.NOT_SUPPORTED and any(map(is_direct, leading)):
+        meaning = "The data show no direct effect, beside what runs through what you adjusted for"
     if all(any(isinstance(r, RuledOut) for r in each.remarks) for each in study.findings):
         meaning = "What is known rules it out"
     if total == 1:

@@ -9,6 +9,7 @@ from assistant.model.findings import (
     ByDefinition,
     Detectable,
     Disagreement,
+    FewUnits,
     Finding,
     HiddenCauseHint,
     Inseparable,
@@ -81,6 +82,8 @@ def _finding(reply: Finding) -> Iterator[Line]:
     claim = _CLAIMS[reply.verdict]
     if reply.verdict is Verdict.IF_DIRECTION_HOLDS and reply.direction:
         claim = "There is a link from {cause} to {effect}, but it may not be an effect"
+    if is_direct(reply):
+        claim = claim.replace(" affects ", " directly affects ")
     claim = claim.format(cause=reply.cause, effect=reply.effect)
     if reply.verdict is Verdict.CANNOT_CHECK:
         yield Line(f"{claim}." if reply.remarks else f"{claim}: no case has a value for both.")
@@ -101,6 +104,14 @@ def _finding(reply: Finding) -> Iterator[Line]:
     if reply.adjustments and reply.verdict is not Verdict.REVERSED:
         held = (_TIMED.get(each.motive, each.name) for each in reply.adjustments)
         yield Line(f"Adjusted for {listing(held)}.", Tone.DETAIL)
+
+
+def is_direct(finding: Finding) -> bool:
+    """Whether a mediator was held fixed, so that only a part of the effect was looked for."""
+    return any(
+        isinstance(each, UnwiseAdjustment) and each.motive is Motive.MEDIATOR
+        for each in finding.remarks
+    )
 
 
 def _direction(finding: Finding) -> Iterator[Line]:
@@ -125,8 +136,11 @@ def _detectable(reply: Detectable) -> Iterator[Line]:
         yield Line(f"The data would have shown an effect with {reach}.", Tone.DETAIL)
         return
     shown = "hardly any link" if reply.correlation > 0.9 else f"only a link with {reach}"
+    data = (
+        f"These data are worth about {reply.worth:,} independent cases, and" if reply.worth else ""
+    )
     yield Line(
-        f"These data could show {shown}. One of ordinary strength (0.3) takes about "
+        f"{data or 'These data'} could show {shown}. One of ordinary strength (0.3) takes about "
         f"{reply.cases_needed:,} independent cases.",
         Tone.DETAIL,
     )
@@ -310,4 +324,16 @@ def _suggestive(reply: Suggestive) -> Iterator[Line]:
 
 @phrase.register
 def _largest_effect(reply: LargestEffect) -> Iterator[Line]:
-    yield Line(f"The data rule out that {largest(reply.cause, reply.effect, reply.size)}.")
+    if reply.is_bound:
+        yield Line(f"The data rule out that {largest(reply.cause, reply.effect, reply.size)}.")
+    else:
+        yield Line(f"As far as they go, {intervention(reply.cause, reply.effect, reply.size)}.")
+
+
+@phrase.register
+def _few_units(reply: FewUnits) -> Iterator[Line]:
+    yield Line(
+        f"Cases with the same {reply.name} are not independent, so the interval rests on "
+        f"{reply.count} groups rather than on {reply.rows:,} cases.",
+        Tone.DETAIL,
+    )

@@ -63,7 +63,7 @@ def _change(value: float, is_share: bool, signed: bool) -> str:
 
 def amount(value: float, is_share: bool, measure: str = "", signed: bool = True) -> str:
     """A change with its unit."""
-    unit = "percentage points" if is_share else measure
+    unit = "percentage points" if is_share or measure == "%" else measure
     return f"{_change(value, is_share, signed)} {unit}".rstrip()
 
 

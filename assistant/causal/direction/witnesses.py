@@ -23,6 +23,8 @@ _SHORTFALL = 2.0
 """Standard errors by which a witness's link with the cause must fall short of the predicted one."""
 _FALSE_WITNESS = 0.1
 """More are needed among many candidates, so that any falls short by chance no more often."""
+_UNRELATED_SHARE = 1 / 8
+"""Of all that goes with the effect. A lone exception among many is more likely an accident."""
 _LARGE_GROUP = 10
 _FAINT = 0.15
 """Weaker correlations come and go with small biases, so they need twice the evidence."""
@@ -47,6 +49,8 @@ class Witnesses:
             return None
         margins = self._margins(np.array([x]), y)[0]
         witness = every.names[int(margins.argmax())]
+        if np.mean(self._unrelated[x][self._linked[y]]) < _UNRELATED_SHARE:
+            return None
         is_shown = margins.max() > (1 if every.strength[x, y] >= _FAINT else 2)
         return witness if is_shown and self._holds(witness, cause, effect) else None
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from assistant.causal.direction.established import Directions
 from assistant.causal.direction.stated import formula_inputs
+from assistant.model.constraints import Basis
 from assistant.model.findings import Adjustment, Motive
 from assistant.model.graph import Ground
 from assistant.model.study import Evidence
@@ -108,6 +109,8 @@ class _Pair:
             return self._earlier(name)
         if (self.cause, name) not in constraints.before and directions.looks_fixed(name):
             return Motive.COPY if self._restates(name) else self._earlier(name)
+        if self._is_baseline(name):
+            return Motive.OTHER_CAUSE
         if directions.routes.firm(self.cause, name) and directions.routes.firm(name, self.effect):
             return Motive.MEDIATOR
         overlaps = self.all.overlap[self.all.place[name]]
@@ -120,7 +123,11 @@ class _Pair:
             return None
         if directions.between(self.effect, name):
             return Motive.COMMON_EFFECT
-        if directions.routes.firm(name, self.cause) and directions.is_free(name, self.effect):
+        upstream = directions.routes.firm(name, self.cause)
+        is_sound = all(
+            not e.direction or e.direction.ground is not Ground.WITNESS for e in upstream
+        )
+        if upstream and is_sound and directions.is_free(name, self.effect):
             return self._earlier(name)
         if self._is_other_cause(name):
             return Motive.OTHER_CAUSE
@@ -133,6 +140,16 @@ class _Pair:
         if self.goes_with_both(name):
             return Motive.COMMON_CAUSE
         return Motive.EARLIER if self._goes_with(name, self.cause) else Motive.OTHER_CAUSE
+
+    def _is_baseline(self, name: str) -> bool:
+        """Earlier in time than the effect, and untouched by the cause."""
+        before = self.evidence.constraints.before
+        is_earlier = before.get((name, self.effect)) is Basis.TIME
+        return (
+            is_earlier
+            and (self.cause, name) not in before
+            and not self._goes_with(name, self.cause)
+        )
 
     def _restates(self, name: str) -> bool:
         """Whether each of it and the cause tells the other."""
@@ -152,6 +169,8 @@ class _Pair:
     def is_worth_holding(self, name: str) -> bool:
         constraints = self.evidence.constraints
         strength, p_value = self.all.partial(name, self.effect, [self.cause])
+        if not self._goes_with(name, self.cause):  # its link with the effect may be a curve
+            p_value = min(p_value, self.all.p_value(name, self.effect))
         if self.cause in constraints.randomised:
             # A trial's own analysis: its other factors, and baselines that foretell the outcome.
             is_factor = name in constraints.randomised or name in self.directions.designed

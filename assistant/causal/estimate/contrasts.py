@@ -1,6 +1,7 @@
 """The size of an effect: what changes when the cause is set from one value to another."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -15,9 +16,16 @@ from assistant.stats.regression_terms import FEW_VALUES, Levels
 
 Interval = tuple[float, float, float]
 
-_CARRIES = 0.5
+_CARRIES = 0.3
 """The usual contrast is shown if it is at least this clear, beside the clearest."""
 _MOST_TRIED = 8
+_BEYOND = 20
+"""The cases that should lie beyond each end of a contrast, since a spline is loose at its edges."""
+_CONTROL = re.compile(
+    r"(none|no|not|non|never|control|ctrl|placebo|vehicle|untreated|sham|wt|wild ?type|baseline"
+    r"|observation|usual care|standard|reference|before|absent)\b",
+    re.IGNORECASE,
+)
 
 
 def effect_size(fit: Fit, start: float, end: float, change: Estimate | None = None) -> EffectSize:
@@ -42,25 +50,43 @@ def telling_size(fit: Fit) -> EffectSize:
 
 def telling_contrast(fit: Fit) -> tuple[float, float]:
     """A doubling, the range of a few doses, or the quartiles; or a pair that is much clearer."""
-    term, values = fit.terms[0], fit.table[fit.spec.cause].values[fit.sample.cause_rows]
+    term, column = fit.terms[0], fit.table[fit.spec.cause]
+    values = column.values[fit.sample.cause_rows]
     if isinstance(term, Levels):
-        points = sorted(term.kept.tolist())
-        usual = points[0], points[-1]
-        if len(points) > 2 and not fit.table[fit.spec.cause].ordered:
-            return _clearest(fit, points, values)
-    elif len(doses := np.unique(values)) <= FEW_VALUES:
+        return _telling_levels(fit, column, sorted(term.kept.tolist()), values)
+    if len(doses := np.unique(values)) <= FEW_VALUES:
         common = Levels.of(np.searchsorted(doses, values).astype(np.float64), FEW_VALUES).kept
         points = doses[np.sort(common).astype(np.int64)].tolist()
         usual = points[0], points[-1]
     else:
-        points = sorted(set(round_values(values, [0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98])))
+        tail = min(0.1, max(0.02, _BEYOND / len(values)))
+        points = sorted(set(round_values(values, [tail, 0.25, 0.5, 0.75, 1 - tail])))
         usual = _usual_numbers(values, fit.spec.cause_scale is Scale.LOG)
-    if len(points) < 3 or not (fit.spec.curved or isinstance(term, Levels)):
+    if len(points) < 3 or not fit.spec.curved:
         return usual
-    best = _clearest(fit, points, values)
-    own, its = fit.change(*usual), fit.change(*best)
-    carries = own.clarity >= _CARRIES * its.clarity and own.value * its.value > 0
-    return usual if its.p_value >= ALPHA or (carries and own.p_value < ALPHA / 10) else best
+    return _unless_hidden(fit, usual, _clearest(fit, list(combinations(points, 2)), values))
+
+
+def _telling_levels(
+    fit: Fit, column: Column, points: list[float], values: Floats
+) -> tuple[float, float]:
+    """From the control, if a level is named like one."""
+    control = next((each for each in points if _CONTROL.match(column.levels[int(each)])), None)
+    best = _clearest(fit, list(combinations(points, 2)), values)
+    if control is not None:
+        against = [(control, each) for each in points if each != control]
+        return _unless_hidden(fit, _clearest(fit, against, values), best)
+    return _unless_hidden(fit, (points[0], points[-1]), best) if column.ordered else best
+
+
+def _unless_hidden(
+    fit: Fit, usual: tuple[float, float], clearest: tuple[float, float]
+) -> tuple[float, float]:
+    """The usual contrast, which nobody picked for standing out, unless it misses the effect."""
+    own, its = fit.change(*usual), fit.change(*clearest)
+    is_curve = fit.spec.curved and own.value * its.value <= 0
+    carries = own.p_value < ALPHA / 5 and own.clarity >= _CARRIES * its.clarity and not is_curve
+    return usual if carries or its.p_value >= ALPHA or set(usual) == set(clearest) else clearest
 
 
 def round_values(values: Floats, shares: Sequence[float]) -> list[float]:
@@ -105,8 +131,8 @@ def _usual_numbers(values: Floats, is_log: bool) -> tuple[float, float]:
     return min(middle, other), max(middle, other)
 
 
-def _clearest(fit: Fit, points: list[float], values: Floats) -> tuple[float, float]:
-    pairs = list(combinations(points, 2))
+def _clearest(fit: Fit, pairs: list[tuple[float, float]], values: Floats) -> tuple[float, float]:
+    points = sorted({each for pair in pairs for each in pair})
     if isinstance(fit.terms[0], Levels) and len(pairs) > _MOST_TRIED:
         means = dict(zip(points, fit.predict(np.array(points)[:, None]), strict=True))
         noise = {each: 1 / np.count_nonzero(values == each) for each in points}

@@ -58,6 +58,8 @@ class Specification:
     cause_scale: Scale | None = None
     effect_scale: Scale | None = None
     curved: bool | None = None
+    knots: Floats | None = None
+    """For the cause's spline, on the scale of the analysis, so that two fits bend alike."""
     lag: int = 0
     """In steps of the table's timeline."""
     acts_at_once: bool = False
@@ -161,15 +163,17 @@ class Fit:
         return self._estimate(mean, (self.outcome - mean) / size, np.full(size, 1 / size))
 
     def expected(self, *setting: float) -> Estimate:
-        """As `at`, in the effect's own units; from logs by Duan's (1983) smearing."""
+        """As `at`, in the effect's own units. Predictions from logs are scaled to the observed mean
+        (Snowdon, 1991), which a few wild residuals cannot inflate."""
         mean = self.at(*setting)
         if self.spec.effect_scale is not Scale.LOG:
             return mean
         each_case = self._each_case(self._offsets(np.array([setting]))[0])
-        raw, size = np.exp(each_case), self.sample.size
-        rest = (raw / raw.mean() - 1 - (each_case - each_case.mean())) / size
+        raw, misses = np.exp(self.outcome), self._left - self._own @ self._slopes
+        value = float(raw.mean() * np.exp(each_case - misses).sum() / (raw / np.exp(misses)).sum())
+        rest = (raw / raw.mean() - 1 - (self.outcome - self.outcome.mean())) / self.sample.size
         mean = replace(mean, influence=mean.influence + self.sample.spread_out(rest))
-        return mean.map(lambda _: float(raw.mean()), float(raw.mean()))
+        return mean.map(lambda _: value, value)
 
     def predict(self, settings: Floats) -> Floats:
         """The mean outcome for each row of settings, which has a column for each cause."""
@@ -237,6 +241,8 @@ class Fit:
         sample, values = self.sample, self.sample.values(cause)
         if self.table[cause].kind is Kind.CATEGORY:
             return common_levels(values, sample.cases)
+        if self.spec.knots is not None and cause == self.spec.cause:
+            return Curve(self.spec.knots)
         line = Curve(np.array([values.min(), values.max()]))
         if self.spec.curved is False:
             return line

@@ -86,25 +86,25 @@ def estimate_pair(
     # An expert who names what to adjust for has chosen the analysis; the rest only checks it.
     drawn = (*sure, *(() if evidence.plan.adjust_for else sets.leaning))
     door = identify(evidence, directions.routes, cause, effect, drawn)
-    if door and door.held != drawn:
+    if door and (door.through or door.held != drawn):
         main = sized(replace(spec, adjust_for=door.held))
         if main and door.through:
             ends = settings_of(table[cause], main.size)
             size = front_door_size(main.fit, door.through, *ends)
-            main = size and Sized(main.fit, size)
+            main = Sized(main.fit, size) if size else None
         return PairEstimates(sets, main, through=door.through)
-    main = least = sized(spec)
-    if least is None:
+    if (least := sized(spec)) is None:
         return PairEstimates(sets, None)
     if (least.size.p_value or 0.0) >= ALPHA / 5 and not contrast:
-        main = least = _where_it_acts(evidence, directions, least) or least
+        least = _where_it_acts(evidence, directions, least) or least
     # Holding fixed what may be a common effect can make a link where there is none.
     is_linked = least.size.is_clear or evidence.graph.between(cause, effect) is not None
+    shown = least
     if is_linked and drawn != sure and not least.size.within:
-        main = sized(replace(spec, adjust_for=drawn)) or least
+        shown = sized(replace(spec, adjust_for=drawn)) or least
     others = dict.fromkeys((sure, (*sure, *sets.undecided)))
-    rivals = (_again(main, held) for held in others if set(held) != set(main.fit.spec.adjust_for))
-    return PairEstimates(sets, main, tuple(filter(None, rivals)), (), door is None, is_linked)
+    rivals = (_again(shown, held) for held in others if set(held) != set(shown.fit.spec.adjust_for))
+    return PairEstimates(sets, shown, tuple(filter(None, rivals)), (), door is None, is_linked)
 
 
 def with_left_out(evidence: Evidence, table: Table) -> Table:

@@ -25,6 +25,7 @@ from assistant.model.findings import (
     Detectable,
     Disagreement,
     EffectSize,
+    FewUnits,
     Finding,
     Inseparable,
     LargestEffect,
@@ -47,6 +48,7 @@ from assistant.stats.row_structure import timeline
 
 STRICT_ALPHA = 0.01
 """The level for a link that rests on one test of observations, or on a model of time."""
+_FEW_UNITS = 20
 _REMEMBERED = 8
 _NEAR_MISS = 0.1
 """A correlation that adjustment leaves with a p-value below this has not been explained away."""
@@ -182,6 +184,8 @@ class Appraiser:
             verdict, remarks = self._denial(main, alpha)
             turned = disagreement or _turned(estimates, main)
             remarks += [turned] if turned and direction else []
+        if (units := main.fit.sample.units) and units[1] < _FEW_UNITS:
+            remarks.append(FewUnits(*units, main.fit.sample.size))
         unwise = (UnwiseAdjustment(each.name, each.motive) for each in estimates.sets.unwise)
         finding = self._described(blank, direction, estimates, main, is_linked)
         finding = replace(
@@ -195,9 +199,8 @@ class Appraiser:
         """The usual level for a trial, and for an effect that the graph has found too."""
         spec, ground = fit.spec, direction.ground if direction else None
         is_trial = ground in (Ground.RANDOMISED, Ground.SET) and not spec.lag
-        is_drawn = (
-            ground and not fit.sample.is_timed and self.routes.possible(spec.cause, spec.effect)
-        )
+        path = self.routes.possible(spec.cause, spec.effect)
+        is_drawn = ground and path and not fit.sample.is_timed
         return (ALPHA if is_trial or is_drawn else STRICT_ALPHA) / self.pairs
 
     def _cautions(self, estimates: PairEstimates, fit: Fit, verdict: Verdict) -> Iterator[Reply]:
@@ -211,12 +214,13 @@ class Appraiser:
     def _denial(self, main: Sized, alpha: float) -> tuple[Verdict, list[Reply]]:
         """Either the data rule out an effect of ordinary strength, or they are too few to say."""
         spec, link = main.fit.spec, main.fit.link
+        largest = LargestEffect(spec.cause, spec.effect, main.size)
         remarks = lost_correlation(main.fit)
         edge = self.evidence.graph.between(spec.cause, spec.effect)
         if edge and edge.arc in self.evidence.constraints.required:
             remarks.insert(0, Unbacked(edge))
         if main.size.is_clear:
-            return Verdict.TOO_LITTLE_DATA, [Suggestive(main.size.p_value or 0.0, alpha), *remarks]
+            return Verdict.TOO_LITTLE_DATA, [largest, Suggestive(main.size.p_value or 0.0, alpha)]
         # Ranks show a link that a few wild values hide from an average.
         ranked = measure_link(
             main.fit.table,
@@ -227,17 +231,17 @@ class Appraiser:
             lag=spec.lag,
         )
         if ranked.p_value < CLEAR / self.pairs and ranked.strength >= ORDINARY / 3:
-            return Verdict.TOO_LITTLE_DATA, [Unexplained(ranked.correlation)]
+            return Verdict.TOO_LITTLE_DATA, [largest, Unexplained(ranked.correlation)]
         is_near_miss = (main.size.p_value or 0.0) < _NEAR_MISS / self.pairs and (
             correlations(self.table).p_value(spec.cause, spec.effect) < STRICT_ALPHA
         )
         detectable = link.detectable(self.alpha)
+        worth = round(link.information) if link.information < main.fit.sample.cases / 1.5 else 0
         if detectable > ORDINARY:
-            remarks.append(Detectable(detectable, link.cases_needed(self.alpha)))
+            remarks.append(Detectable(detectable, link.cases_needed(self.alpha), worth))
         if detectable > ORDINARY or is_near_miss or not link.rules_out_ordinary:
-            return Verdict.TOO_LITTLE_DATA, remarks
-        largest = LargestEffect(spec.cause, spec.effect, main.size)
-        return Verdict.NOT_SUPPORTED, [largest, *remarks]
+            return Verdict.TOO_LITTLE_DATA, [largest, *remarks]
+        return Verdict.NOT_SUPPORTED, [replace(largest, is_bound=True), *remarks]
 
     def _described(
         self,
