@@ -149,9 +149,8 @@ class TermLabels:
         parts = words(name)
         if self._runs_words_together and name.islower():
             parts = tuple(piece for part in parts for piece in _split(part))
-        if parts[:1] == ("num",) and parts[1:2] not in ((), ("of",)):
-            parts = ("number", "of", *parts[1:])
-        return without_verb(" ".join(ABBREVIATIONS.get(part, part) for part in parts))
+        spelt = without_verb(" ".join(ABBREVIATIONS.get(part, part) for part in parts))
+        return re.sub(r"^num (of )?", "number of ", spelt)
 
     @cached_property
     def _overused(self) -> set[str]:

@@ -56,7 +56,10 @@ class Cases:
 
     def labels(self, graph: Graph) -> list[str]:
         """An IRI or the keys for each row. A blank node is spelt `BLANK`."""
-        columns = [graph.store.spell(each).to_pylist() for each in self.keys or (self.records,)]
+        if not self.keys:
+            terms = graph.store.spell(self.records).to_pylist()
+            return [term[1:-1] if term[0] == "<" else BLANK for term in terms]
+        columns = [graph.store.spell(each).to_pylist() for each in self.keys]
         texts = [[text_of(term) or BLANK for term in column] for column in columns]
         return list(map(" ".join, zip(*texts, strict=True)))
 

@@ -180,6 +180,11 @@ class _Walker:
                 self._walk.trails.append(replace(trail, classes=arrival.classes))
         elif trail and trail.are_parts:
             self._walk.trails += [_part_of(trail, each) for each, _ in new if self._tells(each)]
+        elif trail and arrival.pooled:
+            # A country lies in one region and in one income group, though by the same property.
+            kinds = (each for each, _ in new if not (each.is_list or each.bears_values))
+            usual = (each for each in kinds if each.count > OPTIONAL * trail.reach.count)
+            self._walk.trails += [_part_of(trail, each) for each in usual if not self._tiny]
         return numbers + [(reach, edges) for reach, edges in new if self._leads_on(reach)]
 
     def _tells(self, parts: Reach) -> bool:
@@ -348,4 +353,4 @@ class _Walker:
 def _part_of(trail: Trail, part: Reach) -> Trail:
     kept = locate(trail.values, part.members) >= 0
     rows, holders, values = trail.rows[kept], trail.holders[kept], trail.values[kept]
-    return Trail(trail.reach, part.hop, rows, holders, values, True, part.classes)
+    return Trail(trail.reach, part.hop, rows, holders, values, trail.are_parts, part.classes)

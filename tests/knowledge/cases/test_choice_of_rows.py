@@ -126,3 +126,19 @@ def test_every_property_is_an_attribute_or_is_named_as_set_aside():
         **dict.fromkeys(("span", "beak", "crest"), "not_reached"),
     }
     assert "not reached from these cases: beak, crest and span" in sentence(base.overview(survey))
+
+
+def test_one_property_may_lead_to_several_categories():
+    groups = ":p{n} :within :region{a}, :income{b} . :region{a} a :Region ; :in :world ."
+    groups += " :income{b} a :Income ; :in :world ."
+    survey = survey_of(PLANTS + each(groups, a=range(4), b=range(3)))
+
+    assert [len(survey.attribute[name].levels) for name in ("region", "income")] == [4, 3]
+
+
+def test_the_overview_of_a_table_asks_about_its_last_column(tmp_path):
+    rows = (f"{n % 2},{'ab'[n // 2 % 2]},{5 * (n % 2) + n * 7 % 11 / 4}" for n in range(SIZE))
+    (tmp_path / "trial.csv").write_text("\n".join(["watering,soil,growth", *rows]))
+    base = KnowledgeBase(load([str(tmp_path / "trial.csv")]).store)
+
+    assert base.overview(base.survey()).questions == (("watering", "growth"),)
