@@ -7,7 +7,7 @@ from statistics import mean
 
 import networkx as nx
 
-from assistant.causal import assess, edges_to_ask
+from assistant.causal import assess, edges_to_ask, establish
 from assistant.causal.direction.routes import Routes
 from assistant.learning import Learner
 from assistant.model.constraints import Arc, Constraints
@@ -40,7 +40,6 @@ class Case:
         self.table = network.sample(ROWS, seed)
         self.learner = Learner(self.table)
         self._graphs: dict[Answers, EssentialGraph] = {}
-        self._resamplings: dict[Answers, Resampling] = {}
         pools, draw = pairs_by_truth(network), random.Random(seed)
         self.causal = set(pools[Truth.PATH])
         kinds = pools[Truth.PATH], pools[Truth.REVERSE], pools[Truth.UNDECIDED] + pools[Truth.NONE]
@@ -49,14 +48,11 @@ class Case:
     def graph(self, constraints: Constraints) -> EssentialGraph:
         key = constraints.required, constraints.forbidden
         if key not in self._graphs:
-            self._graphs[key] = self.learner.learn(constraints)
+            self._graphs[key] = establish(self.learner.learn(constraints), self.table, constraints)
         return self._graphs[key]
 
     def evidence(self, constraints: Constraints) -> Evidence:
-        key, graph = (constraints.required, constraints.forbidden), self.graph(constraints)
-        if key not in self._resamplings:
-            self._resamplings[key] = self.learner.resample(constraints, graph)
-        return Evidence(self.table, constraints, graph, self._resamplings[key])
+        return Evidence(self.table, constraints, self.graph(constraints), Resampling())
 
 
 class Review:

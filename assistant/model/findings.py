@@ -296,3 +296,18 @@ class FewUnits(Reply):
     name: str
     count: int
     rows: int
+
+
+@dataclass(frozen=True)
+class CurveTurns(Reply):
+    cause: str
+    effect: str
+    at: float
+    is_peak: bool
+
+
+@dataclass(frozen=True)
+class LooksFixed(Reply):
+    """The supposed effect is taken to be fixed from the start, so no arrow into it is claimed."""
+
+    name: str

@@ -42,6 +42,8 @@ _HISTORY = 2
 """The steps of a series' past that are held fixed."""
 _FEWEST_MOVES = 6
 _ENOUGH_CLUSTERS = 20
+_SPLIT = 0.02
+"""The p-value that shows a split plot. It is strict, since a few blocks leave little freedom."""
 
 
 def count_cases(table: Table, names: Sequence[str]) -> int:
@@ -80,7 +82,8 @@ class AdjustedSample:
         plain: bool = False,
     ) -> None:
         self.table, self.causes, self.effect, self.lag = table, tuple(causes), effect, lag
-        self.given = tuple(name for name in given if name in table)
+        groupings = {each.name for each in table.groupings}
+        self.given = tuple(name for name in given if name in table and name not in groupings)
         self._forced, self._ignore, self._logged, self._plain = given, ignore, logged, plain
         self._acts_at_once = acts_at_once
         self._timeline = None if plain else timeline(table)
@@ -239,10 +242,9 @@ class AdjustedSample:
 
     def _hold_attributes(self) -> None:
         """Categories are crossed while the cases allow it, so that their interplay is held too."""
-        names = [n for n in self.given if all(n != each.name for each in self.table.groupings)]
-        room = min(_MOST_CURVE_TERMS, self.cases // _CASES_PER_TERM) // max(len(names), 1)
+        room = min(_MOST_CURVE_TERMS, self.cases // _CASES_PER_TERM) // max(len(self.given), 1)
         pieces = max(1, min(room, int(self.cases**0.25)))
-        for name in names:
+        for name in self.given:
             if self.table[name].kind is Kind.NUMBER:
                 terms = spline(self.table[name], pieces)
                 is_whole = self.size == self.table.rows
@@ -295,7 +297,7 @@ class AdjustedSample:
         left = self._sides(ranked=False)[1]
         left = left - by_cause @ (by_cause.T @ left)
         between = float((totals(left, cells) ** 2 / np.bincount(cells)[:, None]).sum())
-        return explains(between, cells.max() - groups.max() - settings.max(), left)
+        return explains(between, cells.max() - groups.max() - settings.max(), left, _SPLIT)
 
     def _hold_time(self) -> None:
         table = self.table

@@ -204,11 +204,11 @@ def varies_by(columns: Floats, groups: Integers) -> bool:
     return explains(between, len(sizes) - 1, columns)
 
 
-def explains(explained: float, terms: int, columns: Floats) -> bool:
+def explains(explained: float, terms: int, columns: Floats, alpha: float = _SUSPECTED) -> bool:
     """Whether so many terms explain more of centred columns than chance would."""
     rows, width = columns.shape
     spare = rows - terms - 1
     if min(terms, spare, width) < 1:
         return False
     rest = max(float((columns**2).sum()) - explained, 1e-12)
-    return f_tail((explained / terms) / (rest / spare), terms * width, spare * width) < _SUSPECTED
+    return f_tail((explained / terms) / (rest / spare), terms * width, spare * width) < alpha

@@ -7,6 +7,7 @@ from assistant.model.findings import (
     AccountedFor,
     Bar,
     ByDefinition,
+    CurveTurns,
     Detectable,
     Disagreement,
     FewUnits,
@@ -15,6 +16,7 @@ from assistant.model.findings import (
     Inseparable,
     LargestEffect,
     LeftOutCause,
+    LooksFixed,
     Motive,
     NearCopy,
     Randomised,
@@ -41,6 +43,7 @@ from assistant.wording.sizes import (
     intervention,
     largest,
     outcome,
+    value_of,
     what_fixed,
 )
 from assistant.wording.speech import phrase
@@ -90,7 +93,9 @@ def _finding(reply: Finding) -> Iterator[Line]:
     else:
         later = f" {reply.delay} later" if reply.delay and reply.verdict not in _NOT_LATER else ""
         yield Line(f"{claim}{later} ({counted(reply.cases, 'case')}).")
-    is_sized = any(isinstance(each, LargestEffect | Disagreement) for each in reply.remarks)
+    is_sized = any(
+        isinstance(each, LargestEffect | Disagreement | LooksFixed) for each in reply.remarks
+    )
     if reply.size and not is_sized:
         later = f"{reply.delay} later, " if reply.delay and reply.verdict in _NOT_LATER else ""
         size = intervention(reply.cause, reply.effect, reply.size)
@@ -116,7 +121,8 @@ def is_direct(finding: Finding) -> bool:
 
 def _direction(finding: Finding) -> Iterator[Line]:
     direction = finding.direction
-    if finding.verdict is Verdict.IF_DIRECTION_HOLDS and not direction:
+    is_explained = direction or any(isinstance(each, LooksFixed) for each in finding.remarks)
+    if finding.verdict is Verdict.IF_DIRECTION_HOLDS and not is_explained:
         yield Line(
             "Nothing establishes the direction. If you know it, say "
             f'"{finding.cause} comes before {finding.effect}".'
@@ -273,7 +279,9 @@ def _near_copy(reply: NearCopy) -> Iterator[Line]:
         return
     verb = "is nearly a copy" if len(reply.copies) == 1 else "are nearly copies"
     yield Line(
-        f"{copies} {verb} of {reply.name} ({closeness}), so I treat them as one thing.", Tone.DETAIL
+        f"{copies} {verb} of {reply.name} ({closeness}), so I take them to measure the same "
+        "thing, and do not adjust for a copy.",
+        Tone.DETAIL,
     )
 
 
@@ -336,4 +344,21 @@ def _few_units(reply: FewUnits) -> Iterator[Line]:
         f"Cases with the same {reply.name} are not independent, so the interval rests on "
         f"{reply.count} groups rather than on {reply.rows:,} cases.",
         Tone.DETAIL,
+    )
+
+
+@phrase.register
+def _curve_turns(reply: CurveTurns) -> Iterator[Line]:
+    extreme, then = ("highest", "falls") if reply.is_peak else ("lowest", "rises")
+    yield Line(
+        f"The relation turns: {reply.effect} is {extreme} where {reply.cause} is about "
+        f"{value_of(reply.at)}, and {then} on either side."
+    )
+
+
+@phrase.register
+def _looks_fixed(reply: LooksFixed) -> Iterator[Line]:
+    yield Line(
+        f"{reply.name} looks set, or fixed from the start, so the link more likely runs the other "
+        f'way. If so, say "we set {reply.name}".'
     )

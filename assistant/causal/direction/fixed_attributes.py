@@ -23,7 +23,7 @@ class FixedBy(StrEnum):
 
 _WORDS = {
     FixedBy.BIRTH: "sex gender male female species genus taxon breed strain variety cultivar "
-    "genotype race ethnicity ethnic hispanic birthplace nationality sexe sexo espèce especie",
+    "genotype race ethnicity ethnic hispanic black asian birthplace nationality sexe sexo espèce especie",
     FixedBy.AGE: "age âge edad",
     FixedBy.PLACE: "country region continent province county district city town village island "
     "site station location origin file latitude longitude altitude elevation pays país",

@@ -27,7 +27,9 @@ _UNRELATED_SHARE = 1 / 8
 """Of all that goes with the effect. A lone exception among many is more likely an accident."""
 _LARGE_GROUP = 10
 _FAINT = 0.15
-"""Weaker correlations come and go with small biases, so they need twice the evidence."""
+"""Weaker correlations come and go with small biases, so they need more evidence."""
+_IF_DOUBTFUL = 2.5
+"""Times the usual shortfall, for a faint link or a lone witness."""
 
 
 class Witnesses:
@@ -48,11 +50,12 @@ class Witnesses:
         if every.freedom[y, y] > 1 or not self._linked[x, y] or self.has_cause(cause):
             return None
         margins = self._margins(np.array([x]), y)[0]
-        witness = every.names[int(margins.argmax())]
-        if np.mean(self._unrelated[x][self._linked[y]]) < _UNRELATED_SHARE:
-            return None
-        is_shown = margins.max() > (1 if every.strength[x, y] >= _FAINT else 2)
-        return witness if is_shown and self._holds(witness, cause, effect) else None
+        is_lone = np.mean(self._unrelated[x][self._linked[y]]) < _UNRELATED_SHARE
+        needed = _IF_DOUBTFUL if is_lone or every.strength[x, y] < _FAINT else 1
+        best = (z for z in np.argsort(-margins, kind="stable")[:2] if margins[z] > needed)
+        return next(
+            (every.names[z] for z in best if self._holds(every.names[z], cause, effect)), None
+        )
 
     def bystander(self, cause: str, effect: str) -> str | None:
         """As a witness, but with no proof that its link with the cause would have shown."""

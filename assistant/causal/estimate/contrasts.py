@@ -54,17 +54,35 @@ def telling_contrast(fit: Fit) -> tuple[float, float]:
     values = column.values[fit.sample.cause_rows]
     if isinstance(term, Levels):
         return _telling_levels(fit, column, sorted(term.kept.tolist()), values)
-    if len(doses := np.unique(values)) <= FEW_VALUES:
-        common = Levels.of(np.searchsorted(doses, values).astype(np.float64), FEW_VALUES).kept
-        points = doses[np.sort(common).astype(np.int64)].tolist()
-        usual = points[0], points[-1]
-    else:
-        tail = min(0.1, max(0.02, _BEYOND / len(values)))
-        points = sorted(set(round_values(values, [tail, 0.25, 0.5, 0.75, 1 - tail])))
-        usual = _usual_numbers(values, fit.spec.cause_scale is Scale.LOG)
+    points = _doses(values)
+    is_few = len(np.unique(values)) <= FEW_VALUES
+    is_log = fit.spec.cause_scale is Scale.LOG
+    usual = (points[0], points[-1]) if is_few else _usual_numbers(values, is_log)
     if len(points) < 3 or not fit.spec.curved:
         return usual
     return _unless_hidden(fit, usual, _clearest(fit, list(combinations(points, 2)), values))
+
+
+def turning_point(fit: Fit) -> tuple[float, bool] | None:
+    """A dose at which the effect is clearly above both ends (True), or below both."""
+    if not fit.spec.curved:
+        return None
+    points = _doses(fit.table[fit.spec.cause].values[fit.sample.cause_rows])
+    means = fit.predict(np.array(points)[:, None])
+    for place, is_peak in ((int(means.argmax()), True), (int(means.argmin()), False)):
+        arms = (fit.change(end, points[place]) for end in (points[0], points[-1]))
+        if 0 < place < len(points) - 1 and all(arm.p_value < ALPHA / 5 for arm in arms):
+            return points[place], is_peak
+    return None
+
+
+def _doses(values: Floats) -> list[float]:
+    """The values of a number at which the data can bear a comparison."""
+    if len(doses := np.unique(values)) <= FEW_VALUES:
+        common = Levels.of(np.searchsorted(doses, values).astype(np.float64), FEW_VALUES).kept
+        return [float(each) for each in doses[np.sort(common).astype(np.int64)]]
+    tail = min(0.1, max(0.02, _BEYOND / len(values)))
+    return sorted(set(round_values(values, [tail, 0.25, 0.5, 0.75, 1 - tail])))
 
 
 def _telling_levels(

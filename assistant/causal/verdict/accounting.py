@@ -33,7 +33,7 @@ def lost_correlation(fit: Fit) -> list[Reply]:
 
 def _fewest(sample: AdjustedSample, plain: float) -> Reply:
     every, ends = correlations(sample.table), (*sample.causes, sample.effect)
-    needed = [name for name in sample.given if name not in sample.groups]
+    needed = list(sample.given)
 
     def left(names: list[str]) -> float:
         return every.partial(ends[0], ends[1], names)[0]

@@ -110,7 +110,7 @@ def left_out_causes(evidence: Evidence, fit: Fit) -> list[LeftOutCause]:
     if evidence.left_out is None or cause in constraints.randomised:
         return []
     dropped = [column for column in evidence.left_out.columns if column.name not in fit.table]
-    held = [name for name in fit.sample.given if name not in fit.sample.groups]
+    held = fit.sample.given
     kept = fit.table.select((cause, effect, *held)).columns
     every = correlations(replace(fit.table, columns=(*kept, *dropped), groupings=()))
     before, found = every.partial(cause, effect, held)[0], []

@@ -10,7 +10,7 @@ from assistant.causal.direction.routes import stops
 from assistant.causal.direction.stated import formula_inputs, is_removed
 from assistant.causal.direction.witnesses import CLEAR
 from assistant.causal.estimate.asked_values import delay_of, lag_in_steps, read_contrast
-from assistant.causal.estimate.contrasts import effect_size
+from assistant.causal.estimate.contrasts import effect_size, turning_point
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.hidden_causes import front_door_size
 from assistant.causal.estimate.pair_estimates import PairEstimates, Sized, estimate_pair
@@ -22,6 +22,7 @@ from assistant.model.findings import (
     Adjustment,
     Bar,
     ByDefinition,
+    CurveTurns,
     Detectable,
     Disagreement,
     EffectSize,
@@ -29,6 +30,7 @@ from assistant.model.findings import (
     Finding,
     Inseparable,
     LargestEffect,
+    LooksFixed,
     Motive,
     RuledOut,
     Suggestive,
@@ -173,8 +175,8 @@ class Appraiser:
         if is_linked := is_shown or (estimates.is_linked and disagreement is not None):
             doubts = list(cautions.objections(evidence, self.directions, main.fit, estimates))
             # An effect whose sign is in doubt is still there under every adjustment.
-            is_there = not disagreement or all(
-                _is_shown(e, alpha) for e in (main, *estimates.rivals)
+            is_there = not disagreement or (
+                is_shown and all(each.size.is_clear for each in estimates.rivals)
             )
             is_claimed = direction and is_there and not doubts
             verdict = Verdict.SUPPORTED if is_claimed else Verdict.IF_DIRECTION_HOLDS
@@ -182,8 +184,8 @@ class Appraiser:
             remarks += self._cautions(estimates, main.fit, verdict)
         else:
             verdict, remarks = self._denial(main, alpha)
-            turned = disagreement or _turned(estimates, main)
-            remarks += [turned] if turned and direction else []
+            if direction and (turned := disagreement or _turned(estimates, main)):
+                verdict, remarks = Verdict.TOO_LITTLE_DATA, [turned]
         if (units := main.fit.sample.units) and units[1] < _FEW_UNITS:
             remarks.append(FewUnits(*units, main.fit.sample.size))
         unwise = (UnwiseAdjustment(each.name, each.motive) for each in estimates.sets.unwise)
@@ -204,6 +206,10 @@ class Appraiser:
         return (ALPHA if is_trial or is_drawn else STRICT_ALPHA) / self.pairs
 
     def _cautions(self, estimates: PairEstimates, fit: Fit, verdict: Verdict) -> Iterator[Reply]:
+        if self.directions.looks_fixed(fit.spec.effect) and verdict is not Verdict.SUPPORTED:
+            yield LooksFixed(fit.spec.effect)
+        elif turn := turning_point(fit):
+            yield CurveTurns(fit.spec.cause, fit.spec.effect, *turn)
         yield from cautions.near_copies(fit, estimates)
         yield from cautions.left_out_causes(self.evidence, fit)
         if (fit.spec.cause, fit.spec.effect) in self.evidence.constraints.required:
@@ -286,7 +292,7 @@ def _disagreement(estimates: PairEstimates, main: Sized, alpha: float) -> Disagr
     for rival in estimates.rivals:
         for shown, other in ((main, rival), (rival, main)):
             share = other.size.value / shown.size.value if _is_shown(shown, alpha) else 1.0
-            if share <= 0 or (share < _SURVIVES and not _is_shown(other, alpha)):
+            if share <= 0 or (share < _SURVIVES and not other.size.is_clear):
                 return _between(main, rival)
     return None
 
