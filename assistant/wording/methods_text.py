@@ -153,7 +153,9 @@ def _cases(study: Study) -> Iterator[str]:
         + (f", from {sources}." if sources else ".")
     )
     yield from (re.sub(r"\bI\b(?= [a-z])", "We", sentence(each)) for each in study.source_remarks)
-    before = (f" from {each.total:,}" for each in study.survey.remarks if isinstance(each, Filtered))
+    before = (
+        f" from {each.total:,}" for each in study.survey.remarks if isinstance(each, Filtered)
+    )
     groups = {
         f"The cases were chosen{next(before, '')} by these rules": (Verb.FILTER,),
         "Values were prepared as follows": (

@@ -31,9 +31,7 @@ def mediation(subject: AnalysisSubject, named: tuple[str, ...]) -> Mediation | C
     rows = subject.rows & subject.table.complete_rows(mediators)
     # Both fits hold the same, or chance imbalance in what only one holds would pass for mediation.
     held, fewer = (*held, *others), bool((rows != subject.rows).any())
-    inner = subject.refit(
-        adjust_for=(*mediators, *held), rows=rows, curved=subject.spec.curved or None
-    )
+    inner = subject.refit(adjust_for=(*mediators, *held), rows=rows)
     whole = subject.refit(adjust_for=held, rows=rows) if fewer or held != before else subject.fit
     if inner is None or whole is None or not all(map(subject.can_compare, (inner, whole))):
         return subject.hindered(Verb.MEDIATION, Hindrance.INSEPARABLE, *mediators)

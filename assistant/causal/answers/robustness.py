@@ -1,5 +1,6 @@
 """Answers "is it robust?": the same contrast under other reasonable analyses."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -87,9 +88,11 @@ def _variant(
         return None
     change = other.change(*subject.contrast)
     if variation is Variation.INFLUENTIAL and change.error:
-        # To drop the cases with the largest errors makes the rest look more precise than they are.
+        # To drop the cases with the largest errors makes the rest look more precise than they are,
+        # and picking them adds noise of its own.
         own = subject.fit.change(*subject.contrast)
-        change = replace(change, influence=change.influence * max(1.0, own.error / change.error))
+        least = math.hypot(own.error, min(abs(change.value - own.value), own.error))
+        change = replace(change, influence=change.influence * max(1.0, least / change.error))
     size = effect_size(other, *subject.contrast, change)
     if subject.size.log_effect and not size.log_effect:
         base = subject.fit.expected(subject.contrast[0]).value

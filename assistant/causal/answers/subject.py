@@ -27,13 +27,14 @@ from assistant.model.findings import (
     Verdict,
 )
 from assistant.model.study import Evidence
-from assistant.model.table import Scale, Table
+from assistant.model.table import Floats, Scale, Table
 from assistant.stats.regression_terms import Levels
 from assistant.stats.row_partitions import clusters_of
 from assistant.stats.row_structure import Dependence, Mask
 
 _DOWNSTREAM = (Motive.MEDIATOR, Motive.COMMON_EFFECT, Motive.COPY)
 _MOST_LEADING = 3
+_CASES_PER_KNOT = 15
 _GROUPS_FOR_A_SAMPLE = 8
 """Of about equal size. Fewer are taken to be all the groups of interest."""
 
@@ -99,9 +100,20 @@ class AnalysisSubject:
     def refit(self, **changes: Any) -> Fit | None:
         """Groups that the verdict held fixed stay so, even if fewer cases do not call for it."""
         spec = replace(self.spec, **changes)
+        if self.spec.curved and "curved" not in changes:
+            spec = replace(spec, knots=self._knots(spec.rows))
         groups = () if spec.plain else self.fit.sample.groups
         held = tuple(dict.fromkeys((*spec.adjust_for, *groups)))
         return fit(self.table, replace(spec, adjust_for=held))
+
+    def _knots(self, rows: Mask | None) -> Floats | None:
+        """The verdict's, as far as these rows bear them: a coarser spline would shift the size."""
+        sample, term = self.fit.sample, self.fit.terms[0]
+        doses = sample.values(self.cause)[slice(None) if rows is None else rows[sample.rows]]
+        if isinstance(term, Levels) or len(doses) < _CASES_PER_KNOT * len(term.knots):
+            return None
+        knots = term.knots[(doses.min() <= term.knots) & (term.knots <= doses.max())]
+        return knots if 2 < len(knots) <= len(np.unique(doses)) else None
 
     def can_compare(self, other: Fit) -> bool:
         """Whether another fit has enough cases at both values of the finding's contrast."""
