@@ -91,8 +91,8 @@ def _(reply: said.Joined) -> Iterator[Line]:
 def _(reply: said.Unlinked) -> Iterator[Line]:
     verb, them = ("is", "it") if len(reply.sources) == 1 else ("are", "them")
     yield Line(
-        f"{listing(reply.sources, most=6)} {verb} unlinked: I found no identifier or label that "
-        f"ties {them} to the rest of the data, so no question can span both.",
+        f"{listing(reply.sources, most=6)} {verb} unlinked: nothing ties {them} to the rest of "
+        "the data, so no question can span both.",
         Tone.WARNING,
     )
 

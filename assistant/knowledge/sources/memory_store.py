@@ -15,7 +15,6 @@ from assistant.knowledge.store.arrow_columns import scalar, to_arrow, to_mask
 from assistant.knowledge.store.integer_sets import distinct, ranges
 from assistant.knowledge.store.interface import Codes, Triples, concatenate, tally
 from assistant.knowledge.store.sampling import sample
-from assistant.model.progress import Monitor
 
 
 class _Index:
@@ -39,9 +38,6 @@ class MemoryStore:
     """Distinct, and sorted by predicate, then subject."""
     origin: str = ""
     unit_limit: int | None = None
-
-    def report_to(self, monitor: Monitor) -> None:
-        """No call takes long enough to need one."""
 
     def code(self, iri: str) -> int | None:
         found: int = pc.index(self.terms, scalar(f"<{iri}>")).as_py()

@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from assistant.model.progress import Monitor
 from assistant.model.replies import Reply
 from assistant.model.source import Fingerprint
 
@@ -44,9 +43,6 @@ class Store(Protocol):
     @property
     def unit_limit(self) -> int | None:
         """The most units to study, for data that came from an endpoint."""
-
-    def report_to(self, monitor: Monitor) -> None:
-        """Names the monitor to call while waiting for a server, so that a job can be cancelled."""
 
     def code(self, iri: str) -> int | None:
         """None if the store is known not to hold the IRI."""

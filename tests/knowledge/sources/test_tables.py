@@ -83,7 +83,8 @@ def test_workbooks_parquet_and_data_frames(tmp_path):
 def test_an_open_document_workbook(tmp_path):
     def cell(value):
         kind = '"string"' if isinstance(value, str) else f'"float" office:value="{value}"'
-        return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
+        text = f"<text:p>{value}</text:p>"
+        return f"<table:table-cell office:value-type={kind}>{text}</table:table-cell>"
 
     rows = (f"<table:table-row>{''.join(map(cell, e))}</table:table-row>" for e in rows_of(FIELD))
     with zipfile.ZipFile(path := tmp_path / "a.ods", "w") as book:

@@ -35,7 +35,7 @@ def read_sheets(document: Document, monitor: Monitor) -> Iterator[tuple[str, Gri
             if about.visible != calamine.SheetVisibleEnum.Visible:
                 yield about.name, None
             elif about.typ == calamine.SheetTypeEnum.WorkSheet:
-                yield about.name, _grid(document.name, _sheet(book, about.name))
+                yield about.name, _grid(document.name, book, about.name)
     except calamine.PasswordError as error:
         cause = "it is locked with a password. Save a copy without one"
         raise SourceError(document.name, cause) from error
@@ -43,19 +43,17 @@ def read_sheets(document: Document, monitor: Monitor) -> Iterator[tuple[str, Gri
         raise SourceError(document.name, f"it is no workbook, or is damaged ({error})") from error
 
 
-def _sheet(book: calamine.CalamineWorkbook, name: str) -> calamine.CalamineSheet:
+def _grid(name: str, book: calamine.CalamineWorkbook, sheet_name: str) -> Grid:
     try:
-        return book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = book.get_sheet_by_name(sheet_name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges or []
     except calamine.MergedCellsNotSupported:  # OpenDocument
-        return book.get_sheet_by_name(name, load_merged_cells=False)
-
-
-def _grid(name: str, sheet: calamine.CalamineSheet) -> Grid:
+        sheet, merged = book.get_sheet_by_name(sheet_name, load_merged_cells=False), []
     if (sheet.total_height + 1) * (sheet.total_width + 1) > limits.MAX_TRIPLES:
         raise limits.table_too_large(name)
     rows = sheet.to_python(skip_empty_area=False)
     # A cell that is merged down several rows holds for each of them.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged:
         for row in rows[top + 1 : bottom + 1] if left == right < len(rows[0]) else ():
             row[left] = rows[top][left]
     columns = [_column(np.array(each, object)) for each in zip(*rows, strict=True)]
