@@ -6,7 +6,7 @@ from dataclasses import replace
 from assistant.knowledge.sources.files.file_store import read_documents
 from assistant.knowledge.sources.interning import Batch
 from assistant.knowledge.sources.memory_store import MemoryStore, store_of
-from assistant.knowledge.sources.source_contents import Contents, Inventory
+from assistant.knowledge.sources.source_contents import Contents, SourceOpener
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.interface import Loaded
 from assistant.model.errors import InputError
@@ -35,8 +35,8 @@ def load(
     )
     if len(addresses) > 1:
         raise InputError("I can open one SPARQL endpoint at a time, with any files beside it.")
-    inventory = Inventory(monitor)
-    found = {each: inventory.open(each) for each in dict.fromkeys(sources) if each not in addresses}
+    opener = SourceOpener(monitor)
+    found = {each: opener.open(each) for each in dict.fromkeys(sources) if each not in addresses}
     fingerprints = {source: contents.fingerprint for source, contents in found.items()}
     remarks = [each for contents in found.values() for each in contents.remarks]
     documents = [each for contents in found.values() for each in contents.graphs]

@@ -38,7 +38,7 @@ class Contents:
         return Fingerprint(self.location, hashlib.sha256(joined.encode()).hexdigest())
 
 
-class Inventory:
+class SourceOpener:
     """Takes each file once: reading one twice would double the cases that have no IRI."""
 
     def __init__(self, monitor: Monitor) -> None:

@@ -166,7 +166,7 @@ def test_a_class_that_cannot_be_counted_gives_its_first_members(mock, monkeypatc
 
 
 def test_long_lists_of_shared_things_are_named_and_not_followed(mock, monkeypatch):
-    monkeypatch.setattr("assistant.knowledge.sources.endpoint.neighbourhood._SHORT_LIST", 5)
+    monkeypatch.setattr("assistant.knowledge.sources.endpoint.surroundings._SHORT_LIST", 5)
     links = "".join(f":loaf{n % 4} a :Loaf ; :seeAlso :page{n // 2} ." for n in range(40))
     mock.add(PREFIXES + links + ":page1 :length 7 .")
     loaded = load([mock.url], unit=LOAF)

@@ -13,7 +13,7 @@ from assistant.knowledge.sources.endpoint.dataset import (
     is_askable,
     values,
 )
-from assistant.knowledge.sources.endpoint.neighbourhood import SUBCLASS, Neighbourhood
+from assistant.knowledge.sources.endpoint.surroundings import SUBCLASS, Surroundings
 from assistant.knowledge.sources.memory_store import MemoryStore
 from assistant.knowledge.store.interface import TYPING
 from assistant.knowledge.store.sampling import rank
@@ -29,7 +29,7 @@ class Members(NamedTuple):
     """None if the server could not go through them all, and these are the first that it gave."""
 
 
-def with_subclasses(unit: str, around: Neighbourhood, local: MemoryStore) -> list[str]:
+def with_subclasses(unit: str, around: Surroundings, local: MemoryStore) -> list[str]:
     """As the endpoint or the files beside it state them, the nearest first."""
     classes, layer = {unit: None}, [unit]
     while layer and len(classes) < _MOST_SUBCLASSES:

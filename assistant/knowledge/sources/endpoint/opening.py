@@ -27,9 +27,9 @@ from assistant.knowledge.sources.endpoint.members import (
     local_subjects,
     with_subclasses,
 )
-from assistant.knowledge.sources.endpoint.neighbourhood import Neighbourhood
-from assistant.knowledge.sources.endpoint.routes import Leg, Route, Routes
+from assistant.knowledge.sources.endpoint.node_routes import Leg, NodeRoutes, Route
 from assistant.knowledge.sources.endpoint.sparql_results import Row, quoted
+from assistant.knowledge.sources.endpoint.surroundings import Surroundings
 from assistant.knowledge.sources.interning import Batch, rename_blank_nodes
 from assistant.knowledge.sources.memory_store import MemoryStore, store_of
 from assistant.knowledge.sources.source_errors import SourceError
@@ -146,8 +146,8 @@ def _unit_needed(dataset: Dataset, cause: str) -> UnitNeededError:
 def _around(
     dataset: Dataset, unit: str, local: MemoryStore, limit: int
 ) -> tuple[list[Row], list[Reply]]:
-    routes = Routes(dataset)
-    around = Neighbourhood(dataset, routes)
+    routes = NodeRoutes(dataset)
+    around = Surroundings(dataset, routes)
     classes = with_subclasses(unit, around, local)
     nodes, total = find_members(dataset, classes, limit)
     if not nodes:

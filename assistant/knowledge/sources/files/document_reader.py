@@ -11,7 +11,7 @@ from typing import Self
 from assistant.knowledge.sources import limits, unpacking
 from assistant.knowledge.sources.documents import Document, too_large
 from assistant.knowledge.sources.files import rdfxml
-from assistant.knowledge.sources.files.parser_process import Job, Parser
+from assistant.knowledge.sources.files.parser_process import ParseJob, Parser
 from assistant.knowledge.sources.files.schema_org import with_schema_org
 from assistant.knowledge.sources.interning import Batch, Merger, OpenIriError, encode
 from assistant.knowledge.sources.source_errors import SourceError
@@ -39,7 +39,7 @@ class Reader:
     def __exit__(self, *_: object) -> None:
         self._stop_parsers()
 
-    def read(self, document: Document, job: Job) -> Batch:
+    def read(self, document: Document, job: ParseJob) -> Batch:
         if job.syntax in (Syntax.TURTLE, Syntax.N_QUADS) and document.size() > SPLIT_FROM_BYTES:
             try:
                 return _merge(job, self._in_pieces(document, job))
@@ -53,7 +53,7 @@ class Reader:
             cause = "an IRI lacks its closing '>', or holds a line break or an angle bracket"
             raise SourceError(job.name, cause, self._line_of_open_iri(document)) from None
 
-    def _blocks(self, document: Document, job: Job) -> Iterator[bytes]:
+    def _blocks(self, document: Document, job: ParseJob) -> Iterator[bytes]:
         if job.syntax is Syntax.RDF_XML:
             return rdfxml.checked_blocks(document, self._monitor)
         blocks = unpacking.blocks(document, self._monitor)
@@ -61,7 +61,7 @@ class Reader:
             return with_schema_org(shallow_json(job.name, blocks))
         return whole_numbers(job.name, blocks)
 
-    def _in_pieces(self, document: Document, job: Job) -> Iterator[Batch]:
+    def _in_pieces(self, document: Document, job: ParseJob) -> Iterator[Batch]:
         """Parses on every core.
 
         Each piece is cut where a statement seems to end, and is given the prefixes of the first.
@@ -118,7 +118,7 @@ def _pieces(blocks: Iterable[bytes]) -> Iterator[bytes]:
     yield rest
 
 
-def _parse_piece(parser: Parser, job: Job, piece: bytes, prelude: bytes | None) -> list[Batch]:
+def _parse_piece(parser: Parser, job: ParseJob, piece: bytes, prelude: bytes | None) -> list[Batch]:
     try:
         batches = [encode(each) for each in parser.n_triples(job, [(prelude or b"") + piece])]
     except (SourceError, OpenIriError) as error:
@@ -129,7 +129,7 @@ def _parse_piece(parser: Parser, job: Job, piece: bytes, prelude: bytes | None) 
     return batches
 
 
-def _merge(job: Job, batches: Iterable[Batch]) -> Batch:
+def _merge(job: ParseJob, batches: Iterable[Batch]) -> Batch:
     merger = Merger()
     for batch in batches:
         merger.add(batch)

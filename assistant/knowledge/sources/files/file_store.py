@@ -14,7 +14,7 @@ from assistant.knowledge.sources.files import graph_cache
 from assistant.knowledge.sources.files.document_reader import Reader
 from assistant.knowledge.sources.files.file_relations import FileRelations
 from assistant.knowledge.sources.files.graph_cache import Entry
-from assistant.knowledge.sources.files.parser_process import Job
+from assistant.knowledge.sources.files.parser_process import ParseJob
 from assistant.knowledge.sources.interning import Batch, Merger, rename_blank_nodes
 from assistant.knowledge.sources.memory_store import store_of
 from assistant.knowledge.sources.source_errors import SourceError
@@ -36,7 +36,7 @@ _EXPORTED_NODE = "<urn:ontocause:study:"
 
 def read_documents(documents: Sequence[Document], graph: str | None, monitor: Monitor) -> Entry:
     jobs = [
-        Job(each.name, syntax := recognise(each), base, graph if syntax.has_graphs else None)
+        ParseJob(each.name, syntax := recognise(each), base, graph if syntax.has_graphs else None)
         for each, base in zip(documents, _bases(documents), strict=True)
     ]
     content = [(each.digest, job.syntax.value) for each, job in zip(documents, jobs, strict=True)]
@@ -55,7 +55,7 @@ def read_documents(documents: Sequence[Document], graph: str | None, monitor: Mo
 
 
 def _parse(
-    documents: Sequence[Document], jobs: Sequence[Job], graph: str | None, monitor: Monitor
+    documents: Sequence[Document], jobs: Sequence[ParseJob], graph: str | None, monitor: Monitor
 ) -> Entry:
     merger, findings, graph_found, sizes = Merger(), [], False, []
     with Reader(monitor) as reader:
@@ -91,7 +91,7 @@ def _origins(nodes: pa.Array, files: Codes, documents: Sequence[Document]) -> Ba
     return Batch(terms, Triples(rows, np.full_like(rows, len(terms) - 1), len(nodes) + files))
 
 
-def _check_holds_data(job: Job, batch: Batch) -> None:
+def _check_holds_data(job: ParseJob, batch: Batch) -> None:
     if job.syntax is Syntax.JSON_LD and len(batch.terms):
         predicates = batch.terms.take(to_arrow(distinct(batch.triples.predicates)))
         if not pc.match_substring(predicates, ":").true_count:

@@ -27,7 +27,7 @@ _PLAIN_CAUSES = {
 
 
 @dataclass(frozen=True)
-class Job:
+class ParseJob:
     name: str
     syntax: Syntax
     base: str
@@ -42,7 +42,7 @@ class Parser:
         """The base and the prefixes in force at the end of the last text, as Turtle."""
         self._process: subprocess.Popen[bytes] | None = None
 
-    def n_triples(self, job: Job, blocks: Iterable[bytes]) -> Iterator[bytes]:
+    def n_triples(self, job: ParseJob, blocks: Iterable[bytes]) -> Iterator[bytes]:
         """Batches of whole lines."""
         unread = iter(blocks)
         size_in = size_out = 0
@@ -86,7 +86,7 @@ class Parser:
             pickle.dump(message, self._process.stdin)
             self._process.stdin.flush()
 
-    def _receive(self, job: Job) -> Any:
+    def _receive(self, job: ParseJob) -> Any:
         assert self._process and self._process.stdout
         try:
             return pickle.load(self._process.stdout)
@@ -95,7 +95,7 @@ class Parser:
             raise SourceError(job.name, cause) from error
 
 
-def _check_growth(job: Job, size_in: int, size_out: int) -> None:
+def _check_growth(job: ParseJob, size_in: int, size_out: int) -> None:
     if limits.outgrown(size_out, size_in):
         cause = f"its prefixes or entities expand it over {limits.MAX_GROWTH} times, the limit"
         raise SourceError(job.name, cause)
@@ -106,7 +106,7 @@ def _prelude(base: str | None, prefixes: dict[str, str]) -> bytes:
     return "".join([f"@base <{base}> .\n", *lines]).encode()
 
 
-def _cause(job: Job, message: str) -> str:
+def _cause(job: ParseJob, message: str) -> str:
     for pattern, plain in _PLAIN_CAUSES.items():
         if re.search(pattern, message):
             return plain

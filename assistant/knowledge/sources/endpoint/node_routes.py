@@ -35,7 +35,7 @@ class Route(NamedTuple):
         return Route(self.anchors, (*self.legs, leg))
 
 
-class Routes:
+class NodeRoutes:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._routes: dict[str, Route] = {}

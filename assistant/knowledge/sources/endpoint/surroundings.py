@@ -14,7 +14,7 @@ from assistant.knowledge.sources.endpoint.dataset import (
     distinct_rows,
     is_askable,
 )
-from assistant.knowledge.sources.endpoint.routes import REST_OF_LIST, Leg, Routes
+from assistant.knowledge.sources.endpoint.node_routes import REST_OF_LIST, Leg, NodeRoutes
 from assistant.knowledge.sources.endpoint.sparql_results import Row
 from assistant.knowledge.store.interface import TYPING
 
@@ -54,8 +54,8 @@ _Layer = dict[_Group, dict[str, Leg | None]]
 """Each node with the link that led to it."""
 
 
-class Neighbourhood:
-    def __init__(self, dataset: Dataset, routes: Routes) -> None:
+class Surroundings:
+    def __init__(self, dataset: Dataset, routes: NodeRoutes) -> None:
         self.rows: dict[Row, None] = {}
         """The triples, each once."""
         self.passed_over: set[Leg] = set()
