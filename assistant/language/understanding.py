@@ -9,27 +9,25 @@ learned model is asked too, and then:
 - otherwise the likeliest readings are offered, and nothing changes.
 """
 
-import re
 from dataclasses import replace
 from math import inf
 
 from assistant.language.encoder.transformer import adapter, encoder
+from assistant.language.guessing.odd_lines import from_names_alone, in_two_parts
 from assistant.language.guessing.proposals import Guess, guesses, intents_of
-from assistant.language.guessing.tagged_line import Situation, TaggedLine, read_line
+from assistant.language.guessing.tagged_line import UNACCOUNTED, Situation, TaggedLine, read_line
 from assistant.language.lexing.tokens import NAME_PRICE, Lattice, any_of
 from assistant.language.lexing.words import keys
 from assistant.language.meaning.left_unsaid import completed, is_by_date
 from assistant.language.meaning.parsed_line import Parsed, parse
-from assistant.language.names.by_meaning import Cues, Overlap
+from assistant.language.meaning.unknown_names import with_names_by_meaning
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.long_lines import LONGEST_LINE
-from assistant.language.names.short_forms import numbers_in
 from assistant.language.parsing.grammar import grammar
 from assistant.language.parsing.lattice import scan
 from assistant.language.suggesting.plain_sentences import spell
 from assistant.model.acts import ANALYSES, Act, Reading, Verb
-from assistant.model.formula import Formula, Operation
-from assistant.model.questions import Asking, Question
+from assistant.model.questions import Question
 
 SURE = 0.8
 """The probability from which the model's word is taken. benchmarks/language.py shows the effect."""
@@ -39,7 +37,9 @@ _CONCEIVABLE = 0.1
 """Below this, the model overrules the grammar even where every word fits a rule."""
 _WORTH_OFFERING = 0.005
 _MOST_OFFERED = 3
-_BREAK = re.compile(r"(?i)\s*(?:[.;?!]|,? and|,)(?: then)?\s+")
+_MANNERS = frozenset(
+    {"GIVEN", "SEPARATELY", "LOG_SCALES", "TIME_UNIT", "ONE", "COMMA", "BY_ITSELF"}
+)
 _ASKING = ANALYSES | {
     *(Verb.HYPOTHESIS, Verb.EXPLORE, Verb.WHY, Verb.EFFECT, Verb.CAUSES_OF, Verb.EFFECTS_OF),
     *(Verb.OPTIMISE, Verb.EXPERIMENT, Verb.SHOW, Verb.QUERY, Verb.HELP),
@@ -66,7 +66,7 @@ def understand(
         reading = _weighed(parsed, line)
     else:
         reading = _by_grammar(parsed, lexicon, situation) if parsed.is_whole else Reading()
-    return completed(reading, lexicon)
+    return completed(_with_doubt_of_pronouns(reading, lattice, hypothesis), lexicon)
 
 
 def prepare(lexicon: Lexicon | None = None) -> None:
@@ -85,7 +85,12 @@ def _is_plain(parsed: Parsed, lattice: Lattice) -> bool:
     plain = {word for act in parsed.readings[0] for word in keys(spell(act))}
     filled = {at for each in parsed.taken if each.values for at in range(each.start, each.end)}
     idle: tuple[str, ...] = ("FILLER", "POLITE", "WRAPPER", "JOIN", "STOP", "DOES")
-    idle += () if parsed.unknown else ("PLAINLY",)
+    if not parsed.unknown:
+        idle += ("PLAINLY",)
+    elif not _only_asks(parsed.readings[0][:1]) and parsed.readings[0][0].formula is None:
+        return False  # "exclude mouse M8" names a row
+    manner = [each for each in parsed.taken if not _MANNERS.isdisjoint(each.kinds)]
+    filled.update(at for each in manner for at in range(each.start, each.end))
     return all(
         at in filled or word.key in plain or not word.key or any_of([lattice.pieces[at]], *idle)
         for at, word in enumerate(lattice.words)
@@ -94,61 +99,9 @@ def _is_plain(parsed: Parsed, lattice: Lattice) -> bool:
 
 def _by_grammar(parsed: Parsed, lexicon: Lexicon, situation: Situation) -> Reading:
     if parsed.unknown and parsed.readings:
-        return _with_names_by_meaning(parsed, lexicon, situation)
+        sure = SURE if _only_asks(parsed.readings[0][:1]) and not parsed.readings[0][1:] else inf
+        return with_names_by_meaning(parsed, lexicon, situation.focus, sure)
     return Reading(options=parsed.readings) if parsed.readings[1:] else Reading(*parsed.readings)
-
-
-def _with_names_by_meaning(parsed: Parsed, lexicon: Lexicon, situation: Situation) -> Reading:
-    """A hypothesis whose name stays unknown still stands: it cannot be checked."""
-    acts = parsed.readings[0]
-    found = {
-        name: lexicon.meant(name, Cues(situation.focus, numbers_in(name)))
-        for name in parsed.unknown
-    }
-    as_typed = acts if all(act.verb is Verb.HYPOTHESIS for act in acts) else ()
-    best = {
-        name: each[0].name
-        for name, each in found.items()
-        if each and each[0].probability > 1 - SURE
-    }
-    if len(best) < len(found):
-        return Reading(as_typed, unknown=parsed.unknown)
-    rivals = [
-        (name, each)
-        for name in found
-        for each in found[name][1:]
-        if each.probability > _CONCEIVABLE
-    ]
-    choices = [best, *(best | {name: each.name} for name, each in rivals)]
-    options = [tuple(_renamed(act, choice) for act in acts) for choice in choices]
-    options = [
-        each for each in options if all(set(act.causes).isdisjoint(act.effects) for act in each)
-    ]
-    sure = all(
-        each[0].probability >= SURE and each[0].overlap is Overlap.CLEAN for each in found.values()
-    )
-    if sure and len(options) == len(choices) and not parsed.readings[1:] and _only_asks(acts):
-        return Reading(options[0], guessed=True)
-    return Reading(as_typed, tuple(options[:_MOST_OFFERED]), parsed.unknown, guessed=not as_typed)
-
-
-def _renamed(act: Act, new: dict[str, str]) -> Act:
-    def each_of(names: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(new.get(name, name) for name in names))
-
-    def inside(formula: Formula) -> Formula:
-        if isinstance(formula, Operation):
-            return replace(formula, operands=tuple(map(inside, formula.operands)))
-        return new.get(formula, formula) if isinstance(formula, str) else formula
-
-    formula = None if act.formula is None else inside(act.formula)
-    return replace(
-        act,
-        causes=each_of(act.causes),
-        effects=each_of(act.effects),
-        names=each_of(act.names),
-        formula=formula,
-    )
 
 
 def _weighed(parsed: Parsed, line: TaggedLine) -> Reading:
@@ -162,10 +115,10 @@ def _weighed(parsed: Parsed, line: TaggedLine) -> Reading:
         return Reading(found[0].acts, guessed=True)
     if intents["none"] >= SURE:
         return Reading()
-    if parsed.unknown and support >= SURE and (not found or found[0].probability < _CONCEIVABLE):
+    if parsed.unknown and support >= _LIKELY and (not found or found[0].probability < UNACCOUNTED):
         return _by_grammar(parsed, line.lexicon, line.situation)
     found += [Guess(acts, support / 2) for acts in parsed.readings[:1] if not parsed.unknown]
-    found += _in_parts(line) + _from_names_alone(line)
+    found += in_two_parts(line) + from_names_alone(line)
     ranked = sorted(found, key=lambda each: -each.probability)
     options = tuple({each.acts: None for each in ranked if each.probability > _WORTH_OFFERING})
     if options or intents["none"] > _CONCEIVABLE:
@@ -229,49 +182,14 @@ def _only_asks(acts: tuple[Act, ...]) -> bool:
     return all(act.verb in _ASKING for act in acts)
 
 
-def _in_parts(line: TaggedLine) -> list[Guess]:
-    """The readings of a line that asks for two things."""
-    share = line.tagging.intents["multiple"]
-    inside = line.tagging.mentions
-    breaks = [
-        found
-        for found in _BREAK.finditer(line.text.rstrip(".?! "))
-        if not any(
-            each.start <= found.start() < each.end or each.start == found.end() for each in inside
-        )
-    ]
-    readings = []
-    for found in breaks[:2] if share > _CONCEIVABLE else ():
-        texts = line.text[: found.start()], line.text[found.end() :]
-        halves = (
-            read_line(
-                text, scan(text, line.lexicon, grammar().vocabulary), line.lexicon, line.situation
-            )
-            for text in texts
-        )
-        best = [guess for half in halves if half for guess in guesses(half)[:1]]
-        if len(best) == 2:
-            readings.append(
-                Guess(
-                    best[0].acts + best[1].acts, share * best[0].probability * best[1].probability
-                )
-            )
-    return readings
-
-
-def _from_names_alone(line: TaggedLine) -> list[Guess]:
-    """The nearest readings of a line that is nothing but names."""
-    names = tuple({each.names[0]: None for each in line.lattice.names})
-    pieces = line.lattice.pieces
-    if not names or not all(
-        each.names or any_of([each], "JOIN", "STOP", "PAUSE", "FILLER") for each in pieces
+def _with_doubt_of_pronouns(reading: Reading, lattice: Lattice, hypothesis: Act | None) -> Reading:
+    """ "Both were randomised" must not make the outcome so, unasked."""
+    outcomes = set(hypothesis.effects if hypothesis and not lattice.names else ())
+    if not any(
+        act.verb in (Verb.SET, Verb.RANDOMISED) and outcomes & set(act.names)
+        for act in reading.acts
     ):
-        return []
-    question = line.situation.question
-    if question and question.kind is Asking.FIXED:
-        return [Guess((Act(Verb.SET, names=names),), 1)]
-    if len(names) == 2:
-        acts = [Act(Verb.HYPOTHESIS, (a,), (b,)) for a, b in (names, names[::-1])]
-    else:
-        acts = [Act(verb, names=names) for verb in (Verb.SHOW, Verb.CAUSES_OF, Verb.EFFECTS_OF)]
-    return [Guess((act,), 0.5 / rank) for rank, act in enumerate(acts, 1)]
+        return reading
+    assert hypothesis
+    without = tuple(replace(act, names=hypothesis.causes) for act in reading.acts[:1])
+    return Reading(options=(without, reading.acts), guessed=True)

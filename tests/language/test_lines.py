@@ -55,15 +55,13 @@ def test_a_reading_on_offer_is_chosen_by_number(text):
 
 
 def test_a_doubtful_line_is_offered_and_not_carried_out():
-    reading = understand(
-        "humidity was logged by a broken sensor, so it has to go I am afraid", BAKERY, CONFIRM
-    )
+    reading = understand("I would sooner not have humidity muddying things", BAKERY, CONFIRM)
     assert not reading.acts
     assert reading.options[0] == (Act(Verb.EXCLUDE, names=("humidity",)),)
 
 
 def test_names_alone_bring_the_nearest_readings():
-    reading = understand("humidity vs o4", BAKERY)
+    reading = understand("humidity, o4", BAKERY)
     assert not reading.acts
     assert reading.options[0] == (Act(Verb.HYPOTHESIS, ("humidity",), ("o4",)),)
 

@@ -79,7 +79,10 @@ def test_a_question_is_answered_at_once(text, plain):
         ("Leave out the five heaviest animals", "drop the 5 rows with the highest body mass"),
         ("Could we look at the under-3s alone?", "only rows where age is below 3"),
         ("I'd like to focus on the lame ones", "only rows where lame is 1"),
-        ("cold days only, temperature below 5", "only rows where temperature is below 5"),
+        (
+            "look at the cold days alone, so below 5 degrees of warmth",
+            "only rows where temperature is below 5",
+        ),
         ("The dose was something we picked for each animal", "we set dose"),
         ("exclude the weather", "exclude temperature"),
         ("subtract dose from response", 'define "response minus dose" as response - dose'),

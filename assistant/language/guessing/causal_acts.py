@@ -17,6 +17,7 @@ from assistant.model.acts import Act, Change, Doubt, Lag, Statistic, TimeUnit, V
 from assistant.text.numbers import number_text
 
 _IN_ORDER = re.compile(r"(?i)\b(from|between)\b")
+_COMPARES = re.compile(r"(?i)\b(vs?|versus|to|than|against|instead|compar\w+|between|or|from)\b|->")
 _TO_A_VALUE = re.compile(r"(?i)(\b(to|at|of|is|was|were|had|with)|=) *\W?$")
 _DAYS = {"yesterday", "tomorrow", "night", "morning", "overnight"}
 _LONGER = {
@@ -47,9 +48,10 @@ def arcs(line: TaggedLine, intent: str) -> Proposals:
         for whole, fit in _completions(line, act):
             if verb is Verb.EFFECT:
                 whole = _sized(line, whole, levels)
+                if not levels and line.figures[1:] and not _COMPARES.search(line.text):
+                    whole, fit = replace(whole, values=()), fit * UNACCOUNTED  # "at 45 °C and pH 7"
             elif verb is Verb.HYPOTHESIS:
                 whole = _with_lag_or_levels(line, whole, levels)
-                fit *= UNACCOUNTED ** bool(line.typed(Slot.LAG) and not whole.lag)
             yield (whole,), share * fit
 
 
@@ -126,13 +128,17 @@ def analyses(line: TaggedLine, intent: str) -> Proposals:
     verb, last = Verb(intent), line.situation.hypothesis
     groups = line.levels if verb in (Verb.SUBGROUPS, Verb.CURVE) else []
     for way, share in line.linked(line.named + groups):
-        act = _from_the_study(
-            line, Act(verb, names_in(way, Slot.CAUSE), names_in(way, Slot.EFFECT))
+        causes, others = (
+            names_in(way, Slot.CAUSE),
+            names_in(way, Slot.NAME) or names_in(way, Slot.VALUE),
         )
+        if verb is Verb.SUBGROUPS and causes[1:] and not others:  # "do the two interact?"
+            first, *rest = sorted(causes, key=lambda name: name not in line.situation.focus)
+            causes, others = (first,), tuple(rest)
+        act = _from_the_study(line, Act(verb, causes, names_in(way, Slot.EFFECT)))
         if act is None or (last and act.mentioned == last.mentioned):
             act = Act(verb)
         ends = act.mentioned or (last.mentioned if last else ())
-        others = names_in(way, Slot.NAME) or names_in(way, Slot.VALUE)
         others = tuple(name for name in others if name not in ends)
         if others or verb is not Verb.SUBGROUPS:
             act = replace(act, names=() if verb is Verb.CHECKS else others)

@@ -1,19 +1,25 @@
 """Mends the model's mentions with what the lexicon knows for certain."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from assistant.language.encoder.word_pieces import Span
 from assistant.language.guessing.tagger import NAMING, Mention, Slot
+from assistant.language.lexing.tokens import Lattice, Piece
 
 _JOINT = re.compile(r"(?i)[,&+/]|\b(and|or|nor|plus|as well as)\b")
 _DISMISSES = re.compile(r"(?i)(, not|\b(and not|but not|rather than|instead of))( the)? $")
+_OF = re.compile(r" of (the |an? )?")
 _ONLY_A_JOINT = re.compile(rf"(?i)(\s|\bthe\b|{_JOINT.pattern[4:]})*")
 
 
-def mended(text: str, mentions: Sequence[Mention], names: Sequence[Span]) -> tuple[Mention, ...]:
-    """`names` are where whole names stand in the line."""
+def mended(text: str, mentions: Sequence[Mention], lattice: Lattice) -> tuple[Mention, ...]:
+    names = list(whole_names(lattice))
+    cases = {lattice.span(each) for each in lattice.of_kind("UNIT_NAME")}
+    mentions = [each for each in mentions if (each.start, each.end) not in cases]
+    mentions = _with_whole_values(text, mentions, lattice)
     snapped = sorted({new for old in mentions for new in _snapped(text, old, names)}, key=_place)
     distinct = list({each.start: each for each in snapped}.values())
     listed = _with_whole_lists(text, distinct, names)
@@ -23,6 +29,38 @@ def mended(text: str, mentions: Sequence[Mention], names: Sequence[Span]) -> tup
         if not (at and each.slot in NAMING and _DISMISSES.search(text[: each.start]))
     ]
     return tuple(_joined(text, meant, names))
+
+
+def whole_names(lattice: Lattice) -> dict[Span, Piece]:
+    return {lattice.span(piece): piece for piece in lattice.names if piece.whole}
+
+
+def _with_whole_values(text: str, mentions: list[Mention], lattice: Lattice) -> list[Mention]:
+    """A value is all of "32.1" or "June 2020", and two levels of one attribute are both values."""
+    tokens = sorted(lattice.of_kind("FIGURE"), key=lambda each: each.start - each.end)
+    owners = Counter(each.values[1] for each in tokens if each.values[1:])
+    names = whole_names(lattice)
+    found = []
+    for mention in mentions:
+        for token in tokens:
+            start, end = lattice.span(token)
+            is_level = bool(token.values[1:])
+            one_of_two = is_level and owners[token.values[1]] > 1 and (start, end) not in names
+            is_value = mention.slot is Slot.VALUE or one_of_two
+            has_a_unit = token.kinds == ("FIGURE",)
+            if is_value and not has_a_unit and start <= mention.start and mention.end <= end:
+                found.append(_mention(text, Slot.VALUE, (start, end)))
+                break
+        else:
+            found.append(mention)
+    if not any(each.slot is Slot.VALUE for each in found):  # "compare now with never"
+        pairs = (each for each in tokens if each.values[1:] and owners[each.values[1]] == 2)
+        found += [
+            _mention(text, Slot.VALUE, lattice.span(each))
+            for each in pairs
+            if not found or "LEVEL" in each.kinds
+        ]
+    return found
 
 
 def _place(mention: Mention) -> tuple[int, int, str]:
@@ -50,6 +88,13 @@ def _with_whole_lists(text: str, mentions: list[Mention], names: Sequence[Span])
             continue
         for each in (each for each in mentions if each.slot in NAMING):
             gap = text[each.end : start] if each.end <= start else text[end : each.start]
+            if end <= each.start and _OF.fullmatch(gap) and (each.start, each.end) not in names:
+                # "the shape of the mass" is the shape
+                mentions = [
+                    _mention(text, each.slot, (start, end)) if old == each else old
+                    for old in mentions
+                ]
+                break
             if _ONLY_A_JOINT.fullmatch(gap) and (_JOINT.search(gap) or each.slot is Slot.NAME):
                 mentions = sorted([*mentions, _mention(text, each.slot, (start, end))], key=_place)
                 break

@@ -1,5 +1,6 @@
 """From a tagged line to acts: each likely intent, filled with the line's names and values."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
@@ -20,7 +21,17 @@ from assistant.language.meaning.clause_meaning import file_in_format
 from assistant.language.names.by_meaning import Cues
 from assistant.language.names.short_forms import numbers_in
 from assistant.language.parsing.formulas import formula_of
-from assistant.model.acts import Act, Comparison, Doubt, GapRule, Goal, Panel, Treatment, Verb
+from assistant.model.acts import (
+    Act,
+    Change,
+    Comparison,
+    Doubt,
+    GapRule,
+    Goal,
+    Panel,
+    Treatment,
+    Verb,
+)
 from assistant.model.formula import Formula, Operation, Operator, inputs_of, written
 from assistant.model.remarks import Aggregate
 from assistant.model.schema import Role
@@ -54,9 +65,13 @@ def guesses(line: TaggedLine) -> list[Guess]:
     for intent, likelihood in islice(line.tagging.intents.items(), _MOST_INTENTS):
         if likelihood > _UNLIKELY and intent in _FILLERS:
             for acts, share in _FILLERS[intent](line, intent):
-                share *= DOUBTFUL ** len(line.unread_names(acts))
+                share *= DOUBTFUL ** (len(line.unread_names(acts)) + _drops_a_lag(line, acts))
                 found[acts] = found.get(acts, 0) + likelihood * share
     return sorted(map(Guess._make, found.items()), key=lambda each: -each.probability)
+
+
+def _drops_a_lag(line: TaggedLine, acts: tuple[Act, ...]) -> bool:
+    return bool(line.typed(Slot.LAG)) and not any(act.lag for act in acts)
 
 
 def intents_of(act: Act) -> set[str]:
@@ -78,17 +93,24 @@ def _fixed(line: TaggedLine, intent: str) -> Proposals:
 
 
 def _help(line: TaggedLine, _: str) -> Proposals:
-    terms = [token for row in line.lattice.tokens for token in row if "TERM" in token.kinds]
-    longest = max(terms, key=lambda token: token.end - token.start, default=None)
+    longest = max(
+        line.lattice.of_kind("TERM"), key=lambda token: token.end - token.start, default=None
+    )
     yield (Act(Verb.HELP, term=line.lattice.spoken(longest) if longest else ""),), 1
 
 
 def _with_names(line: TaggedLine, intent: str) -> Proposals:
     """An act with the names of the line, or of its levels, or those that "it" stands for."""
     act, mentions = _bare(intent), line.named or line.levels
+    if act.verb is Verb.RANDOMISED and re.search(
+        r"(?i)(not|n['’]?t|never) (\w+ )?random", line.text
+    ):
+        act = Act(Verb.FORGET)
     for way, share in line.linked(mentions):
         if way:
             yield (replace(act, names=names_in(way)),), share
+    if unread := line.unread_names([]):  # the model may have marked the wrong words
+        yield (replace(act, names=tuple(unread)),), DOUBTFUL ** (1 + len(mentions) / 2)
     if mentions:
         return
     last = line.situation.hypothesis
@@ -107,12 +129,16 @@ def _with_names(line: TaggedLine, intent: str) -> Proposals:
 def _detailed(line: TaggedLine, intent: str) -> Proposals:
     """An act with names, and a field that the line's wording or values decide."""
     detail = line.tagging.details.get(intent, "")
-    numbers = tuple(line.numbers)
+    numbers, last = tuple(line.numbers), line.situation.hypothesis
     levels = tuple(each.text for each in line.levels)
     for (act,), share in _with_names(line, intent):
         match intent:
             case "place":
                 yield (replace(act, role=Role(detail)),), share
+            case "optimise" if last and act.names == last.causes:  # "which dose is best?"
+                attribute = line.lexicon.attribute(act.names[0])
+                compared = Act(Verb.EFFECT, contrast=Change.EVERY_LEVEL)
+                yield (compared if attribute and attribute.levels else Act(Verb.CURVE),), share
             case "optimise":
                 yield (replace(act, names=act.names[:1], goal=Goal(detail)),), share
             case "aggregate":
@@ -155,17 +181,18 @@ def _missing(line: TaggedLine, intent: str) -> Proposals:
         typed = {each.text: spoken_number(each.text) for each in line.mentions(Slot.VALUE)}
         values = (text if value is None else number_text(value) for text, value in typed.items())
         act = replace(act, values=tuple(dict.fromkeys(values)) or ("0",))
+    if act.values and (bounds := line.lattice.of_kind("BOUND")):
+        act = replace(act, values=tuple(each.values[0] for each in bounds))
     for way, share in line.linked(line.named):
         yield (replace(act, names=names_in(way)),), share
 
 
 def _file(line: TaggedLine, intent: str) -> Proposals:
-    tokens = [token for row in line.lattice.tokens for token in row]
-    files = [token.values[0] for token in tokens if "FILE" in token.kinds]
+    files = [token.values[0] for token in line.lattice.of_kind("FILE")]
     path = (
         line.typed(Slot.FILE) if line.typed(Slot.FILE) in files else min(files, key=len, default="")
     )
-    formats = [file_in_format(token, line.lattice) for token in tokens if "FORMAT" in token.kinds]
+    formats = [file_in_format(token, line.lattice) for token in line.lattice.of_kind("FORMAT")]
     if path or intent == "export":
         yield (Act(Verb(intent), file=path or next(iter(formats), "")),), 1
 
@@ -193,8 +220,11 @@ def _define(line: TaggedLine, intent: str) -> Proposals:
 
 
 def _arithmetic(detail: str, names: tuple[str, ...]) -> Formula | None:
-    if len(names) < 2 or (names[2:] and detail not in ("add", "multiply")):
+    if len(names) < 2 or (names[2:] and detail not in ("add", "average", "multiply")):
         return None
+    if detail == "average":
+        total = _arithmetic("add", names)
+        return total and Operation(Operator.DIVIDE, (total, float(len(names))))
     if detail in ("subtract_from", "divide_into", "percent_change"):
         names = names[::-1]
     operator = Operator["DIVIDE" if detail.startswith("percent") else detail.split("_")[0].upper()]

@@ -15,6 +15,7 @@ from assistant.language.meaning.clause_meaning import OPPOSITE
 from assistant.language.meaning.left_unsaid import is_by_date
 from assistant.language.names.by_meaning import Candidate
 from assistant.model.acts import Act, Comparison, Verb
+from assistant.text.dates import read_date
 from assistant.text.numbers import number_text
 
 _RANKS = (Comparison.HIGHEST, Comparison.LOWEST)
@@ -66,7 +67,7 @@ def _stated(line: TaggedLine, figure: Mention) -> Comparison | None:
     """The comparison, if words of the grammar give it."""
     if line.text[figure.start : figure.end + 1].endswith("+"):
         return Comparison.AT_LEAST
-    tokens = [token for row in line.lattice.tokens for token in row]
+    tokens = line.lattice.of_kind(*_BEFORE_A_FIGURE, *_AFTER_A_FIGURE)
     for token in sorted(tokens, key=lambda each: each.start - each.end):
         start, end = line.lattice.span(token)
         if end <= figure.start and not line.text[end : figure.start].strip(" $€£"):
@@ -104,8 +105,18 @@ def _by_figures(line: TaggedLine, figures: list[Mention], comparison: Comparison
     named = line.candidates(min(line.named, key=gap)) if line.named else []
     if comparison not in _RANKS and is_by_date(act):
         yield act, 1 - sum(each.probability for each in named)
+    units = {
+        line.lattice.span(each)[0]: each
+        for each in line.lattice.of_kind("FIGURE")
+        if each.kinds == ("FIGURE",)
+    }
+    if comparison not in _RANKS and not figures[1:] and figures[0].start in units:
+        act = replace(act, values=units[figures[0].start].values)
     for each in named or _implied(line, act):
-        yield replace(act, names=(each.name,)), each.probability
+        attribute = line.lexicon.attribute(each.name)
+        is_verbal = attribute and any(level[:1].isalpha() for level, _ in attribute.levels)
+        if not is_verbal:
+            yield replace(act, names=(each.name,)), each.probability
 
 
 def _implied(line: TaggedLine, act: Act) -> list[Candidate]:
@@ -120,6 +131,14 @@ def _implied(line: TaggedLine, act: Act) -> list[Candidate]:
 
 
 def _by_level(line: TaggedLine, mention: Mention) -> Condition:
+    if read_date(mention.text):
+        dated = Act(
+            Verb.FILTER,
+            comparison=_stated(line, mention) or Comparison.EQUAL,
+            values=(mention.text,),
+        )
+        yield dated, 1
+        return
     owners = [each for name in line.named if name != mention for each in line.candidates(name)[:1]]
     found = [] if mention.text.lower() in _ENDS else line.candidates(mention)
     of_an_owner = [each for each in found if each.name in {owner.name for owner in owners}]
@@ -137,7 +156,8 @@ def _values_meant(
     attribute, survey = line.lexicon.attribute(meant.name), line.lexicon.survey
     if meant.level:
         opposite = denied and not _DENIED.search(meant.level)
-        return [(Comparison.UNEQUAL if opposite else Comparison.EQUAL, meant.level)]
+        stated = _stated(line, mention) or Comparison.EQUAL  # "above mild"
+        return [(Comparison.UNEQUAL if opposite else stated, meant.level)]
     if attribute is None or survey is None:
         return []
     if levels := sorted(level for level, _ in attribute.levels):
@@ -147,7 +167,7 @@ def _values_meant(
         return [(Comparison.EQUAL, level) for level in levels[:3]]
     if (end := _ENDS.get(mention.text.lower())) and meant.name in survey.table:
         return [(Comparison.EQUAL, number_text(float(end(survey.table[meant.name].values))))]
-    return [(Comparison.EQUAL if denied else Comparison.ABOVE, "0")]
+    return []
 
 
 def _merged(acts: list[Act]) -> tuple[Act, ...]:

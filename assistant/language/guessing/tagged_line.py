@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from assistant.language.encoder.word_pieces import Span
-from assistant.language.guessing.mentions import mended
+from assistant.language.guessing.mentions import mended, whole_names
 from assistant.language.guessing.tagger import NAMING, Clue, Mention, Slot, Tagging, tag
-from assistant.language.lexing.tokens import Lattice, Piece
+from assistant.language.lexing.tokens import Lattice
 from assistant.language.lexing.words import keys, spoken_number
 from assistant.language.names.by_meaning import Candidate, Cues, Overlap, typed_vectors
 from assistant.language.names.lexicon import Lexicon
@@ -68,16 +68,19 @@ class TaggedLine:
 
     @property
     def levels(self) -> list[Mention]:
-        return [each for each in self.mentions(Slot.VALUE) if spoken_number(each.text) is None]
+        return [each for each in self.mentions(Slot.VALUE) if each not in self.figures]
 
-    @property
+    @cached_property
     def figures(self) -> list[Mention]:
-        return [each for each in self.mentions(Slot.VALUE) if spoken_number(each.text) is not None]
+        levels = {self.lattice.span(each) for each in self.lattice.of_kind("LEVEL")}
+        values = (
+            each for each in self.mentions(Slot.VALUE) if (each.start, each.end) not in levels
+        )
+        return [each for each in values if spoken_number(each.text) is not None]
 
     @property
     def numbers(self) -> list[float]:
-        found = (spoken_number(each.text) for each in self.mentions(Slot.VALUE))
-        return [each for each in found if each is not None]
+        return [spoken_number(each.text) or 0 for each in self.figures]
 
     @property
     def pointed_at(self) -> tuple[str, ...]:
@@ -150,13 +153,12 @@ def read_line(
     text: str, lattice: Lattice, lexicon: Lexicon, situation: Situation
 ) -> TaggedLine | None:
     """None if the model cannot read it."""
-    levels = (token for row in lattice.tokens for token in row if "LEVEL" in token.kinds)
     hints = {lattice.span(each): Clue.NAME for each in lattice.names}
-    hints |= {lattice.span(each): Clue.LEVEL for each in levels}
+    hints |= {lattice.span(each): Clue.LEVEL for each in lattice.of_kind("LEVEL")}
     tagging = tag(text, hints, situation.question.kind if situation.question else None)
     if tagging is None:
         return None
-    tagging = replace(tagging, mentions=mended(text, tagging.mentions, list(whole_names(lattice))))
+    tagging = replace(tagging, mentions=mended(text, tagging.mentions, lattice))
     if situation.hypothesis is None and all(
         each.slot is not Slot.EFFECT for each in tagging.mentions
     ):
@@ -174,10 +176,6 @@ def _with_no_finding(tagging: Tagging) -> Tagging:
     total = sum(weights.values())
     ranked = sorted(weights, key=lambda key: -weights[key])
     return replace(tagging, intents={key: weights[key] / total for key in ranked})
-
-
-def whole_names(lattice: Lattice) -> dict[Span, Piece]:
-    return {lattice.span(piece): piece for piece in lattice.names if piece.whole}
 
 
 def _are_opposed(one: Mention, other: Mention) -> bool:

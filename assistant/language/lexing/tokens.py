@@ -67,9 +67,16 @@ class Lattice:
 
     @property
     def names(self) -> list[Piece]:
-        """The pieces that name something with data."""
-        pieces = self.between(0, len(self.words))
+        """The pieces that name something with data, but for the noun for the cases."""
+        pieces = (
+            each for each in self.between(0, len(self.words)) if "UNIT_NAME" not in each.kinds
+        )
         return [piece for piece in pieces if piece.names and piece.price >= NAME_PRICE]
+
+    def of_kind(self, *kinds: str) -> list[Token]:
+        return [
+            token for row in self.tokens for token in row if not set(kinds).isdisjoint(token.kinds)
+        ]
 
     def span(self, stretch: Piece | Token) -> tuple[int, int]:
         """Where it starts and ends, in characters."""

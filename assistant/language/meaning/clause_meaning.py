@@ -137,7 +137,9 @@ def meaning(
         named("EFFECT"),
         named("NAME") or named("MENTIONED") or named("OTHER_UNIT"),
         numbers=tuple(each for each in numbers if each is not None),
-        values=tuple(token.values[0] for token in clause.tokens("VALUE", "FIGURE", "LEVEL")),
+        values=tuple(
+            token.values[0] for token in clause.tokens("VALUE", "FIGURE", "BOUND", "LEVEL")
+        ),
     )
     if typed and verb in _TEXT_FIELDS:
         fields[_TEXT_FIELDS[verb]] = typed[0]
@@ -168,7 +170,7 @@ def _with_its_manner(act: Act, clause: Clause) -> list[Act]:
     bare = replace(act, names=())
     if clause.has("GIVEN"):
         return [bare, Act(Verb.INCLUDE, names=act.names, adjustment=True)]
-    if clause.has("SEPARATELY"):
+    if clause.has("SEPARATELY", "BY_ITSELF"):
         return [bare, Act(Verb.SUBGROUPS, names=act.names)]
     logs = Act(Verb.RESCALE, names=bare.mentioned, scale=Scale.LOG)
     return [logs, bare] if clause.has("LOG_SCALES") else [bare]
@@ -181,6 +183,9 @@ def _ordinal(word: str) -> float:
 
 
 def _hypothesis(act: Act, clause: Clause, lattice: Lattice) -> Act | None:
+    repeated = clause.tokens("NAME", "BYSTANDER")[-2:]  # "station by station"
+    if clause.has("BY_ITSELF") and repeated[0].values != repeated[1].values:
+        return None
     for token in clause.tokens("TIME_UNIT"):
         unit = max(TimeUnit, key=partial(fuzz.ratio, lattice.spoken(token)))  # it may be misspelt
         act = replace(act, numbers=(), lag=Lag(act.numbers[0] if act.numbers else 1, unit))

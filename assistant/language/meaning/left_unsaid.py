@@ -1,11 +1,11 @@
 """Fills in the names that a sentence leaves to the survey."""
 
-import re
 from dataclasses import replace
 
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.short_forms import telling_words
 from assistant.model.acts import Act, Reading, Verb
+from assistant.text.dates import read_date
 
 YEARS = range(1500, 2200)
 """A whole number among these is taken for a year, if nothing says what else it is."""
@@ -20,8 +20,7 @@ def completed(reading: Reading, lexicon: Lexicon) -> Reading:
 
 
 def is_by_date(act: Act) -> bool:
-    years = (re.fullmatch(r"(\d{4})(-.*)?", value) for value in act.values)
-    return all(year and int(year[1]) in YEARS for year in years)
+    return all(int(each) in YEARS if each.isdecimal() else read_date(each) for each in act.values)
 
 
 def _with_all_else(act: Act, lexicon: Lexicon) -> Act:

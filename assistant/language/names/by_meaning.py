@@ -18,15 +18,20 @@ SPREAD = 0.055
 _HOPELESS = 0.1
 _SHORTENED = 0.72
 """The likeness of an abbreviation, of which the encoder can make little."""
+_REWORDED = 0.8
+"""The likeness of the same thing in other words: "health spending", "health expenditure"."""
 _CONTEXT = 0.6
 """The weight of the words around a mention, which tell "lighter" babies from lighter mothers."""
 
 # What is added to a likeness, or taken from it, to settle near ties.
-_SAME_NUMBER, _IN_FOCUS, _A_LEVEL, _SET_ASIDE = 0.25, 0.07, 0.05, 0.08
+_OTHER_NUMBER, _IN_PART, _IN_FOCUS, _A_LEVEL, _SET_ASIDE = 0.3, 0.1, 0.07, 0.05, 0.12
 
 # These bound the time that a line takes, and the memory.
 _MOST_ENCODED, _SHORTLIST, _MOST_COMPARED, _MOST_KEPT = 80, 8, 200, 20_000
 
+_GENERAL = frozenset(
+    {"size", "level", "levels", "status", "rate", "score", "count", "amount", "toll"}
+)
 _OPPOSING = ("un", "in", "il", "im", "non", "dis", "fe", "wo")
 _encoded: dict[str, dict[str, Vectors]] = defaultdict(dict)
 
@@ -39,6 +44,8 @@ class Cues(NamedTuple):
     numbers: frozenset[str] = frozenset()
     """Those that stand near: the year of "earned more in 78"."""
     surroundings: str = ""
+    spelt_in_part: tuple[str, ...] = ()
+    """The entities that have the words as part of a label."""
 
 
 class Overlap(Enum):
@@ -54,7 +61,7 @@ class Form(NamedTuple):
 
     name: str
     text: str
-    is_level: bool = False
+    level: str | None = None
     useful: bool = True
 
 
@@ -80,22 +87,28 @@ class Meanings:
 
     def candidates(self, typed: str, cues: Cues) -> list[Candidate]:
         """The likeliest first."""
-        if not telling_words(typed) or not (forms := self._shortlist(typed, cues.focus)):
+        if not telling_words(typed) or not (
+            forms := self._shortlist(typed, cues.focus + cues.spelt_in_part)
+        ):
             return []
         alone, in_context = typed_vectors([typed, cues.surroundings or typed])
         ours = unit_length(alone + _CONTEXT * in_context)
-        best: dict[str, tuple[float, Form]] = {}
+        dated = {phrase_of(form.text) for form in forms if _has_its_number(form, cues)}
+        best: dict[str, tuple[float, float, Form]] = {}
         for form, vector in zip(forms, _vectors([form.text for form in forms]), strict=True):
-            likeness = _likeness(typed, form, round(float(ours @ vector), 3))
-            numbered = not form.is_level and _agree(numbers_in(form.text), cues.numbers)
-            if likeness > _HOPELESS:
-                likeness += _IN_FOCUS * (form.name in cues.focus) + _SAME_NUMBER * numbered
-                best[form.name] = max(best.get(form.name, (0, form)), (likeness, form))
+            cosine = round(float(ours @ vector), 3)
+            likeness = _likeness(typed, form, cosine) + _IN_PART * (form.name in cues.spelt_in_part)
+            likeness -= _OTHER_NUMBER * (
+                phrase_of(form.text) in dated and not _has_its_number(form, cues)
+            )
+            likeness += _IN_FOCUS * (form.name in cues.focus)
+            if likeness > best.get(form.name, (_HOPELESS,))[0]:
+                best[form.name] = likeness, cosine, form
         ranked = sorted(best.values(), key=lambda each: -each[0])
-        shares = softmax(np.array([*(each for each, _ in ranked), NO_MATCH], np.float32) / SPREAD)
+        shares = softmax(np.array([*(each[0] for each in ranked), NO_MATCH], np.float32) / SPREAD)
         return [
-            Candidate(form.name, share, form.text if form.is_level else None, _overlap(typed, form))
-            for (_, form), share in zip(ranked, shares.tolist(), strict=False)
+            Candidate(form.name, share, form.level, _overlap(typed, form, cosine))
+            for (_, cosine, form), share in zip(ranked, shares.tolist(), strict=False)
         ]
 
     def _shortlist(self, typed: str, focus: Collection[str]) -> list[Form]:
@@ -133,7 +146,11 @@ def _likeness(typed: str, form: Form, cosine: float) -> float:
     if any(all(sum(map(str.isalpha, word)) <= 2 for word in each) for each in (ours, theirs)):
         cosine *= bool(met)  # the encoder finds all short codes alike
     spelling = _SHORTENED * (len(met) / len(ours)) ** 0.5 * (len(covered) / len(theirs)) ** 0.25
-    return max(cosine, spelling) - _A_LEVEL * form.is_level - _SET_ASIDE * (not form.useful)
+    return max(cosine, spelling) - _A_LEVEL * bool(form.level) - _SET_ASIDE * (not form.useful)
+
+
+def _has_its_number(form: Form, cues: Cues) -> bool:
+    return not form.level and _agree(numbers_in(form.text), cues.numbers)
 
 
 def _agree(ours: Collection[str], theirs: Collection[str]) -> bool:
@@ -143,13 +160,15 @@ def _agree(ours: Collection[str], theirs: Collection[str]) -> bool:
     )
 
 
-def _overlap(typed: str, form: Form) -> Overlap:
+def _overlap(typed: str, form: Form, cosine: float) -> Overlap:
     ours, theirs = telling_words(typed), telling_words(form.text)
     met, covered = matched(ours, theirs)
     short, long = sorted(("".join(ours), "".join(theirs)), key=len)
     if long.removesuffix(short) in _OPPOSING:
         return Overlap.CLASHES
-    if not 0 < len(met) < len(ours):
+    adds_nothing = all(at in met or word in _GENERAL for at, word in enumerate(ours))
+    rewords = cosine > _REWORDED and len(ours) <= len(theirs)
+    if not met or adds_nothing or rewords:
         return Overlap.CLEAN
     same_head = len(ours) - 1 in met and len(theirs) - 1 in covered
     return Overlap.CLASHES if same_head and len(covered) < len(theirs) else Overlap.SAYS_MORE

@@ -22,6 +22,7 @@ _NO_CUES = Cues()
 _TIE = 0.11
 _MOST_OFFERED = 5
 _MOST_NEAR = 3
+_SEXES = {"f": "female", "m": "male"}
 _MOST_LEVELS = 20
 _CODE = re.compile(r"(?i)[a-z]?[\d.]*|yes|no|true|false")
 """Labels and levels that mean nothing by themselves."""
@@ -75,8 +76,7 @@ class Lexicon:
         attributes = self.survey.attributes if self.survey else ()
         return {
             singular(" ".join(keys(level))): (level, attribute.name)
-            for attribute in reversed(attributes)
-            if attribute.set_aside is None
+            for attribute in sorted(reversed(attributes), key=lambda each: each.set_aside is None)
             for level, _ in attribute.levels
         }
 
@@ -142,9 +142,12 @@ class Lexicon:
         """The entities that the whole of `typed` names, the best first."""
         if name := self.spelt(typed):
             return (name,)
+        return match.names if (match := self._whole_match(typed)) else ()
+
+    def _whole_match(self, typed: str) -> Match | None:
         words = keys(typed)
         found = self.matches(words, [False] * len(words)) if len(words) <= _MOST_WORDS else []
-        return next((each.names for each in found if each.end - each.start == len(words)), ())
+        return next((each for each in found if each.end - each.start == len(words)), None)
 
     @cached_property
     def meanings(self) -> Meanings:
@@ -153,11 +156,15 @@ class Lexicon:
             useful, attribute = self.standing(name) is Standing.USEFUL, self.attribute(name)
             labels = [each for each in self.entities[name].aliases if not _CODE.fullmatch(each)]
             forms += [
-                Form(name, label, False, useful) for label in (name, without_unit(name), *labels)
+                Form(name, label, None, useful) for label in (name, without_unit(name), *labels)
             ]
-            if attribute and len(attribute.levels) <= _MOST_LEVELS:
-                words = (level for level, _ in attribute.levels if not _CODE.fullmatch(level))
-                forms += [Form(name, level, True, useful) for level in words]
+            levels = [level for level, _ in attribute.levels] if attribute else []
+            if sorted(map(fold, levels)) == sorted(_SEXES):
+                forms += [Form(name, _SEXES[fold(level)], level, useful) for level in levels]
+            elif len(levels) <= _MOST_LEVELS:
+                forms += [
+                    Form(name, each, each, useful) for each in levels if not _CODE.fullmatch(each)
+                ]
         return Meanings(forms)
 
     def meant(self, typed: str, cues: Cues = _NO_CUES) -> list[Candidate]:
@@ -166,13 +173,18 @@ class Lexicon:
             return [Candidate(name, 1)]
         if level := self.levels.get(singular(" ".join(keys(typed)))):
             return [Candidate(level[1], 1, level[0])]
-        names = [name for name in self.lookup(typed) if self.standing(name)]
-        if len(names) == 1 or self.threshold > RELATED:
+        match = self._whole_match(typed)
+        names = tuple(filter(self.standing, match.names if match else ()))
+        if (len(names) == 1 and match and match.score.share == 1) or self.threshold > RELATED:
             return [Candidate(name, 1 / len(names)) for name in names]
-        found = self.meanings.candidates(typed, cues)
-        tied = [each for each in found if each.name in names]
-        total = sum(each.probability for each in tied)
-        return [each._replace(probability=each.probability / total) for each in tied] or found
+        in_part = () if typed.isupper() and match and match.score.share < 0.5 else names
+        found = self.meanings.candidates(typed, cues._replace(spelt_in_part=in_part))
+        classes = [name for name in in_part if self.entities[name].attributes[1:]]
+        return (
+            [Candidate(name, 1 / len(names)) for name in classes]
+            if len(classes) == len(in_part) > 0
+            else found
+        )
 
     def narrowed(self, first: str, second: str) -> str | None:
         """What two names mean together: the budget of the film, the temperature of step 1."""

@@ -31,10 +31,11 @@ _IN_ANY_CASE = {fold(each): name for each, name in _FORMULAE.items() if not each
 _SYMBOLS = {fold(each): name for each, name in _FORMULAE.items()}
 _SUBSCRIPTS = str.maketrans("₂₃₄₆", "2346")
 _NUMBER = re.compile(r"\d+")
-_UNIT = re.compile(
-    r"(?i)(?<=\w{2})[ _]([cfk]|[mckn]?m[23]?|[mku]?g|m?l|in|ft|oz|lbs?|cwt|ha|pp[mb]|mph|kmh|psi"
-    r"|[kmgh]pa|k?wh?|usd|eur|gbp|pct|percent|m?s|sec|min|h|hrs?|days|weeks|months|years|yrs)$"
+_UNIT = (
+    r"[cfk]|[mckn]?m[23]?|[mku]?g|m?l|ft|oz|lbs?|cwt|ha|pp[mb]|mph|kmh|psi|[kmgh]pa|k?wh?|usd|eur"
+    r"|gbp|pct|m?s|sec|min|h|hrs?|seconds|minutes|hours|days|weeks|months|years|yrs"
 )
+_LAST_UNIT = re.compile(rf"(?i)(?<=\w{{2}})[ _]\(?({_UNIT}|in|y|percent)\)?$")
 _LONGEST_ENDING = 3  # of a unit that is run into a label: the "mm" of "lengthmm"
 
 
@@ -57,9 +58,13 @@ def _element(word: str) -> str | None:
     return _FORMULAE.get(word) if word[1:] or word in "NPK" else None
 
 
+def is_unit(word: str) -> bool:
+    return re.fullmatch(_UNIT, word) is not None
+
+
 def without_unit(label: str) -> str:
     """ "birth weight" for "birth weight oz"."""
-    return _UNIT.sub("", label)
+    return _LAST_UNIT.sub("", label)
 
 
 def numbers_in(text: str) -> frozenset[str]:
@@ -85,8 +90,12 @@ def matched(typed: Sequence[str], label: Sequence[str]) -> tuple[set[int], set[i
 
 
 def _stands_for(short: str, words: Sequence[str]) -> bool:
-    if short[0] != words[0][0]:
-        return False
+    if short[0] != words[0][0]:  # "sbp" is a kind of blood pressure
+        return (
+            len(words) > 1
+            and short[1:] == "".join(word[0] for word in words)
+            and not {*short} & {*"aeiou"}
+        )
     joined = "".join(words)
     if singular(short) == singular(joined):
         return True

@@ -7,9 +7,11 @@ from assistant.language.lexing.tokens import Piece, Token
 from assistant.language.lexing.words import Word, as_typed, fold, keys
 from assistant.language.names.label_index import singular
 from assistant.language.names.lexicon import Lexicon
+from assistant.language.names.short_forms import is_unit
 from assistant.language.parsing.formulas import formula_of
 from assistant.model.formula import Operation, inputs_of
-from assistant.text.numbers import read_number
+from assistant.text.dates import read_date
+from assistant.text.numbers import number_text, read_number, read_quantity
 
 _SUFFIX = re.compile(r"\.[A-Za-z][A-Za-z0-9]{1,7}(?=[.,;:!?)]{0,3}(?:\s|$))")
 _OPENS_TEXT = frozenset({"TO", "AS", "EXPORT", "IN", "ON"})
@@ -18,7 +20,6 @@ _JOINTS = ("as", "=", "be")
 _OPENS_FILE = frozenset({"TO", "AS", "EXPORT", "READ"})
 _ENDS_TEXT = frozenset({"STOP", "PAUSE", "MEANING", "BECAUSE"})
 _NUMERIC = ("NUMBER", "FIGURE", "VALUE")
-_SCALES = {"THOUSAND": 1e3, "MILLION": 1e6, "BILLION": 1e9}
 _LONGEST_TEXT = 6
 _LONGEST_LEVEL = 4
 _LONGEST_PATH = 40
@@ -62,7 +63,7 @@ def _values(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token
         elif word.number:
             inside_a_name = bool(piece.names) and piece.end - piece.start > 1
             yield Token(at, at + 1, _NUMERIC, 2.0 * inside_a_name, (typed,))
-            yield from _scaled(at, typed, pieces)
+            yield from _longer_figures(line, words, at)
         elif "ZERO" in piece.kinds:
             yield Token(at, at + 1, ("VALUE",), 0, ("0",))
         elif not piece.kinds or _is_a_code(at, typed, pieces):
@@ -75,11 +76,20 @@ def _is_a_code(at: int, typed: str, pieces: list[Piece]) -> bool:
     return assigned or ("MISSING" in pieces[at].kinds and pieces[at].end == at + 1)
 
 
-def _scaled(at: int, typed: str, pieces: list[Piece]) -> Iterator[Token]:
-    """A number with a word for its zeros: "1.5 million"."""
-    scales = [_SCALES[k] for piece in pieces[at + 1 : at + 2] for k in piece.kinds if k in _SCALES]
-    if scales and (value := read_number(typed)) is not None:
-        yield Token(at, at + 2, _NUMERIC, 0, (f"{value * scales[0]:.15g}",))
+def _longer_figures(line: str, words: list[Word], at: int) -> Iterator[Token]:
+    """A number with the words that belong to it: "1.5 million", "70000 g", "June 2020", "<2"."""
+    if at + 1 < len(words):
+        typed = as_typed(line, words, at, at + 2)
+        if (value := read_number(typed)) is not None:
+            yield Token(at, at + 2, _NUMERIC, 0, (number_text(value),))
+        elif is_unit(words[at + 1].key) and read_quantity(typed):
+            yield Token(at, at + 2, ("FIGURE",), 0, (typed,))
+    for start in range(max(at - 2, 0), at):
+        typed = as_typed(line, words, start, at + 1)
+        if any(word.key.isalpha() for word in words[start:at]) and read_date(typed):
+            yield Token(start, at + 1, ("FIGURE", "VALUE"), 0, (typed,))
+        elif start == at - 1 and words[start].text in ("<", ">"):
+            yield Token(start, at + 1, ("BOUND",), 0, (typed,))
 
 
 def _of_the_survey(words: list[Word], pieces: list[Piece], lexicon: Lexicon) -> Iterator[Token]:
@@ -96,12 +106,12 @@ def _of_the_survey(words: list[Word], pieces: list[Piece], lexicon: Lexicon) -> 
                 yield Token(at, end, ("OTHER_UNIT",), 0.05, (name,))
         if singular(word.key) == unit:
             yield Token(at, at + 1, ("UNIT_NAME",))
-        if word.number or not word.key:
+        if not word.key:
             continue
-        for end in range(at + 1, min(at + _LONGEST_LEVEL, len(words)) + 1):
+        for end in range(at + 1 + word.number, min(at + _LONGEST_LEVEL, len(words)) + 1):
             if level := lexicon.levels.get(singular(" ".join(each.key for each in words[at:end]))):
-                everyday = bool(pieces[at].kinds) and not pieces[at].names
-                yield Token(at, end, ("VALUE",) if everyday else ("VALUE", "LEVEL"), 0.5, level)
+                everyday = bool(pieces[at].kinds) and not pieces[at].names and end == at + 1
+                yield Token(at, end, ("VALUE", "FIGURE") + ("LEVEL",) * (not everyday), 0.5, level)
 
 
 def _texts(line: str, words: list[Word], pieces: list[Piece]) -> Iterator[Token]:

@@ -38,7 +38,7 @@ def complete(text: str, lexicon: Lexicon, question: Question | None) -> tuple[st
     """The likeliest first. Each starts with `text` exactly as it was typed."""
     if not text.strip() or len(text) > LONGEST_LINE:
         return ()
-    answers = _ANSWERS[question.kind] if question else ()
+    answers = _ANSWERS.get(question.kind, ()) if question else ()
     lines = _continued(text, 0, [*answers, *(spell(Act(verb)) for verb in _WHOLE), *_OPENINGS])
     starts = [0, *(at + 1 for at, letter in enumerate(text) if letter == " ")][-_LONGEST_NAME:]
     names = lexicon.with_data
