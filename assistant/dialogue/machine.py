@@ -139,8 +139,9 @@ def _close(
     """Ends a turn with the next question or, once there is none, the verdict."""
     state = outcome.state
     if state.question:
-        narrowed = seen is not None and set(state.question.names) < set(seen.names)
-        fresh = changed and not (narrowed and state.stage is Stage.IDENTIFY)
+        question = state.question
+        again = seen and seen.kind is question.kind and set(question.names) <= set(seen.names)
+        fresh = changed and not again
         outcome.replies += yield from narration.ask(state, with_evidence=fresh)
     elif changed and state.stage is Stage.VERDICT:
         study = yield from conclude(state)

@@ -227,6 +227,8 @@ class Sampled(Reply):
 class Filtered(Reply):
     kept: int
     total: int
+    without_value: int = 0
+    """Those that went only because they have no value to compare."""
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,13 @@ from assistant.model.acts import Act, Verb
 from assistant.model.replies import Line, Tone
 from assistant.model.view import View
 from assistant.tui import background_turns, theme
-from assistant.tui.chat import Chat
+from assistant.tui.chat import ChatLog
 from assistant.tui.heading import Heading
 from assistant.tui.key_bindings import Footer, KeyRow, Shortcut, answer_keys
 from assistant.tui.middle import Middle
 from assistant.tui.palette import Command, Palette, sentences
 from assistant.tui.pane import Pane
-from assistant.tui.prompt import Prompt
+from assistant.tui.prompt import InputLine
 from assistant.tui.status import Status
 from assistant.tui.terminal import AsciiOnly
 from assistant.wording import screen
@@ -40,7 +40,7 @@ class ChatApp(App[Exception]):
 
     CSS_PATH = "app.tcss"
     TITLE = screen.TITLE
-    AUTO_FOCUS = "Prompt"
+    AUTO_FOCUS = "InputLine"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (80, "-medium"), (104, "-wide")]  # noqa: RUF012
 
     def __init__(
@@ -56,9 +56,9 @@ class ChatApp(App[Exception]):
         self._busy_since = monotonic()
         self._ascii = [] if unicode else [AsciiOnly()]
         self._heading, self._status, self._footer = Heading(), Status(), Footer()
-        self._chat = Chat(unicode)
+        self._chat = ChatLog(unicode)
         self._middle = Middle(self._chat, self.act)
-        self._prompt = Prompt(self, self.worker.complete)
+        self._prompt = InputLine(self, self.worker.complete)
 
     @property
     def idle(self) -> bool:
@@ -196,13 +196,13 @@ class ChatApp(App[Exception]):
     # The rows around the prompt
 
     @on(Pane.Moved)
-    @on(Chat.Scrolled)
+    @on(ChatLog.Scrolled)
     def _update_keys(self) -> None:
         if not self._unanswered:
             self._show_keys()
 
     @on(KeyRow.Resized)
-    @on(Prompt.Offered)
+    @on(InputLine.Offered)
     def _show_keys(self) -> None:
         prompt, pane = self._prompt, self._middle.pane
         prompt.placeholder = screen.PANE_HINT if pane else screen.hint(self.view)

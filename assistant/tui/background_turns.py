@@ -49,7 +49,7 @@ class Failed(Message):
 
 
 @dataclass(frozen=True)
-class Progress:
+class Activity:
     activity: str = screen.WORKING
     done: float = 0
     total: float = 0
@@ -61,7 +61,7 @@ class Worker:
     def __init__(
         self, open_conversation: Callable[[], "Conversation"], post: Callable[[Message], object]
     ) -> None:
-        self.progress = Progress()
+        self.progress = Activity()
         self._open = open_conversation
         self._post = post
         self._conversation: Conversation | None = None
@@ -88,7 +88,7 @@ class Worker:
         """Stops the job, and drops the sentences that counted on its result. Says how many."""
         with self._changed:
             self._cancelled = True
-            self.progress = Progress(screen.STOPPING)
+            self.progress = Activity(screen.STOPPING)
             unsent = len(self._waiting)
             self._waiting.clear()
         return unsent
@@ -134,13 +134,13 @@ class Worker:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._stopping)
             self._cancelled = False
-            self.progress = Progress()
+            self.progress = Activity()
             return None if self._stopping else self._waiting.popleft()
 
     def _watch(self, activity: str, done: float = 0, total: float = 0) -> None:
         if self._cancelled or self._stopping:
             raise CancelledError
-        self.progress = Progress(activity, done, total)
+        self.progress = Activity(activity, done, total)
 
     def _watch_idly(self, activity: str, done: float = 0, total: float = 0) -> None:
         if self._waiting:

@@ -25,7 +25,7 @@ _INDENTS = " -•!›"
 _PLOTTED = "[▁-█]+"
 
 
-class Chat(Rows):
+class ChatLog(Rows):
     ALLOW_SELECT = True
 
     class Scrolled(Message):

@@ -12,11 +12,11 @@ from textual.widgets import Static
 from assistant.model.acts import Act, Verb
 from assistant.model.graph import Edge
 from assistant.model.view import View
-from assistant.tui.drawing import Layout, Subject
 from assistant.tui.graph_panel import DrawingRows, GraphPanel, subject_of
 from assistant.tui.key_bindings import Shortcut, answer_keys
 from assistant.tui.pane import Pane
 from assistant.tui.rows import Rows
+from assistant.tui.text_graph import Arrangement, Subject
 from assistant.wording import printable, screen
 
 
@@ -110,7 +110,7 @@ class Explorer(Pane):
         if not self._names:
             return
         view = self.view
-        stack = Layout(Subject(view.schema), self._names, self._stack.size.width).draw()
+        stack = Arrangement(Subject(view.schema), self._names, self._stack.size.width).draw()
         self._stack.drawing = stack
         self._stack.show(stack.rows, stack.names.index(self._selected))
         subject = replace(subject_of(view), marked=self._edge, stressed=frozenset([self._selected]))

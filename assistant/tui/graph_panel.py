@@ -8,9 +8,9 @@ from assistant.model.constraints import Arc
 from assistant.model.questions import Asking
 from assistant.model.view import View
 from assistant.tui import theme
-from assistant.tui.drawing import ASSUMED, FIRM, OPEN, Drawing, Subject
 from assistant.tui.neighbourhood import draw_around
 from assistant.tui.rows import Rows
+from assistant.tui.text_graph import ASSUMED, FIRM, OPEN, Drawing, Subject
 from assistant.wording import screen
 
 _GAP = "  "

@@ -8,7 +8,7 @@ from textual.widgets import ContentSwitcher
 
 from assistant.model.acts import Act
 from assistant.model.view import View
-from assistant.tui.chat import Chat
+from assistant.tui.chat import ChatLog
 from assistant.tui.checklist import Checklist
 from assistant.tui.explorer import Explorer
 from assistant.tui.key_bindings import Shortcut
@@ -20,7 +20,7 @@ _CHAT = "chat"
 
 
 class Middle(ContentSwitcher):
-    def __init__(self, chat: Chat, act: Callable[[Sequence[Act]], None]) -> None:
+    def __init__(self, chat: ChatLog, act: Callable[[Sequence[Act]], None]) -> None:
         self.pane: Pane | None = None
         self._view = View()
         self._side = Side(act)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from assistant.model.constraints import Arc
 from assistant.model.graph import Edge
-from assistant.tui.drawing import Drawing, Layout, Subject
+from assistant.tui.text_graph import Arrangement, Drawing, Subject
 
 _Links = dict[str, list[str]]
 
@@ -24,15 +24,15 @@ def draw_around(
     between each pair, and then their neighbours, for as long as they fit."""
     lanes = min(max((width - _CELLS_FOR_NAMES) // 2, _FEWEST_LANES), _MOST_LANES)
     shown: Collection[str] = subject.schema.position
-    if not Layout(subject, shown, width).fits(height, lanes + _EXTRA_LANES):
+    if not Arrangement(subject, shown, width).fits(height, lanes + _EXTRA_LANES):
         links = _links(subject.edges)
         routes = (name for cause, effect in pairs[:height] for name in _route(links, cause, effect))
         wanted = [*(subject.marked.arc if subject.marked else ()), *centre, *routes]
         wanted = wanted or sorted(shown, key=lambda name: -len(links[name]))
         shown = _grown(subject, links, wanted, (width, height, lanes))
-    airy = Layout(subject, shown, width, airy=True)
+    airy = Arrangement(subject, shown, width, airy=True)
     return (
-        airy if airy.fits(height, lanes + _EXTRA_LANES) else Layout(subject, shown, width)
+        airy if airy.fits(height, lanes + _EXTRA_LANES) else Arrangement(subject, shown, width)
     ).draw()
 
 
@@ -44,7 +44,7 @@ def _grown(
     shown: set[str] = set()
     candidates = list(dict.fromkeys(wanted))
     for name in islice(candidates, 2 * max(height, 0)):
-        if Layout(subject, shown | {name}, width).fits(height, lanes):
+        if Arrangement(subject, shown | {name}, width).fits(height, lanes):
             shown.add(name)
             candidates += [other for other in links[name] if other not in candidates]
     return shown

@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.suggester import Suggester
 from textual.widgets import Input
 
+from assistant.model.errors import internal_fault
 from assistant.tui.fitting import shared_start
 from assistant.wording import printable
 
@@ -38,7 +39,11 @@ class Completer(Suggester):
         self._thread = ThreadPoolExecutor(1)
 
     async def choices(self, text: str) -> list[str]:
-        lines = await asyncio.wrap_future(self._thread.submit(self._complete, text))
+        try:
+            lines = await asyncio.wrap_future(self._thread.submit(self._complete, text))
+        except Exception as error:
+            internal_fault(error)  # A completion is not worth the chat.
+            return []
         return [printable(line) for line in lines]
 
     async def get_suggestion(self, value: str) -> str | None:
@@ -50,7 +55,7 @@ class Completer(Suggester):
         return self.latest
 
 
-class Prompt(Input):
+class InputLine(Input):
     """Every key is dealt with as it arrives.
 
     Textual runs bindings later than it inserts characters, so on a slow link, where keys come in

@@ -11,10 +11,10 @@ from assistant.model.acts import Act, Verb
 from assistant.model.schema import Schema
 from assistant.model.view import View
 from assistant.tui import theme
-from assistant.tui.drawing import Drawing, Layout, Subject
 from assistant.tui.fitting import listed, padded, shortened
 from assistant.tui.graph_panel import DrawingRows, GraphPanel, subject_of
 from assistant.tui.rows import Rows
+from assistant.tui.text_graph import Arrangement, Drawing, Subject
 from assistant.wording import screen
 
 _ROWS_FOR_BOTH = 28
@@ -63,7 +63,9 @@ class Side(Vertical):
             self._show_stack(_summary(view.schema, width, self.size.height // 4))
         elif view.schema.classes:
             asked = frozenset(view.question.names) if view.question else subject.stressed
-            stack = Layout(Subject(view.schema, stressed=asked), view.schema.position, width).draw()
+            stack = Arrangement(
+                Subject(view.schema, stressed=asked), view.schema.position, width
+            ).draw()
             self._show_stack(stack)
             first = next((row for row, name in enumerate(stack.names) if name in asked), 0)
             self._stack.reveal(first)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from assistant.tui import theme
-from assistant.tui.background_turns import Progress
+from assistant.tui.background_turns import Activity
 from assistant.tui.fitting import shared_start, shortened
 from assistant.tui.key_bindings import KeyRow, Shortcut, fitting, legend
 from assistant.wording import printable, screen
@@ -19,7 +19,7 @@ class Status(KeyRow):
         left = fitting(answers, self.size.width - 2)
         self._rule(left, fitting([*left, page], self.size.width - 2)[len(left) :] if page else [])
 
-    def show_progress(self, progress: Progress, seconds: int, waiting: int) -> None:
+    def show_progress(self, progress: Activity, seconds: int, waiting: int) -> None:
         figures = Text(" ")
         if progress.total:
             share = min(progress.done / progress.total, 1)

@@ -220,7 +220,8 @@ def _zeros_like_gaps(reply: said.ZerosLikeGaps) -> Iterable[Line]:
 @phrase.register
 def _outlier(reply: said.Outlier) -> Iterable[Line]:
     value, nearest = number(reply.value), number(reply.nearest)
-    return _warning(f"the value {value} may be a slip; the next is {nearest}")
+    remedy = f'"treat {reply.value:.12g} as missing" leaves it out'
+    return _warning(f"the value {value} may be a slip, as the next is {nearest}; {remedy}")
 
 
 @phrase.register
@@ -248,7 +249,12 @@ def _sampled(reply: said.Sampled) -> Iterable[Line]:
 
 @phrase.register
 def _filtered(reply: said.Filtered) -> Iterable[Line]:
-    return _detail(f"{reply.kept:,} of {counted(reply.total, 'case')} are kept, as you asked.")
+    gaps = f" Of the others, {reply.without_value:,} have no value to compare." * bool(
+        reply.without_value
+    )
+    return _detail(
+        f"{reply.kept:,} of {counted(reply.total, 'case')} are kept, as you asked.{gaps}"
+    )
 
 
 @phrase.register

@@ -47,15 +47,15 @@ async def test_only_the_latest_lines_are_kept(monkeypatch):
     monkeypatch.setattr(chat, "SCROLLBACK", 50)
     turns = [Turn(f"line {number}", (Line("word " * 30),)) for number in range(100)]
     async with chatting(Scripted(turns=turns)) as pilot:
-        assert len(pilot.app.query_one(chat.Chat).rows) < 100
+        assert len(pilot.app.query_one(chat.ChatLog).rows) < 100
         assert "› line 99" in screen_text(pilot.app)
 
 
 async def test_text_dragged_over_is_copied_by_ctrl_c():
     async with chatting(Scripted()) as pilot:
-        await pilot.mouse_down("Chat", offset=(2, 2))
-        await pilot.hover("Chat", offset=(17, 2))
-        await pilot.mouse_up("Chat", offset=(17, 2))
+        await pilot.mouse_down("ChatLog", offset=(2, 2))
+        await pilot.hover("ChatLog", offset=(17, 2))
+        await pilot.mouse_up("ChatLog", offset=(17, 2))
         await pilot.press("ctrl+c")
         assert pilot.app.clipboard.strip() == "Does yeast dose"
         assert pilot.app.return_code is None

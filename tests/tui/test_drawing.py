@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge
 from assistant.model.schema import Role, Schema, SchemaClass
-from assistant.tui.drawing import Subject
 from assistant.tui.neighbourhood import draw_around
 from assistant.tui.terminal import in_ascii
+from assistant.tui.text_graph import Subject
 
 # From the top end to the bottom end: the kind of edge, and whether it points down, up or nowhere.
 SHAPES = {

@@ -91,7 +91,14 @@ class SurveyBuilder:
             )
             for item in self._items
         )
-        filtered = [said.Filtered(len(rows), reading.cases.count)] if self.sheet.conditions else []
+        conditions = self.sheet.conditions
+        not_against = np.logical_and.reduce(
+            [each.kept | np.isnan(each.draft.values) for each in conditions]
+        )
+        without_value = int(not_against.sum()) - len(rows)
+        filtered = (
+            [said.Filtered(len(rows), reading.cases.count, without_value)] if conditions else []
+        )
         labels = tuple(reading.labels[row] for row in rows.tolist())
         names = (
             tuple(reading.case_names[row] for row in rows.tolist()) if reading.case_names else ()

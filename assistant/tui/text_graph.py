@@ -94,7 +94,7 @@ class _Line:
         return stroke.marked_line if marked else stroke.line
 
 
-class Layout:
+class Arrangement:
     """Where the rows and lines go when only `shown` is drawn, `width` cells wide."""
 
     def __init__(
