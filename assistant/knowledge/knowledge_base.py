@@ -64,7 +64,7 @@ class KnowledgeBase:
         return survey
 
     def overview(self, survey: Survey) -> Reply:
-        """What the graph holds, and three questions that it could answer."""
+        """What the graph holds, and up to three questions that it could answer."""
         units, reading = self._units(), self._sheets[survey].reading
         cases = reading.cases
         is_open = self._choices[survey] is ChosenBy.SCORE

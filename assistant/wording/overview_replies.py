@@ -60,7 +60,8 @@ def _overview(reply: Overview) -> Iterable[Line]:
     if reply.steps:
         yield Line(f"Steps, in order: {listing(reply.steps, most=24)}.")
     if reply.occasions:
-        yield Line(f"Time order, read from the names: {listing(reply.occasions, most=12)}.")
+        occasions = listing(reply.occasions, most=12)
+        yield Line(f"Attributes are in time order by when they were measured: {occasions}.")
     if reply.unordered:
         yield Line(
             f"{counted(len(reply.unordered), 'step has', 'steps have')} no known place in time."

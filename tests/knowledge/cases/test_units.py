@@ -283,10 +283,9 @@ def test_a_survey_can_be_cancelled_at_any_point_and_taken_again():
     assert base.survey().attributes == expected
 
 
-def test_the_overview_offers_three_questions():
+def test_the_overview_offers_questions_about_what_varies_together():
     base = open_graph(FILMS)
     overview = base.overview(base.survey())
 
-    assert len({frozenset(pair) for pair in overview.questions}) == 3
-    assert {name for pair in overview.questions for name in pair} <= set(base.survey().useful)
+    assert [set(pair) for pair in overview.questions] == [{"director age", "director awards"}]
     assert "60 cases, one row per film" in sentence(overview)
