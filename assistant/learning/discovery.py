@@ -8,6 +8,7 @@ import numpy as np
 from assistant.learning.audit.edge_audit import Audit, Given
 from assistant.learning.kernels.kernel_arrays import MOST_LEVELS, Flags
 from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.orient.drawing import turned_to_obey
 from assistant.learning.prepare.constraint_matrices import Knowledge
 from assistant.learning.search import order_search
 from assistant.learning.search.order_search import Dag
@@ -25,6 +26,8 @@ _UNRELATED = 0.1
 """A p-value, with nothing held fixed, above which a pair of dependent rows is not searched."""
 _EXPLAINED = 3.0
 """Times the level: a link is given the benefit of the doubt against a supposed common cause."""
+_UNSCORED = 0.1
+"""Times the level, for an edge that has the test alone to vouch for it."""
 _LEAST_STRENGTH = 1e-6
 
 
@@ -61,13 +64,17 @@ def rediscover(
     scorer: Scorer, audit: Audit, knowledge: Knowledge, base: Discovery, job: Job
 ) -> Discovery:
     """Under more knowledge than `base` had. What that knowledge does not touch stays as it was."""
-    if scorer.size <= order_search.EXHAUSTIVE:
-        return discover(scorer, audit, knowledge, job)
     allowed = knowledge.allowed & base.knowledge.allowed | knowledge.required
     run = _Run(scorer, audit, replace(knowledge, allowed=allowed), dict(base.p_values), job)
-    if run.knowledge.admits(base.dag.parents):
-        order = knowledge.in_order(base.dag.order, base.dag.parents)
-        return replace(base, knowledge=run.knowledge, dag=replace(base.dag, order=order))
+    if turned := turned_to_obey(scorer, base.dag, run.knowledge, job):
+        kept = turned.parents & base.dag.parents
+        unscored = (
+            None if base.unscored is None else (base.unscored | base.unscored.T) & turned.parents
+        )
+        strengths = np.where(kept, base.strengths, base.strengths.T)
+        return Discovery(run.knowledge, turned, strengths, base.p_values, unscored)
+    if scorer.size <= order_search.EXHAUSTIVE:
+        return discover(scorer, audit, knowledge, job)
     dag = order_search.repair(scorer, run.knowledge, base.dag, job)
     return run.finish(run.audited(scorer, dag, 1))
 
@@ -120,7 +127,7 @@ class _Run:
             for child in np.flatnonzero(free).tolist():
                 self.job.check()
                 p_value = self.audit.p_value(child, place, _others(found, child, place))
-                if p_value < self.audit.level:
+                if p_value < _UNSCORED * self.audit.level:
                     found[child, place] = True
                     self.p_values[frozenset((child, place))] = p_value
         return found & ~parents

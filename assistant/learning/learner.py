@@ -131,18 +131,27 @@ class _OrderSearch:
 
     def __init__(self, scorer: Scorer, audit: Audit) -> None:
         self._scorer, self._audit = scorer, audit
-        self._base: _Learned | None = None
+        self._stages: dict[int, _Learned] = {}
 
     def discover(self, constraints: Constraints, job: Job) -> Discovery:
-        names = self._scorer.data.names
-        steps = Constraints({a: by for a, by in constraints.before.items() if by is Basis.TIME})
-        if self._base is None or self._base.constraints != steps:
-            found = discover(self._scorer, self._audit, firm_knowledge(names, steps), job)
-            self._base = _Learned(steps, found)
-        if replace(constraints, confounded=frozenset()) == steps:
-            return self._base.found
-        knowledge = firm_knowledge(names, constraints)
-        return rediscover(self._scorer, self._audit, knowledge, self._base.found, job)
+        """Required edges come last, so that to keep an edge that is there changes no other."""
+        whole = replace(constraints, confounded=frozenset())
+        steps = {arc: basis for arc, basis in whole.before.items() if basis is Basis.TIME}
+        stages = Constraints(steps), replace(whole, required=frozenset()), whole
+        last = self._stage(0, stages[0], None, job)
+        for place, stage in enumerate(stages[1:], 1):
+            last = last if stage == last.constraints else self._stage(place, stage, last.found, job)
+        return last.found
+
+    def _stage(self, place: int, stage: Constraints, start: Discovery | None, job: Job) -> _Learned:
+        if place not in self._stages or self._stages[place].constraints != stage:
+            knowledge = firm_knowledge(self._scorer.data.names, stage)
+            if start is None:
+                found = discover(self._scorer, self._audit, knowledge, job)
+            else:
+                found = rediscover(self._scorer, self._audit, knowledge, start, job)
+            self._stages[place] = _Learned(stage, found)
+        return self._stages[place]
 
     @cached_property
     def _resampler(self) -> Resampler:

@@ -9,33 +9,31 @@ import numpy as np
 from assistant.learning.kernels.kernel_threads import Job
 from assistant.learning.search.order_search import Dag
 from assistant.learning.search.scoring import Scorer
-from assistant.model.table import Floats, Integers
+from assistant.model.table import Integers
 
 _COLLIDER_COST = 0.5
 """Nats: what noise gains for one coefficient."""
-_FLEXIBLE_COST = 1.0
-"""Nats more for showing only with curves or tables, which are a second try."""
 
 
 def shown_colliders(scorer: Scorer, dag: Dag, job: Job) -> Integers:
     """Rows of a cause, the common effect and the other cause."""
     triples = _colliders(dag)
     early, effect, late = triples.T
-    families = scorer.pack(np.arange(scorer.size), dag.parents)[late]
-
-    def excess(judge: Scorer, rows: Integers) -> Floats:
-        alone = families[rows]
+    shown, fixed = np.zeros(len(triples), dtype=np.bool_), np.zeros_like(dag.parents)
+    # Straight lines first; then curves and tables, which may show from one end only.
+    for judge, one, other in (
+        (scorer.straight, late, early),
+        (scorer, late, early),
+        (scorer, early, late),
+    ):
+        # One shown collider fixes an arc, so the slower scores are kept for arcs that have none.
+        rows = np.flatnonzero(~(fixed[effect, early] & fixed[effect, late]))
+        alone = judge.pack(one[rows], dag.parents[late[rows]])
         beside = judge.toggled(alone, effect[rows])
-        with_cause = [judge.toggled(each, early[rows]) for each in (alone, beside)]
+        with_cause = [judge.toggled(each, other[rows]) for each in (alone, beside)]
         scores = judge.scores(np.vstack([alone, beside, *with_cause]), job).reshape(4, -1)
-        return np.asarray(scores[3] - scores[1] - (scores[2] - scores[0]))
-
-    shown = excess(scorer.straight, np.arange(len(triples))) > _COLLIDER_COST
-    # One shown collider fixes an arc, so the slower scores are kept for arcs that have none.
-    fixed = np.zeros_like(dag.parents)
-    fixed[effect[shown], early[shown]] = fixed[effect[shown], late[shown]] = True
-    rest = np.flatnonzero(~(fixed[effect, early] & fixed[effect, late]))
-    shown[rest] = excess(scorer, rest) > _COLLIDER_COST + _FLEXIBLE_COST
+        shown[rows] = scores[3] - scores[1] - (scores[2] - scores[0]) > _COLLIDER_COST
+        fixed[effect[shown], early[shown]] = fixed[effect[shown], late[shown]] = True
     return np.asarray(triples[shown])
 
 

@@ -44,6 +44,17 @@ def orient(
     return {a: pattern.fixed.get(a) or _unfixed(a, constraints, first) for a in pattern.arcs}
 
 
+def equivalent_order(
+    order: tuple[str, ...], arcs: list[Arc], is_shown: Callable[[Collider], bool], wanted: list[Arc]
+) -> dict[str, int] | None:
+    """Positions that put each `wanted` pair in order by turning open edges alone, if any do."""
+    pattern = _Pattern(order, arcs, Constraints())
+    pattern.fix_colliders(is_shown)
+    if any(arc[::-1] in pattern.fixed for arc in wanted):
+        return None
+    return pattern.extend({}, *wanted)
+
+
 def _unfixed(arc: Arc, constraints: Constraints, first: frozenset[str]) -> Orientation:
     rank, (cause, effect) = constraints.assumed_rank, arc
     ranked = cause in rank and effect in rank and rank[cause] < rank[effect]
@@ -149,7 +160,7 @@ class _Pattern:
                 above, below = ({cause, *reachable(each, cause)} for each in (behind, ahead))
                 clash = any(not above.isdisjoint(self.later.get(name, ())) for name in below)
                 at_risk |= dict.fromkeys((cause, *reachable(beside, cause)), clash)
-            if at_risk[cause] and not self._extend({}, (effect, cause)):
+            if at_risk[cause] and not self.extend({}, (effect, cause)):
                 self.fixed[cause, effect] = Orientation(Basis.IMPLIED)
 
     def _possible_arcs(self) -> list[Arc]:
@@ -157,7 +168,7 @@ class _Pattern:
         both = ((name, other) for name, near in self.near.items() for other in near)
         return [arc for arc in both if arc[::-1] not in self.fixed]
 
-    def _extend(self, rank: Mapping[str, int], *also: Arc) -> dict[str, int] | None:
+    def extend(self, rank: Mapping[str, int], *also: Arc) -> dict[str, int] | None:
         """Positions in an order that keeps the fixed arcs and adds no collider, if there is one.
 
         Takes away one possible last node at a time (Dor and Tarsi, 1992), the highest rank first.
@@ -198,7 +209,7 @@ class _Pattern:
         routes = (list(pairwise(shortest_path(ahead, *pair))) for pair in supposed)
         for route in outward + sorted(routes, key=len):
             new = [arc for arc in route if arc not in self.fixed and arc not in wanted]
-            if new and self._extend(rank, *wanted, *new):
+            if new and self.extend(rank, *wanted, *new):
                 wanted += new
-        if places := self._extend(rank, *wanted):
+        if places := self.extend(rank, *wanted):
             self.arcs = [(a, b) if places[a] < places[b] else (b, a) for a, b in self.arcs]

@@ -19,7 +19,7 @@ _SKETCH_ROWS = 15_000
 """Enough to show which way a search should go."""
 _EDGE_COST, _FEWEST_VARIABLES = 0.9, 5
 """Nats for each log of the number of variables, as in the extended BIC (Chen and Chen, 2008)."""
-_TOLL = 2e-4
+_TOLL = 5e-4
 """Nats for each row. No model of numbers is exact, and many rows would show up its flaws."""
 _STRICT_TOLL = 5e-3
 """About what a correlation of 0.1 gains."""
