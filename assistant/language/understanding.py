@@ -85,7 +85,7 @@ def _is_plain(parsed: Parsed, lattice: Lattice) -> bool:
     plain = {word for act in parsed.readings[0] for word in keys(spell(act))}
     filled = {at for each in parsed.taken if each.values for at in range(each.start, each.end)}
     idle: tuple[str, ...] = ("FILLER", "POLITE", "WRAPPER", "JOIN", "STOP", "DOES")
-    if not parsed.unknown:
+    if not parsed.unknown or parsed.quotes_the_unknown:
         idle += ("PLAINLY",)
     elif not _only_asks(parsed.readings[0][:1]) and parsed.readings[0][0].formula is None:
         return False  # "exclude mouse M8" names a row

@@ -164,3 +164,16 @@ def test_a_word_of_the_language_can_be_an_unknown_name(typed):
     reading = understand(f"Do humidity and {typed} cause taste?", lexicon_of("humidity"))
     assert reading.acts == (Act(Verb.HYPOTHESIS, ("humidity", typed), ("taste",)),)
     assert reading.unknown == (typed,)
+
+
+def test_headings_in_quotes_are_exact_however_many():
+    names = [f"bill length {n}" for n in range(60)]
+    typed = ", ".join(f'"{name.replace(" ", "_")}"' for name in names)
+    reading = understand(f"{typed} come before taste", lexicon_of(*names))
+    assert reading.acts == (Act(Verb.ORDER, tuple(names), ("taste",)),)
+
+
+def test_a_quoted_name_is_never_replaced_by_its_meaning():
+    reading = understand('Do "doctors" cause taste?', lexicon_of("physicians"))
+    assert reading.unknown == ("doctors",)
+    assert reading.options[0] == (Act(Verb.HYPOTHESIS, ("physicians",), ("taste",)),)

@@ -27,6 +27,8 @@ class Parsed:
     remarks: tuple[Piece, ...]
     """The words of the clauses that fit no rule."""
     taken: tuple[Token, ...]
+    quotes_the_unknown: bool
+    """Then the expert meant those very words."""
 
     @property
     def is_whole(self) -> bool:
@@ -76,6 +78,7 @@ def _parse(lattice: Lattice, question: Question | None, recent: tuple[str, ...])
             for piece in lattice.between(each.start, each.end)
         ),
         taken,
+        any(not each.known and lattice.words[each.start].quoted for each in taken),
     )
 
 

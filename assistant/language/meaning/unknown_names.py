@@ -1,6 +1,7 @@
 """A sentence of the grammar with a name that no label has: what might it mean?"""
 
 from dataclasses import replace
+from math import inf
 
 from assistant.language.meaning.parsed_line import Parsed
 from assistant.language.names.by_meaning import Cues, Overlap
@@ -19,6 +20,7 @@ def with_names_by_meaning(
 
     A hypothesis whose name stays unknown still stands: its verdict is that it cannot be checked.
     """
+    sure = inf if parsed.quotes_the_unknown else sure
     found = {name: lexicon.meant(name, Cues(focus, numbers_in(name))) for name in parsed.unknown}
     found = {
         name: [each for each in found[name] if each.probability > _WORTH_OFFERING] for name in found

@@ -13,6 +13,7 @@ from assistant.language.names.label_index import Labels, run_together, singular
 from assistant.language.names.likeness import RELATED, Score, kinship, resemblances
 from assistant.language.names.short_forms import without_unit
 from assistant.model.survey import Attribute, Entity, Survey
+from assistant.text.identifiers import spaced
 
 DEFAULT_THRESHOLD = 0.75
 """The paper's alpha: how alike a typed name and a label must be, from 0 to 1."""
@@ -131,12 +132,12 @@ class Lexicon:
     @cached_property
     def _by_spelling(self) -> dict[str, str]:
         entities = [self.entities[name] for name in reversed(self.with_data)]
-        aliases = {fold(alias): each.name for each in entities for alias in each.aliases}
-        return aliases | {fold(each.name): each.name for each in entities}
+        aliases = {_spelling(alias): each.name for each in entities for alias in each.aliases}
+        return aliases | {_spelling(each.name): each.name for each in entities}
 
     def spelt(self, typed: str) -> str | None:
-        """The entity that has `typed` as its name or label, letter for letter but for case."""
-        return typed if typed in self.entities else self._by_spelling.get(fold(typed))
+        """The entity that has `typed` as its name or label, but for case and underscores."""
+        return typed if typed in self.entities else self._by_spelling.get(_spelling(typed))
 
     def lookup(self, typed: str) -> tuple[str, ...]:
         """The entities that the whole of `typed` names, the best first."""
@@ -201,3 +202,7 @@ class Lexicon:
         return tuple(
             sorted(filter(scores.get, scores), key=lambda name: -scores[name])[:_MOST_NEAR]
         )
+
+
+def _spelling(label: str) -> str:
+    return fold(spaced(label)).replace("_", " ")

@@ -48,5 +48,5 @@ def _inner_name(line: str, words: list[Word], at: int, lexicon: Lexicon) -> tupl
         if words[end].text in (",", "and"):
             quoted = words[at + 1].quoted if end == at + 2 else None
             name = as_typed(line, words, at + 1, end) if quoted is None else quoted
-            return (name, end) if name in lexicon.entities else None
+            return (entity, end) if (entity := lexicon.spelt(name)) else None
     return None

@@ -10,7 +10,7 @@ from assistant.language.names.lexicon import Lexicon, Match, Standing
 
 _SYNTAX = frozenset({"DOES", "IS", "JOIN", "NOT", "STOP"})
 _SMALL = _SYNTAX | {"FILLER", "PADDING", "PRONOUN", "BETWEEN", "ON"}
-_MOST_LOOKUPS = 6
+_MOST_LOOKUPS = 40
 _MOST_COMBINED = 60
 _LONGEST_GLOSSED = 6
 
@@ -74,8 +74,10 @@ def _token(match: Match, typed: str, shadow: float, lexicon: Lexicon) -> Token:
 
 def _quoted(words: list[Word], lexicon: Lexicon) -> Iterator[Token]:
     quoted = [(at, word.quoted) for at, word in enumerate(words) if word.quoted is not None]
-    for count, (at, text) in enumerate(quoted):
-        names = lexicon.lookup(text) if count < _MOST_LOOKUPS or text in lexicon.entities else ()
+    searches = 0
+    for at, text in quoted:
+        searches += not lexicon.spelt(text)
+        names = lexicon.lookup(text) if searches <= _MOST_LOOKUPS or lexicon.spelt(text) else ()
         yield Token(at, at + 1, NAME_KINDS, 0 if names else 1, names or (text,), bool(names))
 
 
