@@ -55,8 +55,6 @@ _IN_A_PAPER = {
     Motive.DECLINED: "by the investigator's choice",
 }
 _REFERENCES = {
-    "Duan 1983": "Smearing estimate: a nonparametric retransformation method. Journal of the "
-    "American Statistical Association 78, 605-610.",
     "Hernán and Robins 2020": "Causal Inference: What If. Chapman & Hall/CRC.",
     "Liang and Zeger 1986": "Longitudinal data analysis using generalized linear models. "
     "Biometrika 73, 13-22.",
@@ -67,6 +65,8 @@ _REFERENCES = {
     "Munch, Dibie, Wuillemin and Manfredotti 2019": "Towards interactive causal relation "
     "discovery driven by an ontology. Proceedings of FLAIRS 32.",
     "Pearl 2009": "Causality, 2nd edition. Cambridge University Press.",
+    "Snowdon 1991": "A ratio estimator for bias correction in logarithmic regressions. Canadian "
+    "Journal of Forest Research 21, 720-724.",
     "VanderWeele 2015": "Explanation in Causal Inference. Oxford University Press.",
     "Welch 1951": "On the comparison of several mean values: an alternative approach. "
     "Biometrika 38, 330-336.",
@@ -286,7 +286,7 @@ def _model(technique: Technique, cause: str, effect: str) -> str:
     if size.level is not None:
         outcome = f"whether {effect} was {size.level} (a linear probability model)"
     extras = ", whose effect could vary with the adjusted variables" * technique.interactions
-    back = "; means were taken back from logs by smearing (Duan 1983)" * size.log_effect
+    back = "; means were taken back from logs by a ratio estimator (Snowdon 1991)" * size.log_effect
     return (
         f"The total effect was estimated by least-squares regression of {outcome} on "
         f"{'the logarithm of ' * size.log_cause}{cause}, entered as {shape}{extras}, and "

@@ -276,8 +276,8 @@ def test_the_methods_say_what_was_done_and_cite_only_that():
         for name in ("Power law", "Cases in sites")
     )
     assert "the logarithm of y on the logarithm of x, entered as a straight line" in plain
-    assert "Duan (1983)" in plain
-    assert "Duan" not in sites
+    assert "Snowdon (1991)" in plain
+    assert "Snowdon" not in sites
     assert "z (against confounding)" in sites
     assert "site (as fixed effects)" in sites
 
