@@ -46,7 +46,10 @@ def interval_svg(row: ForestRow, forest: Forest) -> str:
     if forest.null is not None:
         null = float(np.interp(forest.null, forest.limits, ends))
         add(root, "path", d=f"M{points((null, 0))} V22", stroke=MUTED, stroke_dasharray="3 2")
-    whiskers = f"M{points((low, 6))} v10 m0,-5 H{high:.1f} m0,-5 v10"
+    whiskers = f"M{points((low, 11))} H{high:.1f}"
+    for end, place in zip(row.interval[1:], (low, high), strict=True):
+        is_whole = forest.limits[0] <= end <= forest.limits[1]
+        whiskers += f" M{points((place, 6))} v10" * is_whole
     add(root, "path", d=whiskers, stroke=ACCENT, stroke_width=2, fill="none")
     add(root, "circle", cx=value, cy=11, r=4, fill=ACCENT)
     return serialised(root)

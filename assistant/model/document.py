@@ -4,6 +4,7 @@ Every string is plain text.
 """
 
 from dataclasses import dataclass
+from statistics import median
 
 from assistant.model.findings import Verdict
 from assistant.model.replies import Line
@@ -50,9 +51,12 @@ class Forest:
 
     @property
     def limits(self) -> tuple[float, float]:
-        ends = [end for row in self.rows for end in row.interval]
+        """An interval far wider than the rest is cut short, or it would squash them."""
+        values, lows, highs = zip(*(row.interval for row in self.rows), strict=True)
+        reach = 2 * median(high - low for low, high in zip(lows, highs, strict=True))
+        ends = [max(min(lows), min(values) - reach), min(max(highs), max(values) + reach)]
         ends += [] if self.null is None else [self.null]
-        return min(ends, default=0.0), max(ends, default=0.0)
+        return min(ends), max(ends)
 
 
 @dataclass(frozen=True)
