@@ -167,6 +167,8 @@ class Robustness(PairAnalysis):
     independences: int
     """How many of those that the graph implies were tested."""
     violated: tuple[tuple[str, str], ...] = ()
+    missed_causes: tuple[str, ...] = ()
+    """Attributes in those that failed which could be common causes."""
     aliases: tuple[str, ...] = ()
     """Attributes whose effect cannot be told from the cause's."""
     remarks: tuple[Reply, ...] = ()
@@ -180,7 +182,7 @@ class Robustness(PairAnalysis):
     def outcome(self) -> Agreement:
         """The worst."""
         counted = (each.outcome for each in self.variants if each.outcome is not Agreement.VAGUE)
-        fails = self.violated or self.aliases or self.overlaps_poorly
+        fails = self.missed_causes or self.aliases or self.overlaps_poorly
         least = Agreement.QUALIFIED if fails else Agreement.AGREES
         return max([least, *counted], key=list(Agreement).index)
 

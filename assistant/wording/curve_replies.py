@@ -1,5 +1,7 @@
 """The effect across doses, in words and as a plot."""
 
+from dataclasses import replace
+
 from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.model.analyses import CurveShape, DoseCurve, DoseResponse
 from assistant.model.document import Chart, ChartAxis, Forest, ForestRow, Trace
@@ -33,7 +35,8 @@ def _dose_response(reply: DoseResponse) -> Parts:
     if reply.shape is None:
         yield Line(f"{reply.cause} is a category, so there is a point for each level, not a curve.")
         rows = tuple(row for curve in reply.curves for row in _levels(curve, reply.size))
-        heading = f"What {what} would be on average, with its 95% interval"
+        unit = f" ({reply.size.effect_measure})" if reply.size.effect_measure else ""
+        heading = f"What {what}{unit} would be on average, with its 95% interval"
         yield Forest((reply.cause, heading), rows, null=None)
         return
     size = reply.size
@@ -65,7 +68,7 @@ def _dose_response(reply: DoseResponse) -> Parts:
 def _levels(curve: DoseCurve, size: EffectSize) -> list[ForestRow]:
     group = f"{label_text(curve.label)}: " if curve.label else ""
     return [
-        ForestRow(f"{group}{dose}", mean, mean_text(mean, size))
+        ForestRow(f"{group}{dose}", mean, mean_text(mean, replace(size, effect_measure="")))
         for dose, mean in zip(curve.doses, curve.means, strict=True)
     ]
 

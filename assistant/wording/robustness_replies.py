@@ -18,7 +18,7 @@ _LABELS = {
     Variation.RAW_SCALE: "without logs",
     Variation.SHAPE: "with a curve in place of the line",
     Variation.COMPLETE: "with complete cases only",
-    Variation.OVERLAP: "only where the groups overlap",
+    Variation.OVERLAP: "on only the cases that overlap",
     Variation.INFLUENTIAL: "without the {count} most influential cases",
     Variation.PLACEBO: "with a placebo cause",
 }
@@ -73,7 +73,7 @@ def _case_name(label: str) -> str:
 
 
 def _standing(reply: Robustness) -> str:
-    finding = "finding" if reply.established else "link"
+    finding = "link" if reply.verdict is Verdict.IF_DIRECTION_HOLDS else "finding"
     worst = listing(
         (variant_label(e) for e in reply.variants if e.outcome is reply.outcome), most=3
     )
@@ -104,7 +104,7 @@ def _caveat(reply: Robustness) -> str:
         )
     if reply.overlaps_poorly:
         return "the cases that are compared hardly overlap"
-    return "{} goes with {} in a way that the graph does not allow for".format(*reply.violated[0])
+    return f"{reply.missed_causes[0]} may be a common cause that the graph has missed"
 
 
 def _not_tried(reply: Robustness) -> Parts:
@@ -138,6 +138,6 @@ def _independences(reply: Robustness) -> Line:
         return Line(f"I tested {tested}, and none fails.", Tone.DETAIL)
     pairs = listing((f"{one} with {other}" for one, other in reply.violated), most=4)
     return Line(
-        f"I tested {tested}, and found links that it lacks: {pairs}. So it may miss a cause too.",
+        f"I tested {tested}, and found links that it lacks: {pairs}.",
         Tone.WARNING,
     )

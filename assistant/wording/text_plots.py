@@ -120,7 +120,8 @@ def _cells(values: ArrayLike, limits: ArrayLike, count: int) -> list[int]:
 
 
 def _fitted(label: str, width: int) -> str:
-    shortened = label if cell_len(label) <= width else set_cell_size(label, width - 1) + "…"
+    """Cut with a full stop, since an ellipsis takes three cells in ASCII."""
+    shortened = label if cell_len(label) <= width else set_cell_size(label, width - 1) + "."
     return set_cell_size(shortened, width)
 
 

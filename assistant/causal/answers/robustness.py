@@ -9,6 +9,7 @@ import numpy as np
 from assistant.causal.answers.subject import AnalysisSubject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit, fit, with_scales
+from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.model.analyses import Agreement, Robustness, Variant, Variation
 from assistant.model.constraints import Arc
 from assistant.model.findings import EffectSize, Randomised, Sensitivity
@@ -48,7 +49,8 @@ def robustness(subject: AnalysisSubject, monitor: Monitor) -> Robustness:
     tested, violated = _independences(subject)
     finding, cases = subject.finding, subject.fit.sample.cases
     hidden = tuple(each for each in finding.remarks if isinstance(each, Sensitivity | Randomised))
-    checks = overlap, tested, violated, tuple(_aliases(subject))
+    missed = tuple(dict.fromkeys(name for name, _ in violated if _may_confound(subject, name)))
+    checks = overlap, tested, violated, missed, tuple(_aliases(subject))
     return Robustness(*subject.heading, finding.verdict, cases, tuple(variants), *checks, hidden)
 
 
@@ -220,6 +222,14 @@ def _overlap(subject: AnalysisSubject) -> tuple[float | None, Mask | None]:
     inside = (low <= score) & (score <= high)
     share = float(inside[one | other].mean())
     return share, sample.spread_out(inside * 1.0) > 0 if share < _AMPLE_OVERLAP else None
+
+
+def _may_confound(subject: AnalysisSubject, name: str) -> bool:
+    if subject.cause in subject.evidence.constraints.randomised or subject.moves(name):
+        return False
+    every = correlations(subject.directions.table)
+    is_linked = all(every.p_value(name, end) < ALPHA for end in subject.pair)
+    return is_linked and not subject.directions.bar(name, subject.cause)
 
 
 def _aliases(subject: AnalysisSubject) -> Iterator[str]:

@@ -208,12 +208,12 @@ def test_groups_that_hardly_overlap_are_told_from_those_that_do():
 
 def test_an_independence_that_the_graph_wrongly_implies_is_found():
     x, w, error = noise(3)
-    evidence = study(w=w, x=x, y=x + w + error).evidence
+    evidence = study(w=w, x=x + w, y=x + 2 * w + error).evidence
     edges = tuple(edge for edge in evidence.graph.edges if "w" not in edge.arc)
     unheld = AnalysisPlan(never_adjust_for=frozenset("w"))
     evidence = replace(evidence, graph=replace(evidence.graph, edges=edges), plan=unheld)
     (reply,) = answer(Act(Verb.CHECKS), evidence)
-    assert reply.violated == (("w", "y"),)
+    assert reply.missed_causes == ("w",)
     assert "only with a caveat" in word(reply)[0].text
 
 
