@@ -290,7 +290,8 @@ def why_unique(texts: Sequence[str]) -> Reply:
     """Texts that cases have to themselves are names, unless they look like amounts or dates."""
     numeric = [each for each in texts if re.match(r"\W*\d+(?:\W|$)", each)]
     unread = [each for each in texts if read_quantity(each) is None and read_date(each) is None]
-    if 2 * len(numeric) <= len(texts) or not unread:
+    codes = [each for each in unread if re.fullmatch(r"\d+(-\d+){2,}", each)]
+    if 2 * len(numeric) <= len(texts) or not unread or 2 * len(codes) > len(texts):
         return said.Identifier()
     return said.Unreadable(tidy(min(unread), 30))
 

@@ -19,8 +19,11 @@ from assistant.knowledge.store.interface import TYPING, Codes
 
 _LEAST_CASES_IN_A_FILE = 3
 """With fewer, the file is a case's name rather than a group of cases."""
-_SCHEMA = r"^<http://www\.w3\.org/(1999|200[0-4])/"
-"""RDF, RDFS, OWL, XML Schema and SKOS."""
+_SCHEMA = (
+    r"^<http://www\.w3\.org/(1999|200[0-4])/"
+    r"|^<http://purl\.org/linked-data/cube#(component|dimension|measure|attribute|order)"
+)
+"""RDF, RDFS, OWL, XML Schema, SKOS, and the terms that lay out a data cube."""
 _NUMBER_OR_DATE = r'^"[-+\d.]*"|^".*"\^\^'
 _NO_FILE = -1
 _NO_CLASS, _SCHEMA_CLASS = -1, -2
@@ -107,11 +110,16 @@ class FileRelations:
         return home
 
     def _in_alike_files(self, rows: Index) -> Codes:
-        """The subjects of those files that use much the same properties as the largest does."""
-        subjects, predicates, _ = self._whole.triples.pick(rows.astype(np.int32))
+        """The subjects of those files that vary in much the same properties as the largest does.
+
+        Constant ones do not count: cubes of different measures share those.
+        """
+        subjects, predicates, objects = self._whole.triples.pick(rows.astype(np.int32))
         files = self._file_of[rows]
-        holders, used = distinct_pairs(files, predicates)
-        shapes = {file: set(used[at].tolist()) for file, at in groups(holders)}
+        shapes = {
+            file: {used for used, at in groups(predicates[own]) if np.ptp(objects[own[at]])}
+            for file, own in groups(files)
+        }
         usual = shapes[int(np.bincount(files).argmax())]
         alike = [file for file, each in shapes.items() if 2 * len(each & usual) > len(each | usual)]
         nodes = distinct(subjects[np.isin(files, alike)])
