@@ -7,7 +7,9 @@ def entity_named(survey: Survey, name: str) -> Entity | None:
     """A name recorded under another unit or release may since have become an alias."""
     if name in survey.entity:
         return survey.entity[name]
-    return next((each for each in survey.entities if name in each.aliases), None)
+    exact = (each for each in survey.entities if name in each.aliases)
+    in_any_case = (each for each in survey.entities if name.lower() in map(str.lower, each.aliases))
+    return next(exact, None) or next(in_any_case, None)
 
 
 def candidates(survey: Survey, name: str) -> tuple[Attribute, ...]:
