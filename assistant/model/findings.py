@@ -152,6 +152,8 @@ class Unexplained(Reply):
 
     correlation: float
     faint: bool = False
+    by_ranks: bool = False
+    """Only their ranks show it, not their averages."""
 
 
 @dataclass(frozen=True)
@@ -228,6 +230,8 @@ class Disagreement(Reply):
     names: tuple[str, ...]
     without: EffectSize
     adjusted: EffectSize
+    is_spanned: bool = False
+    """Only the size is in doubt, and the finding's interval holds both."""
 
 
 @dataclass(frozen=True)
@@ -311,3 +315,20 @@ class LooksFixed(Reply):
     """The supposed effect is taken to be fixed from the start, so no arrow into it is claimed."""
 
     name: str
+
+
+@dataclass(frozen=True)
+class UnevenGaps(Reply):
+    """Whether the effect was recorded depends on the cause."""
+
+    cause: str
+    effect: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Censored(Reply):
+    """A time to an event, beside a flag that may say whether the event was seen."""
+
+    name: str
+    flag: str

@@ -134,7 +134,7 @@ class AdjustedSample:
     def units(self) -> tuple[str, int] | None:
         """The coarsest clustering, with its number of clusters."""
         counts = {name: len(np.unique(each[self.rows])) for name, each in self._clusterings.items()}
-        return min(counts.items(), key=lambda each: each[1], default=None)
+        return min(reversed(counts.items()), key=lambda each: each[1], default=None)
 
     @property
     def dependence(self) -> Dependence:
@@ -291,7 +291,7 @@ class AdjustedSample:
         crossover: the effect then differs between those cells beyond group and cause."""
         settings = dense(self.values(self.causes[0]))
         cells = dense(groups * (settings.max() + 1) + settings)
-        if settings.max() >= FEW_VALUES or (cells.max() + 1) * 2 > self.size or groups.max() < 3:
+        if settings.max() >= FEW_VALUES or (cells.max() + 1) * 2 > self.size or groups.max() < 2:
             return False
         by_cause = orthonormal(self.residual(standardised(np.eye(settings.max() + 1)[settings])))
         left = self._sides(ranked=False)[1]

@@ -65,13 +65,14 @@ class Correlations:
         self.cases: Floats = shared
         self.freedom = np.outer(counts, counts)
         by_luck = (self.freedom - 1) / np.maximum(shared, 1)
-        self.strength: Floats = np.sqrt(np.clip(line - by_luck, 0, 1))
+        total = np.sqrt(np.maximum(line - by_luck, 0))
+        self.strength: Floats = np.minimum(total, 1)
         """The size of the correlation; for a category, the canonical ones taken together."""
         self.p_values = chi_square_tails(line * (shared - 1), self.freedom)
         self.curved_p_values = chi_square_tails(
             self._summed(squares) * (shared - 1), np.outer(widths, widths)
         )
-        self.overlap: Floats = self.strength / np.sqrt(np.minimum.outer(counts, counts))
+        self.overlap: Floats = total / np.sqrt(np.minimum.outer(counts, counts))
         """Cramér's V: 1 where one attribute tells the other."""
 
     def between(self, one: str, other: str) -> float:

@@ -1,49 +1,31 @@
-"""The verdict on one pair, and the remarks that go with it."""
+"""The verdict on one pair, and the reasons for a denial."""
 
 from collections.abc import Iterator
 
-from assistant.model.acts import TimeUnit
 from assistant.model.findings import (
     AccountedFor,
     Bar,
-    ByDefinition,
-    CurveTurns,
     Detectable,
     Disagreement,
-    FewUnits,
     Finding,
-    HiddenCauseHint,
     Inseparable,
     LargestEffect,
-    LeftOutCause,
     LooksFixed,
     Motive,
-    NearCopy,
-    Randomised,
     RuledOut,
-    SelectedOn,
-    Sensitivity,
-    StatedHiddenCause,
-    Suggestive,
     Unbacked,
     Unexplained,
-    UnusableLag,
     UnwiseAdjustment,
     Verdict,
 )
 from assistant.model.graph import Ground
-from assistant.model.replies import Line, Tone
+from assistant.model.replies import Line, Reply, Tone
 from assistant.wording.phrases import counted, listing
 from assistant.wording.short_labels import arrow
 from assistant.wording.sizes import (
-    change_of,
     correlation,
-    extent,
     grounds,
     intervention,
-    largest,
-    outcome,
-    value_of,
     what_fixed,
 )
 from assistant.wording.speech import phrase
@@ -77,7 +59,6 @@ _TIMED = {
     Motive.PAST: "the recent past of each series",
 }
 _STRIKING = 0.4
-_STRENGTHS = ((0.2, "faint"), (0.45, "moderate"), (0.7, "strong"), (float("inf"), "very strong"))
 
 
 @phrase.register
@@ -93,9 +74,7 @@ def _finding(reply: Finding) -> Iterator[Line]:
     else:
         later = f" {reply.delay} later" if reply.delay and reply.verdict not in _NOT_LATER else ""
         yield Line(f"{claim}{later} ({counted(reply.cases, 'case')}).")
-    is_sized = any(
-        isinstance(each, LargestEffect | Disagreement | LooksFixed) for each in reply.remarks
-    )
+    is_sized = any(map(_replaces_size, reply.remarks))
     if reply.size and not is_sized:
         later = f"{reply.delay} later, " if reply.delay and reply.verdict in _NOT_LATER else ""
         size = intervention(reply.cause, reply.effect, reply.size)
@@ -109,6 +88,12 @@ def _finding(reply: Finding) -> Iterator[Line]:
     if reply.adjustments and reply.verdict is not Verdict.REVERSED:
         held = (_TIMED.get(each.motive, each.name) for each in reply.adjustments)
         yield Line(f"Adjusted for {listing(held)}.", Tone.DETAIL)
+
+
+def _replaces_size(remark: Reply) -> bool:
+    if isinstance(remark, Disagreement):
+        return not remark.is_spanned
+    return isinstance(remark, LargestEffect | LooksFixed)
 
 
 def is_direct(finding: Finding) -> bool:
@@ -172,7 +157,13 @@ def _inseparable(reply: Inseparable) -> Iterator[Line]:
 @phrase.register
 def _unexplained(reply: Unexplained) -> Iterator[Line]:
     figure = correlation(reply.correlation)
-    if reply.faint and abs(reply.correlation) >= _STRIKING:
+    if reply.by_ranks:
+        yield Line(
+            f"Their ranks do go together ({figure}). A few extreme values may hide that from the "
+            "average: check those for slips.",
+            Tone.WARNING,
+        )
+    elif reply.faint and abs(reply.correlation) >= _STRIKING:
         yield Line(
             f"They go together ({figure}), but too few independent cases show it to be sure."
         )
@@ -200,165 +191,3 @@ def _ruled_out(reply: RuledOut) -> Iterator[Line]:
     if reply.route:
         shown = f"a route through {listing(reply.route[1:-1])}" if reply.route[2:] else "a link"
         yield Line(f"The data do show {shown} between them all the same.", Tone.WARNING)
-
-
-@phrase.register
-def _sensitivity(reply: Sensitivity) -> Iterator[Line]:
-    strength = next(name for limit, name in _STRENGTHS if reply.correlation < limit)
-    needs = "Even a faint" if strength == "faint" else f"It would take a {strength}"
-    verb = "could" if strength == "faint" else "to"
-    yield Line(
-        f"{needs} hidden common cause {verb} explain this away "
-        f"({correlation(reply.correlation)} with each).",
-        Tone.DETAIL,
-    )
-
-
-@phrase.register
-def _randomised(reply: Randomised) -> Iterator[Line]:
-    yield Line(
-        f"No hidden common cause can explain this away, since {reply.name} was randomised.",
-        Tone.DETAIL,
-    )
-
-
-@phrase.register
-def _stated_hidden_cause(reply: StatedHiddenCause) -> Iterator[Line]:
-    yield Line(
-        f"You said that {reply.one} and {reply.other} share a hidden cause, which may be all "
-        "that links them.",
-        Tone.WARNING,
-    )
-
-
-@phrase.register
-def _hidden_cause_hint(reply: HiddenCauseHint) -> Iterator[Line]:
-    yield Line(
-        f"The data hint at a hidden common cause of {reply.cause} and {reply.effect}: "
-        f"{reply.witness} moves {reply.cause}, yet {reply.effect} does not follow.",
-        Tone.WARNING,
-    )
-
-
-@phrase.register
-def _left_out_cause(reply: LeftOutCause) -> Iterator[Line]:
-    yield Line(
-        f"{reply.name}, which was left out, looks like a common cause: allowing for it takes "
-        f'their correlation from {reply.before:.2f} to {reply.after:.2f}. Say "include '
-        f'{reply.name}" to bring it back.',
-        Tone.WARNING,
-    )
-
-
-@phrase.register
-def _disagreement(reply: Disagreement) -> Iterator[Line]:
-    names, first, cause = listing(reply.names), reply.names[0], reply.cause
-    turns = reply.without.value * reply.adjusted.value < 0
-    what = "Even the sign" if turns else "The answer"
-    yield Line(
-        f"{what} depends on whether one adjusts for {names}: {change_of(cause, reply.without)} "
-        f"moves {outcome(reply.effect, reply.without.level)} by {extent(reply.without)} without, "
-        f"and by {extent(reply.adjusted)} with.",
-        Tone.WARNING,
-    )
-    yield Line(
-        f'Which comes first, {first} or {cause}? Say "{first} comes before {cause}" if it may be a '
-        f'common cause, or "{cause} comes before {first}" if the effect runs through it.'
-    )
-
-
-@phrase.register
-def _near_copy(reply: NearCopy) -> Iterator[Line]:
-    copies, closeness = listing(reply.copies, most=4), correlation(reply.correlation)
-    if reply.fits_better:
-        yield Line(
-            f"{copies} is nearly a copy of {reply.name} ({closeness}) and fits better, so the "
-            "effect may be that of either.",
-            Tone.WARNING,
-        )
-        return
-    verb = "is nearly a copy" if len(reply.copies) == 1 else "are nearly copies"
-    yield Line(
-        f"{copies} {verb} of {reply.name} ({closeness}), so I take them to measure the same "
-        "thing, and do not adjust for a copy.",
-        Tone.DETAIL,
-    )
-
-
-@phrase.register
-def _selected_on(reply: SelectedOn) -> Iterator[Line]:
-    yield Line(
-        f"The cases were selected on {reply.name}. If {reply.cause} and {reply.effect} both bear "
-        "on that, the selection alone would link them.",
-        Tone.WARNING,
-    )
-
-
-@phrase.register
-def _by_definition(reply: ByDefinition) -> Iterator[Line]:
-    yield Line(f"{reply.derived} is worked out from {reply.source}, so a link is no finding.")
-
-
-@phrase.register
-def _unwise_adjustment(reply: UnwiseAdjustment) -> Iterator[Line]:
-    risk = (
-        "it comes after the cause, so any part of the effect that runs through it is left out"
-        if reply.motive is Motive.MEDIATOR
-        else "it comes after the effect, and that can make a link or hide one"
-    )
-    yield Line(f"I adjusted for {reply.name} as you asked, but {risk}.", Tone.WARNING)
-
-
-@phrase.register
-def _unusable_lag(reply: UnusableLag) -> Iterator[Line]:
-    if reply.step is None:
-        reason = "no date or time puts the cases in a series"
-    elif reply.too_long:
-        reason = "the series is not that long"
-    elif reply.step.unit is TimeUnit.STEP:
-        reason = 'the cases are numbered, not dated. Give the delay in steps: "2 steps later"'
-    else:
-        reason = f"the cases lie {reply.step} apart"
-    yield Line(f"I cannot look {reply.lag} ahead: {reason}.")
-
-
-@phrase.register
-def _suggestive(reply: Suggestive) -> Iterator[Line]:
-    yield Line(
-        f"That is suggestive (p = {reply.p_value:.2g}), but a claim here needs p below "
-        f"{reply.needed:.2g}."
-    )
-
-
-@phrase.register
-def _largest_effect(reply: LargestEffect) -> Iterator[Line]:
-    if reply.is_bound:
-        yield Line(f"The data rule out that {largest(reply.cause, reply.effect, reply.size)}.")
-    else:
-        yield Line(f"As far as they go, {intervention(reply.cause, reply.effect, reply.size)}.")
-
-
-@phrase.register
-def _few_units(reply: FewUnits) -> Iterator[Line]:
-    yield Line(
-        f"Cases with the same {reply.name} are not independent, so the interval rests on "
-        f"{reply.count} groups rather than on {reply.rows:,} cases.",
-        Tone.DETAIL,
-    )
-
-
-@phrase.register
-def _curve_turns(reply: CurveTurns) -> Iterator[Line]:
-    extreme, then = ("highest", "falls") if reply.is_peak else ("lowest", "rises")
-    yield Line(
-        f"The relation turns: {reply.effect} is {extreme} where {reply.cause} is about "
-        f"{value_of(reply.at)}, and {then} on either side."
-    )
-
-
-@phrase.register
-def _looks_fixed(reply: LooksFixed) -> Iterator[Line]:
-    yield Line(
-        f"{reply.name} looks set, or fixed from the start, so the link more likely runs the other "
-        f'way. If so, say "we set {reply.name}".'
-    )

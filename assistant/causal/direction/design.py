@@ -86,7 +86,12 @@ def _balance(factor: Integers, within: Integers) -> float:
     if width * height > 1.25 * len(factor):
         return 1.0
     counts = np.bincount(within * width + factor, minlength=width * height).reshape(height, width)
-    expected = counts.mean(axis=1, keepdims=True)
-    statistic = float(((counts - expected) ** 2 / expected).sum())
-    # Counts are whole, so half the cost of moving one case is added.
-    return chi_square_below(statistic + 1 / float(expected.mean()), height * (width - 1))
+    # Counts are whole, so half the cost of moving one case is added to each statistic.
+    p_values = [
+        chi_square_below(float(((counts - even) ** 2 / even).sum() + 1 / counts.mean()), freedom)
+        for even, freedom in (
+            (counts.mean(axis=1, keepdims=True), height * (width - 1)),
+            (counts.mean(), height * width - 1),  # where the other's levels are equal too
+        )
+    ]
+    return min(p_values)

@@ -23,7 +23,8 @@ class FixedBy(StrEnum):
 
 _WORDS = {
     FixedBy.BIRTH: "sex gender male female species genus taxon breed strain variety cultivar "
-    "genotype race ethnicity ethnic hispanic black asian birthplace nationality sexe sexo espèce especie",
+    "genotype race ethnicity ethnic hispanic black asian birthplace nationality "
+    "sexe sexo espèce especie",
     FixedBy.AGE: "age âge edad",
     FixedBy.PLACE: "country region continent province county district city town village island "
     "site station location origin file latitude longitude altitude elevation pays país",
@@ -48,7 +49,7 @@ def fixed_candidates(survey: Survey, names: Iterable[str]) -> tuple[tuple[str, F
     """Those of `names` that nothing in the study is likely to cause, each with the reason."""
     table = survey.table.select(name for name in names if name in survey.table)
     designed = design_factors(table)
-    outdoors = any(_named_kind(name, outdoors=False) is FixedBy.WEATHER for name in table.names)
+    outdoors = any(named_kind(name, outdoors=False) is FixedBy.WEATHER for name in table.names)
     found = (
         (name, FixedBy.DESIGN if name in designed else _kind(survey.attribute[name], outdoors))
         for name in table.names
@@ -60,10 +61,10 @@ def fixed_candidates(survey: Survey, names: Iterable[str]) -> tuple[tuple[str, F
 def _kind(attribute: Attribute, outdoors: bool) -> FixedBy | None:
     if any(_SETTING_TERMS.match(iri) for iri in attribute.iris):
         return FixedBy.ONTOLOGY
-    return _named_kind(attribute.name, outdoors)
+    return named_kind(attribute.name, outdoors)
 
 
-def _named_kind(name: str, outdoors: bool) -> FixedBy | None:
+def named_kind(name: str, outdoors: bool) -> FixedBy | None:
     """By the head of the name: "mother age" is an age, while "country income" is no place."""
     parts = [part.lower() for part in words(name) if not part.isdigit()]
     if "age" in parts and "at" in parts:

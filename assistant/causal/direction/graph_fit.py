@@ -8,7 +8,7 @@ import random
 from collections.abc import Collection
 from itertools import combinations
 
-from assistant.causal.direction.witnesses import CLEAR
+from assistant.causal.direction.witnesses import CLEAR, is_relayed
 from assistant.model.constraints import Arc, Basis
 from assistant.model.graph import Direction, Edge, EssentialGraph, Ground
 from assistant.model.table import Kind, Table
@@ -63,12 +63,18 @@ def graph_directions(graph: EssentialGraph, table: Table) -> list[Direction]:
     def is_plain(arc: Arc) -> bool:
         return every.p_value(*arc) < CLEAR
 
-    def are_copies(arc: Arc) -> bool:
-        are_numbers = all(table[name].kind is Kind.NUMBER for name in arc)
-        return are_numbers and abs(every.between(*arc)) >= NEAR_COPY
+    def are_copies(edge: Edge) -> bool:
+        """Of two near copies, the learner may take the better measure for the cause."""
+        are_numbers = all(table[name].kind is Kind.NUMBER for name in edge.arc)
+        if not are_numbers or abs(every.between(*edge.arc)) < NEAR_COPY:
+            return False
+        sources = graph.parents(edge.cause)
+        return edge.basis is Basis.IMPLIED and not any(
+            is_relayed(table, n, *edge.arc) for n in sources
+        )
 
     edges = sorted(graph.edges, key=lambda edge: (-edge.strength, edge.arc))
-    edges = [e for e in edges if not 0 < e.cases < _FEWEST_CASES and not are_copies(e.arc)]
+    edges = [e for e in edges if not 0 < e.cases < _FEWEST_CASES and not are_copies(e)]
     found = {
         edge.arc: _direction(edge, Ground.COLLIDER, arms)
         for edge in edges

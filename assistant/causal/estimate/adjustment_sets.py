@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from assistant.causal.direction.established import Directions
 from assistant.causal.direction.stated import formula_inputs
+from assistant.causal.direction.witnesses import CLEAR
 from assistant.model.constraints import Basis
 from assistant.model.findings import Adjustment, Motive
 from assistant.model.graph import Ground
 from assistant.model.study import Evidence
+from assistant.model.table import Kind
 from assistant.stats.adjusted_sample import count_cases
 from assistant.stats.correlations import NEAR_COPY, correlations
 from assistant.stats.link_test import ORDINARY
@@ -17,6 +19,7 @@ _RELEVANT = 0.05
 """The p-value below which an attribute is taken to go with an end."""
 _FACTOR = 0.3
 """The same for another factor of a design, which can do no harm but for its degrees of freedom."""
+_CLOSE = 0.8
 _CASES_PER_NAME = 10
 _MOST_NAMES = 12
 _MOST_UNDECIDED = 6
@@ -53,6 +56,8 @@ def adjustment_sets(
             sure += [Adjustment(name, motive)] if pair.is_worth_holding(name) else []
         elif motive is Motive.COPY or pair.goes_with_both(name):
             left.append(Adjustment(name, motive))
+    room = max(3, min(_MOST_NAMES, count_cases(evidence.table, (cause, effect)) // _CASES_PER_NAME))
+    sure = sure[:room]
     if cause in directions.designed or cause in evidence.constraints.randomised:
         blocks = (
             each.name for each in evidence.table.groupings if each.name in directions.designed
@@ -60,13 +65,12 @@ def adjustment_sets(
         skipped = {cause, effect, *asked, *plan.never_adjust_for}
         sure = [Adjustment(name, Motive.GROUP) for name in blocks if name not in skipped] + sure
     left += [Adjustment(name, Motive.DECLINED) for name in sorted(plan.never_adjust_for)]
-    room = max(2, min(_MOST_NAMES, count_cases(evidence.table, (cause, effect)) // _CASES_PER_NAME))
     undecided = undecided[: min(_MOST_UNDECIDED, room)]
     motives = (Adjustment(n, m) for n in asked if n in evidence.table and (m := pair.motive(n)))
     return AdjustmentSets(
-        (*(Adjustment(name, Motive.ASKED) for name in asked), *sure[:room]),
+        (*(Adjustment(name, Motive.ASKED) for name in asked), *sure),
         tuple(undecided),
-        tuple(name for name in undecided if name in pair.drawn_before),
+        tuple(filter(pair.leans_before, undecided)),
         tuple(left),
         tuple(each for each in motives if each.motive in (Motive.MEDIATOR, Motive.COMMON_EFFECT)),
     )
@@ -82,17 +86,18 @@ class _Pair:
         self._inputs = formula_inputs(self.table, cause) | formula_inputs(self.table, effect)
 
     def candidates(self) -> Iterator[str]:
-        """Neighbours in the graph first, then by how much they could shift the estimate."""
+        """The cause's neighbours, the effect's, then those that could shift the estimate most."""
         plan, every = self.evidence.plan, self.all
         # Groups and time are held by the sample, where both ends follow them.
         skipped = {*self.ends, *plan.adjust_for, *plan.never_adjust_for, self.table.clock_name}
         skipped |= {each.name for each in self.table.groupings}
         x, y = (every.place[end] for end in self.ends)
 
-        def rank(name: str) -> tuple[bool, float]:
+        def rank(name: str) -> tuple[bool, bool, float]:
             z = every.place[name]
             bias = (every.strength[x, z] + 0.1) * every.strength[y, z]
-            return not self._is_neighbour(name), -round(float(bias), 5)
+            is_apart = self.graph.between(name, self.cause) is None
+            return is_apart, not self._is_neighbour(name), -round(float(bias), 5)
 
         for name in sorted((name for name in every.names if name not in skipped), key=rank):
             known = every.cases[[x, y], every.place[name]].min()
@@ -113,11 +118,7 @@ class _Pair:
             return Motive.OTHER_CAUSE
         if directions.routes.firm(self.cause, name) and directions.routes.firm(name, self.effect):
             return Motive.MEDIATOR
-        overlaps = self.all.overlap[self.all.place[name]]
-        if any(
-            overlaps[self.all.place[end]] >= NEAR_COPY and (name, end) not in constraints.before
-            for end in self.ends
-        ):
+        if self._is_copy(name):
             return Motive.COPY
         if not self._is_neighbour(name) and not self.goes_with_both(name):
             return None
@@ -140,6 +141,28 @@ class _Pair:
         if self.goes_with_both(name):
             return Motive.COMMON_CAUSE
         return Motive.EARLIER if self._goes_with(name, self.cause) else Motive.OTHER_CAUSE
+
+    def _is_copy(self, name: str) -> bool:
+        """To hold a copy of the effect fixed only weakens a link. What turns it round, or brings it
+        out, is something else."""
+        every, before = self.all, self.evidence.constraints.before
+        of_cause, of_effect = (
+            every.overlap[every.place[name], every.place[end]] >= NEAR_COPY
+            and (name, end) not in before
+            for end in self.ends
+        )
+        if of_cause and self.table[name].kind is Kind.NUMBER:
+            return True
+        if of_cause:  # a category is a recoding, unless each has a part of its own in the effect
+            rivals = ((name, self.cause), (self.cause, name))
+            return any(
+                every.partial(one, self.effect, [other])[1] >= CLEAR for one, other in rivals
+            )
+        if not of_effect:
+            return False
+        plain, (left, p_value) = every.between(*self.ends), every.partial(*self.ends, [name])
+        shared = every.between(name, self.cause) * every.between(name, self.effect)
+        return p_value >= CLEAR or (left < abs(plain) and (plain - shared) * plain > 0)
 
     def _is_baseline(self, name: str) -> bool:
         """Earlier in time than the effect, and untouched by the cause."""
@@ -187,6 +210,10 @@ class _Pair:
             self.all.partial(name, end, [other])[1] < _RELEVANT / 5
             for end, other in (self.ends, self.ends[::-1])
         )
+
+    def leans_before(self, name: str) -> bool:
+        """What closely follows the effect is more likely a part of it than a common cause."""
+        return name in self.drawn_before and abs(self.all.between(name, self.effect)) < _CLOSE
 
     def goes_with_both(self, name: str) -> bool:
         return all(self._goes_with(name, end) for end in self.ends)

@@ -36,15 +36,16 @@ def effect_size(fit: Fit, start: float, end: float, change: Estimate | None = No
 
 
 def telling_size(fit: Fit) -> EffectSize:
-    """For the contrast that carries the effect. One that was picked for standing out counts only
-    if the test of any effect is passed too (Fisher's protected comparison); failing that, its
-    interval is widened to match that test."""
+    """For the contrast that carries the effect. One that was picked among many owes something to
+    luck, so its interval is wider, and it counts only if the test of any effect is passed too
+    (Fisher's protected comparison). The interval holds zero exactly when the p-value says so."""
     start, end = telling_contrast(fit)
     change = fit.change(start, end)
-    was_picked = fit.link.terms > 1 or len(np.unique(fit.sample.values(fit.spec.cause))) > 2
-    p_value = max(change.p_value, fit.link.p_value if was_picked else 0.0)
-    is_widened = p_value >= ALPHA and p_value > change.p_value
-    alpha = ALPHA * change.p_value / p_value if is_widened else ALPHA
+    luck = min(fit.link.terms, _MOST_TRIED)  # Bonferroni's factor
+    p_value = min(1.0, change.p_value * luck)
+    if fit.link.terms > 1 or len(np.unique(fit.sample.values(fit.spec.cause))) > 2:
+        p_value = max(p_value, fit.link.p_value)
+    alpha = ALPHA * change.p_value / p_value if p_value >= ALPHA > change.p_value else ALPHA / luck
     return _size(fit, start, end, change, p_value, max(alpha, 1e-300))
 
 
@@ -105,6 +106,22 @@ def _unless_hidden(
     is_curve = fit.spec.curved and own.value * its.value <= 0
     carries = own.p_value < ALPHA / 5 and own.clarity >= _CARRIES * its.clarity and not is_curve
     return usual if carries or its.p_value >= ALPHA or set(usual) == set(clearest) else clearest
+
+
+def spanning(size: EffectSize, others: Sequence[EffectSize]) -> EffectSize:
+    """With intervals that also hold those of the others."""
+
+    def span(own: Interval | None, theirs: Sequence[Interval | None]) -> Interval | None:
+        every = [each for each in (own, *theirs) if each]
+        return own and (own[0], min(each[1] for each in every), max(each[2] for each in every))
+
+    return replace(
+        size,
+        low=min(each.low for each in (size, *others)),
+        high=max(each.high for each in (size, *others)),
+        ratio=span(size.ratio, [each.ratio for each in others]),
+        slope=span(size.slope, [each.slope for each in others]),
+    )
 
 
 def round_values(values: Floats, shares: Sequence[float]) -> list[float]:

@@ -33,7 +33,9 @@ _CASES_PER_INTERACTION = 25
 _CASES_PER_KNOT = 10
 _PRICE_OF_TERM = 3.0
 """In error variances: a little above Akaike's 2."""
-_EXTRAPOLATION = 4.0
+_MANY_CASES = 1000
+"""From here on, an interaction too faint to prove can bias an average by more than its error."""
+_EXTRAPOLATION = 20.0
 """Interactions that multiply the variance by more than this rest on cases that do not exist."""
 _CURVE_SHARE = 0.1
 """Of the test's level, what a curve gets beside the straight line."""
@@ -271,6 +273,9 @@ class Fit:
         """Least squares, with errors corrected for leverage (MacKinnon and White's HC2)."""
         sample, width = self.sample, self._width
         moderators = sample.moderators(self._budget // width)
+        is_large = sample.cases >= _MANY_CASES
+        if by_risk := is_large and self.spec.level is not None and moderators.size > 0:
+            moderators = np.hstack([self._risks(), moderators])
         design = np.hstack([self._main, products(self._main, moderators)])
         own = sample.residual(design)
         # A ridge worth one case makes an interaction vanish where no case shows it.
@@ -280,9 +285,10 @@ class Fit:
         gained = float(pull @ full @ pull - pull[:width] @ simple @ pull[:width])
         variance = float(self._left @ self._left - pull @ full @ pull) / max(sample.held.freedom, 1)
         extra = len(gram) - width
-        varies = (
-            extra and f_tail(gained / extra / max(variance, 1e-300), extra, sample.cases) < ALPHA
+        p_value = (
+            f_tail(gained / max(extra * variance, 1e-300), extra, sample.cases) if extra else 1
         )
+        varies = by_risk or p_value < (4 * ALPHA if is_large else ALPHA)
         if not varies or np.trace(full[:width, :width]) > _EXTRAPOLATION * np.trace(simple):
             moderators, design, own, full = moderators[:, :0], self._main, own[:, :width], simple
         self._moderators, self._own, self._inverse = moderators, own, full
@@ -291,6 +297,14 @@ class Fit:
         self._interplay = design[:, width:].mean(axis=0)
         leverage = sample.held.leverage + np.einsum("ij,ij->i", own @ full, own)
         self._errors = (self._left - own @ self._slopes) / np.sqrt(1 - np.minimum(leverage, 0.9))
+
+    def _risks(self) -> Floats:
+        """A share moves most where it is near a half, so an effect on it varies with each case's
+        own risk, and with the square of that."""
+        own = self.sample.residual(self._main)
+        slopes = np.linalg.lstsq(own, self._left, rcond=None)[0]
+        risk = self.outcome - (self._left - own @ slopes) - self._main @ slopes
+        return standardised(np.column_stack([risk, (risk - risk.mean()) ** 2]))
 
     def _expand(self, settings: Floats) -> Floats:
         """Each cause's own columns, then their products in pairs if the cases allow."""

@@ -4,11 +4,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from assistant.causal.direction.established import Directions
 from assistant.causal.direction.witnesses import ABSENT, CLEAR
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.pair_estimates import PairEstimates
 from assistant.model.findings import (
+    Censored,
     HiddenCauseHint,
     LeftOutCause,
     Motive,
@@ -17,12 +20,18 @@ from assistant.model.findings import (
     SelectedOn,
     Sensitivity,
     StatedHiddenCause,
+    UnevenGaps,
 )
 from assistant.model.replies import Reply
 from assistant.model.study import Evidence
+from assistant.model.table import Column, Kind, Table
 from assistant.stats.correlations import NEAR_COPY, correlations
 from assistant.stats.link_test import measure_link
+from assistant.text.identifiers import words
 
+_NOTABLE_GAPS = 0.05
+_DURATION = frozenset(("time", "survival", "duration", "followup", "futime", "days", "months"))
+_CENSORING = frozenset(("event", "status", "censored", "censor", "censoring", "cens"))
 _MOST_NAMED = 2
 _MOST_WITNESSES = 3
 _SHORTFALL = 3.0
@@ -121,3 +130,19 @@ def left_out_causes(evidence: Evidence, fit: Fit) -> list[LeftOutCause]:
             after = every.partial(cause, effect, (name, *held))[0]
             found += [LeftOutCause(name, before, after)] if after < _MUCH_LESS * before else []
     return sorted(found, key=lambda each: each.after)[:_MOST_NAMED]
+
+
+def flaws_in_the_outcome(fit: Fit) -> Iterator[Reply]:
+    """Gaps that follow the cause, and times that may have been cut short."""
+    table, cause, effect = fit.table, fit.table[fit.spec.cause], fit.table[fit.spec.effect]
+    gaps = np.isnan(effect.values)
+    if (share := float(gaps[~np.isnan(cause.values)].mean())) >= _NOTABLE_GAPS:
+        pair = Table((cause, Column("", Kind.NUMBER, gaps.astype(np.float64))), table.rows)
+        if measure_link(pair, cause.name, "", straight=True).p_value < CLEAR:
+            yield UnevenGaps(cause.name, effect.name, share)
+    if effect.kind is Kind.NUMBER and _DURATION.intersection(words(effect.name.lower())):
+        for flag in (each for each in table.columns if each is not cause):
+            is_named = _CENSORING.intersection(words(flag.name.lower()))
+            if is_named and len(np.unique(flag.values[~np.isnan(flag.values)])) == 2:
+                yield Censored(effect.name, flag.name)
+                return

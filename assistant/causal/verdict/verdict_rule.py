@@ -10,7 +10,7 @@ from assistant.causal.direction.routes import stops
 from assistant.causal.direction.stated import formula_inputs, is_removed
 from assistant.causal.direction.witnesses import CLEAR
 from assistant.causal.estimate.asked_values import delay_of, lag_in_steps, read_contrast
-from assistant.causal.estimate.contrasts import effect_size, turning_point
+from assistant.causal.estimate.contrasts import effect_size, spanning, turning_point
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.hidden_causes import front_door_size
 from assistant.causal.estimate.pair_estimates import PairEstimates, Sized, estimate_pair
@@ -22,6 +22,7 @@ from assistant.model.findings import (
     Adjustment,
     Bar,
     ByDefinition,
+    Censored,
     CurveTurns,
     Detectable,
     Disagreement,
@@ -53,7 +54,7 @@ STRICT_ALPHA = 0.01
 _FEW_UNITS = 20
 _REMEMBERED = 8
 _NEAR_MISS = 0.1
-"""A correlation that adjustment leaves with a p-value below this has not been explained away."""
+"""A trial, or an adjusted correlation, with a p-value below this has not shown no effect."""
 _SURVIVES = 0.5
 """An effect is still there under another adjustment if this share of its size remains."""
 
@@ -181,11 +182,17 @@ class Appraiser:
             is_claimed = direction and is_there and not doubts
             verdict = Verdict.SUPPORTED if is_claimed else Verdict.IF_DIRECTION_HOLDS
             remarks = [*filter(None, [disagreement]), *doubts]
+            if is_there and not disagreement and (apart := _apart(estimates, main)):
+                remarks.append(replace(_between(main, apart[0]), is_spanned=True))
+                main = Sized(main.fit, spanning(main.size, [each.size for each in apart]))
             remarks += self._cautions(estimates, main.fit, verdict)
         else:
             verdict, remarks = self._denial(main, alpha)
             if direction and (turned := disagreement or _turned(estimates, main)):
                 verdict, remarks = Verdict.TOO_LITTLE_DATA, [turned]
+        remarks += (flaws := list(cautions.flaws_in_the_outcome(main.fit)))
+        if verdict is Verdict.NOT_SUPPORTED and any(isinstance(e, Censored) for e in flaws):
+            verdict, remarks = Verdict.TOO_LITTLE_DATA, flaws
         if (units := main.fit.sample.units) and units[1] < _FEW_UNITS:
             remarks.append(FewUnits(*units, main.fit.sample.size))
         unwise = (UnwiseAdjustment(each.name, each.motive) for each in estimates.sets.unwise)
@@ -237,9 +244,13 @@ class Appraiser:
             lag=spec.lag,
         )
         if ranked.p_value < CLEAR / self.pairs and ranked.strength >= ORDINARY / 3:
-            return Verdict.TOO_LITTLE_DATA, [largest, Unexplained(ranked.correlation)]
+            return Verdict.TOO_LITTLE_DATA, [
+                largest,
+                Unexplained(ranked.correlation, by_ranks=True),
+            ]
         is_near_miss = (main.size.p_value or 0.0) < _NEAR_MISS / self.pairs and (
-            correlations(self.table).p_value(spec.cause, spec.effect) < STRICT_ALPHA
+            spec.cause in self.evidence.constraints.randomised
+            or correlations(self.table).p_value(spec.cause, spec.effect) < STRICT_ALPHA
         )
         detectable = link.detectable(self.alpha)
         worth = round(link.information) if link.information < main.fit.sample.cases / 1.5 else 0
@@ -304,6 +315,12 @@ def _turned(estimates: PairEstimates, main: Sized) -> Disagreement | None:
         if size.value * main.size.value < 0 and not main.size.low <= size.value <= main.size.high:
             return _between(main, rival)
     return None
+
+
+def _apart(estimates: PairEstimates, main: Sized) -> list[Sized]:
+    """The adjustments that show the effect too, but at a size outside its interval."""
+    clear = (each for each in estimates.rivals if each.size.is_clear)
+    return [each for each in clear if not main.size.low <= each.size.value <= main.size.high]
 
 
 def _between(one: Sized, other: Sized) -> Disagreement:
