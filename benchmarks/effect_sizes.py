@@ -59,7 +59,7 @@ def trials(network: KnownNetwork, rows: int, gaps: float, seed: int) -> Iterator
     pairs = pairs_by_truth(network)[Truth.PATH]
     for pair in random.Random(seed).sample(pairs, min(PAIRS, len(pairs))):
         (finding,) = assess(replace(evidence, pairs=(pair,)))
-        if finding.verdict is Verdict.SUPPORTED and (size := finding.size):
+        if finding.verdict is Verdict.SUPPORTED and (size := finding.size) and not size.within:
             yield size.low <= true_effect(network, *pair, size) <= size.high
 
 

@@ -1,4 +1,5 @@
 """Statistics that the learner and the verdicts share.
 
-In: arrays of numbers. Out: distributions, regressions and tests. It knows nothing of RDF.
+In: a table's columns. Out: distributions, regression terms, the test of a link, an account of how
+rows depend on each other, and reachability. It knows nothing of RDF.
 """

@@ -213,8 +213,8 @@ def _looks_fixed(reply: LooksFixed) -> Iterator[Line]:
 def _uneven_gaps(reply: UnevenGaps) -> Iterator[Line]:
     yield Line(
         f"{reply.effect} is missing for {percent(reply.share)} of the cases, and more often at "
-        f"some values of {reply.cause} than at others. If those cases differ, that alone can make or "
-        "hide an effect, even in a trial.",
+        f"some values of {reply.cause} than at others. If those cases differ, that alone can "
+        "make or hide an effect, even in a trial.",
         Tone.WARNING,
     )
 

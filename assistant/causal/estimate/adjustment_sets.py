@@ -18,7 +18,7 @@ from assistant.stats.link_test import ORDINARY
 _RELEVANT = 0.05
 """The p-value below which an attribute is taken to go with an end."""
 _FACTOR = 0.3
-"""The same for another factor of a design, which can do no harm but for its degrees of freedom."""
+"""The same for another factor of a design, or a neighbour of the cause: to miss one costs more."""
 _CLOSE = 0.8
 _CASES_PER_NAME = 10
 _MOST_NAMES = 12
@@ -205,7 +205,8 @@ class _Pair:
     def may_confound(self, name: str) -> bool:
         """It has a link of its own with each end."""
         if self.graph.between(name, self.cause):
-            return self._goes_with(name, self.effect) or bool(self.graph.between(name, self.effect))
+            own = self.all.partial(name, self.effect, [self.cause])[1]
+            return own < _FACTOR or bool(self.graph.between(name, self.effect))
         return self.goes_with_both(name) and all(
             self.all.partial(name, end, [other])[1] < _RELEVANT / 5
             for end, other in (self.ends, self.ends[::-1])

@@ -13,6 +13,7 @@ from assistant.causal.estimate.contrasts import (
     round_values,
     settings_of,
     shown_value,
+    telling_contrast,
     telling_size,
 )
 from assistant.causal.estimate.estimator import Fit, Specification, fit
@@ -104,7 +105,14 @@ def estimate_pair(
         shown = sized(replace(spec, adjust_for=drawn)) or least
     others = dict.fromkeys((sure, (*sure, *sets.undecided)))
     rivals = (_again(shown, held) for held in others if set(held) != set(shown.fit.spec.adjust_for))
-    return PairEstimates(sets, shown, tuple(filter(None, rivals)), (), door is None, is_linked)
+    every = [shown, *filter(None, rivals)]
+    clearest = min(every, key=lambda each: each.fit.link.p_value)
+    is_missed = clearest is not shown and not any(each.size.is_clear for each in every)
+    if is_missed and not contrast and clearest.fit.link.p_value < CLEAR:
+        # The contrast was picked where nothing shows, so it may miss what another adjustment does.
+        ends = telling_contrast(clearest.fit)
+        every = [Sized(each.fit, effect_size(each.fit, *ends)) for each in every]
+    return PairEstimates(sets, every[0], tuple(every[1:]), (), door is None, is_linked)
 
 
 def with_left_out(evidence: Evidence, table: Table) -> Table:
@@ -123,7 +131,7 @@ def _again(main: Sized, held: tuple[str, ...]) -> Sized | None:
 
 
 def _where_it_acts(evidence: Evidence, directions: Directions, main: Sized) -> Sized | None:
-    """A cause that acts only together with another has no effect on average, but has in a part."""
+    """A cause that acts only together with another may have opposite effects in two parts."""
     table, spec, graph = main.fit.table, main.fit.spec, evidence.graph
     every, cause, effect = correlations(table), spec.cause, spec.effect
     names = [name for name in spec.adjust_for if name in table]
@@ -152,14 +160,15 @@ def _where_it_acts(evidence: Evidence, directions: Directions, main: Sized) -> S
             continue
         if measure_link(table, spec.cause, spec.effect, [name], lag=spec.lag).p_value >= CLEAR:
             continue
+        ends = settings_of(table[spec.cause], main.size)
         parts = [
-            Sized(fitted, replace(telling_size(fitted), within=stratum))
+            Sized(fitted, replace(effect_size(fitted, *ends), within=stratum))
             for stratum, rows in _strata(table[name])
             if (fitted := fit(table, replace(spec, rows=rows, curved=None)))
         ]
-        best = min(parts, key=lambda each: each.size.p_value or 0.0, default=None)
-        if best and (best.size.p_value or 0.0) < CLEAR * len(parts):
-            return best
+        clear = [each for each in parts if each.size.is_clear]
+        if len({each.size.value > 0 for each in clear}) == 2:
+            return min(clear, key=lambda each: each.size.p_value or 0.0)
     return None
 
 

@@ -182,9 +182,9 @@ class Appraiser:
             is_claimed = direction and is_there and not doubts
             verdict = Verdict.SUPPORTED if is_claimed else Verdict.IF_DIRECTION_HOLDS
             remarks = [*filter(None, [disagreement]), *doubts]
-            if is_there and not disagreement and (apart := _apart(estimates, main)):
-                remarks.append(replace(_between(main, apart[0]), is_spanned=True))
-                main = Sized(main.fit, spanning(main.size, [each.size for each in apart]))
+            if is_there and not disagreement:
+                main, spanned = _spanned(estimates, main)
+                remarks += spanned
             remarks += self._cautions(estimates, main.fit, verdict)
         else:
             verdict, remarks = self._denial(main, alpha)
@@ -317,10 +317,13 @@ def _turned(estimates: PairEstimates, main: Sized) -> Disagreement | None:
     return None
 
 
-def _apart(estimates: PairEstimates, main: Sized) -> list[Sized]:
-    """The adjustments that show the effect too, but at a size outside its interval."""
-    clear = (each for each in estimates.rivals if each.size.is_clear)
-    return [each for each in clear if not main.size.low <= each.size.value <= main.size.high]
+def _spanned(estimates: PairEstimates, main: Sized) -> tuple[Sized, list[Reply]]:
+    """The interval holds those of the other adjustments that show the effect; with a remark, if
+    one of their sizes lay outside it."""
+    size, clear = main.size, [each for each in estimates.rivals if each.size.is_clear]
+    apart = [each for each in clear if not size.low <= each.size.value <= size.high]
+    remarks: list[Reply] = [replace(_between(main, each), is_spanned=True) for each in apart[:1]]
+    return Sized(main.fit, spanning(size, [each.size for each in clear])), remarks
 
 
 def _between(one: Sized, other: Sized) -> Disagreement:
