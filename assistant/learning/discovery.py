@@ -13,6 +13,7 @@ from assistant.learning.prepare.constraint_matrices import Knowledge
 from assistant.learning.search import order_search
 from assistant.learning.search.order_search import Dag
 from assistant.learning.search.scoring import Scorer
+from assistant.model.graph import CROWDED
 from assistant.model.table import Floats
 from assistant.stats.reachability import closure_matrix
 
@@ -20,12 +21,13 @@ Pair = frozenset[int]
 
 _MOST_REPAIRS = 3
 """After so many, edges that still fail are dropped and nothing is sought in their place."""
-_SMALL_FAMILY = 3
+_SMALL_FAMILY = 4
 """Parents. In a larger family, an edge that has passed once is not tested at every change."""
 _UNRELATED = 0.1
 """A p-value, with nothing held fixed, above which a pair of dependent rows is not searched."""
-_EXPLAINED = 3.0
-"""Times the level: a link is given the benefit of the doubt against a supposed common cause."""
+_MANY_ROWS, _EXPLAINED_IF_MANY, _EXPLAINED_IF_FEW = 1000, 0.1, 3.0
+"""Times the level, for an edge that is tested against a supposed common cause. With many rows a
+true edge clears a high bar easily; with few, it could hardly clear any."""
 _UNSCORED = 0.1
 """Times the level, for an edge that has the test alone to vouch for it."""
 _LEAST_STRENGTH = 1e-6
@@ -133,15 +135,22 @@ class _Run:
         return found & ~parents
 
     def _failures(self, parents: Flags) -> Flags:
+        """A crowded graph's large families stand in for hidden causes, which would fool the test
+        as they did the score. So unless gaps, groups or time are at work, they go untested."""
         gains = self.scorer.gains(parents, parents, self.job)
+        is_crowded = parents.sum() >= CROWDED * len(parents)
         sizes = parents.sum(axis=1)
         common_cause = self._common_causes(parents)
+        explained = _EXPLAINED_IF_MANY if self.audit.data.rows >= _MANY_ROWS else _EXPLAINED_IF_FEW
         failed = np.zeros_like(parents)
         for child, parent in np.argwhere(parents).tolist():
             pair, is_small = frozenset((child, parent)), sizes[child] <= _SMALL_FAMILY
+            given = _others(parents, child, parent)
+            is_tangled = is_crowded and not is_small and not self.knowledge.required[child, parent]
+            if is_tangled and self.audit.is_plain(child, parent, *given):
+                continue
             if is_small or pair not in self.p_values:
                 self.job.check()
-                given = _others(parents, child, parent)
                 p_value = self.audit.p_value(child, parent, given, gains[child, parent])
                 if (
                     is_small
@@ -149,7 +158,7 @@ class _Run:
                     and (third := common_cause(child, parent))
                 ):
                     again = self.audit.p_value(child, parent, given + third, gains[child, parent])
-                    p_value = max(p_value, again / _EXPLAINED)
+                    p_value = max(p_value, again / explained)
                 self.p_values[pair] = p_value
             failed[child, parent] = self.p_values[pair] >= self.audit.level
         return failed

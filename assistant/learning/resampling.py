@@ -13,7 +13,7 @@ from assistant.learning.kernels.kernel_threads import Job
 from assistant.learning.orient.drawing import oriented
 from assistant.learning.orient.essential_graph import Orientation
 from assistant.learning.prepare.encoding import Data
-from assistant.learning.search.order_search import RESAMPLE_WORK, Dag, climb, rivals
+from assistant.learning.search.order_search import SHORT_WORK, Dag, climb, rivals
 from assistant.learning.search.scoring import Scorer
 from assistant.model.constraints import Arc, Constraints
 from assistant.model.graph import CROWDED, EssentialGraph, Resampling
@@ -22,8 +22,9 @@ from assistant.model.table import Integers
 _SHARE = 2 / 3
 """Drawn without replacement: the duplicates of a bootstrap would look like evidence for edges."""
 _MOST_ROWS = 30_000
-_RESAMPLES, _IF_CROWDED = 20, 10
-"""Enough to tell a solid edge from a shaky one. A crowded graph's are slow and say less."""
+_RESAMPLES, _IF_LARGE = 20, 10
+"""Enough to tell a solid edge from a shaky one. Those of a wide or crowded graph are slow."""
+_WIDE = 100
 _FEWEST_GROUPS = 9
 """Two thirds of fewer groups can be drawn in too few ways."""
 _TIME_BLOCKS = 24
@@ -71,18 +72,19 @@ class Resampler:
         # A short search keeps most of the arrows that it starts with. Had all the same start,
         # they would agree on arrows that are an accident of where the first search ended.
         starts = [found.dag, *rivals(self._scorer, knowledge, found.dag, job)]
-        is_crowded = found.dag.parents.sum() >= CROWDED * self._scorer.size
+        size = self._scorer.size
+        is_large = size > _WIDE or found.dag.parents.sum() >= CROWDED * size
 
         def again(place: int) -> dict[Arc, Orientation]:
             scorer, start = self._scorer_of(place), starts[place % len(starts)]
             shakes = 2 + scorer.size // 8
-            dag = climb(scorer, knowledge, start, shakes, job, place, RESAMPLE_WORK)[1]
+            dag = climb(scorer, knowledge, start, shakes, job, place, SHORT_WORK)[1]
             drawn = oriented(scorer, dag, constraints, job)
             for arc in _unbacked(scorer, dag, found, job):
                 del drawn[arc]
             return drawn
 
-        graphs = job.count(again, range(_IF_CROWDED if is_crowded else _RESAMPLES))
+        graphs = job.count(again, range(_IF_LARGE if is_large else _RESAMPLES))
         names = self._scorer.data.names
         links = [frozenset(names[each] for each in pair) for pair in found.p_values]
         shares = self._audit.share_passing(np.array(list(found.p_values.values())), _SHARE)

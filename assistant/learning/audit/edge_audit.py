@@ -42,6 +42,12 @@ class Audit:
         shared = any(self.data.variables[each].owners is not None for each in variables)
         return shared or bool(self.data.groupings) or self.data.clock is not None
 
+    def is_plain(self, *variables: int) -> bool:
+        """Whether these are complete, and the rows independent as to the first two."""
+        return not (
+            any(self.data.gappy[each] for each in variables) or self.rows_depend(*variables[:2])
+        )
+
     def may_lean(self, *variables: int) -> bool:
         """Whether the score may prefer one direction among these for reasons of its own."""
         chosen = (self.data.variables[each] for each in variables)
@@ -50,8 +56,7 @@ class Audit:
     def p_value(self, child: int, parent: int, given: Given, gain: float = 0.0) -> float:
         """Of an edge that gains so many nats; 0 if the score can be taken at its word."""
         data, family = self.data, (child, parent, *given)
-        gappy = any(data.gappy[each] for each in family)
-        if gappy or self.rows_depend(child, parent) or gain <= 0:
+        if not self.is_plain(*family) or gain <= 0:
             p_value = self._test(child, parent, given, data.rows)
             hidden = p_value < self.level and self._is_due_to_sparse(child, parent, given)
             return 1.0 if hidden else p_value

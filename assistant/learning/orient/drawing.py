@@ -1,6 +1,5 @@
 """From a DAG of numbered variables to edges between attributes."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -22,8 +21,8 @@ from assistant.model.constraints import Arc, Constraints
 def oriented(
     scorer: Scorer, dag: Dag, constraints: Constraints, job: Job, redraw: bool = False
 ) -> dict[Arc, Orientation]:
-    order, arcs, is_shown = _named(scorer, dag, job)
-    return orient(order, arcs, constraints, is_shown, redraw, scorer.data.backdrop)
+    order, arcs, shown = _named(scorer, dag, job)
+    return orient(order, arcs, constraints, shown, redraw, scorer.data.backdrop)
 
 
 def turned_to_obey(scorer: Scorer, dag: Dag, knowledge: Knowledge, job: Job) -> Dag | None:
@@ -41,17 +40,14 @@ def turned_to_obey(scorer: Scorer, dag: Dag, knowledge: Knowledge, job: Job) -> 
     return Dag(np.argsort(places), links & (places[:, None] > places), dag.candidates)
 
 
-def _named(
-    scorer: Scorer, dag: Dag, job: Job
-) -> tuple[tuple[str, ...], list[Arc], Callable[[Collider], bool]]:
-    """The order, the arcs, and whether the data show a collider."""
+def _named(scorer: Scorer, dag: Dag, job: Job) -> tuple[tuple[str, ...], list[Arc], list[Collider]]:
+    """The order, the arcs, and the colliders that the data show."""
     names = scorer.data.names
     arcs = [(names[parent], names[child]) for child, parent in np.argwhere(dag.parents).tolist()]
-    triples = shown_colliders(scorer, dag, job).tolist()
-    shown = {
-        (names[min(one, other)], names[effect], names[max(one, other)])
-        for one, effect, other in triples
+    shown = [
+        (names[one], names[effect], names[other])
+        for one, effect, other in shown_colliders(scorer, dag, job).tolist()
         # Whatever varies by group is tied to the group, which is no sign that it causes the group.
         if names[effect] not in scorer.data.backdrop
-    }
-    return tuple(names[each] for each in dag.order.tolist()), arcs, shown.__contains__
+    ]
+    return tuple(names[each] for each in dag.order.tolist()), arcs, shown

@@ -3,9 +3,11 @@
 Colliders and firm knowledge are closed under the four rules of Meek (1995).
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from heapq import heappop, heappush
 from itertools import combinations, pairwise
 
 from assistant.model.constraints import Arc, Basis, Constraints
@@ -25,16 +27,17 @@ def orient(
     order: tuple[str, ...],
     arcs: list[Arc],
     constraints: Constraints,
-    is_shown: Callable[[Collider], bool] = lambda collider: True,
+    shown: Iterable[Collider] | None = None,
     redraw: bool = True,
     backdrop: frozenset[str] = frozenset(),
 ) -> dict[Arc, Orientation]:
     """The edges of a DAG whose nodes are in causal `order`, as they are to be drawn.
 
-    A collider that the data do not show fixes nothing, and is neither kept nor ruled out.
+    Where the colliders that the data show are given, any other fixes nothing, and is neither kept
+    nor ruled out.
     """
     pattern = _Pattern(order, arcs, constraints)
-    pattern.fix_colliders(is_shown)
+    pattern.fix_colliders(shown)
     pattern.close()
     if constraints.before:
         pattern.fix_by_order()
@@ -45,11 +48,11 @@ def orient(
 
 
 def equivalent_order(
-    order: tuple[str, ...], arcs: list[Arc], is_shown: Callable[[Collider], bool], wanted: list[Arc]
+    order: tuple[str, ...], arcs: list[Arc], shown: Iterable[Collider], wanted: list[Arc]
 ) -> dict[str, int] | None:
     """Positions that put each `wanted` pair in order by turning open edges alone, if any do."""
     pattern = _Pattern(order, arcs, Constraints())
-    pattern.fix_colliders(is_shown)
+    pattern.fix_colliders(shown)
     if any(arc[::-1] in pattern.fixed for arc in wanted):
         return None
     return pattern.extend({}, *wanted)
@@ -76,15 +79,13 @@ class _Pattern:
         self.confounded = {each for pair in constraints.confounded for each in (pair, pair[::-1])}
         self.arcs = arcs
         self.uncaused = constraints.fixed
-        self.near: dict[str, list[str]] = {name: [] for name in order}
-        self.parents: dict[str, list[str]] = {name: [] for name in order}
+        # Dictionaries as sets that keep their order.
+        self.near: dict[str, dict[str, None]] = {name: {} for name in order}
+        self.parents: dict[str, dict[str, None]] = {name: {} for name in order}
         self.fixed: dict[Arc, Orientation] = {}
-        self.colliders: set[Collider] = set()
         self.before = constraints.before
         for cause, effect in arcs:
-            self.near[cause].append(effect)
-            self.near[effect].append(cause)
-            self.parents[effect].append(cause)
+            self.near[cause][effect] = self.near[effect][cause] = self.parents[effect][cause] = None
             if basis := _known_basis((cause, effect), constraints):
                 self.fixed[cause, effect] = Orientation(basis)
 
@@ -92,22 +93,24 @@ class _Pattern:
     def later(self) -> dict[str, list[str]]:
         return successors(self.before)
 
-    def fix_colliders(self, is_shown: Callable[[Collider], bool]) -> None:
-        known = set(self.fixed)
+    def fix_colliders(self, shown: Iterable[Collider] | None) -> None:
+        known, fixed = set(self.fixed), self.fixed
+        for one, effect, other in self._colliders() if shown is None else shown:
+            arcs = (one, effect), (other, effect)
+            if arcs[0] in fixed and arcs[1] in fixed:
+                continue
+            if effect in self.uncaused or not self.confounded.isdisjoint(arcs):
+                continue
+            for arc, witness in (arcs, arcs[::-1]):
+                if arc not in known:
+                    seen = fixed[arc].witnesses if arc in fixed else ()
+                    fixed[arc] = Orientation(Basis.DATA, (*seen, witness))
+
+    def _colliders(self) -> Iterator[Collider]:
         for effect, causes in self.parents.items():
             for one, other in combinations(causes, 2):
-                if other in self.near[one]:
-                    continue
-                self.colliders |= {(one, effect, other), (other, effect, one)}
-                arcs = (one, effect), (other, effect)
-                if effect in self.uncaused or self.confounded.intersection(arcs):
-                    continue
-                if all(arc in self.fixed for arc in arcs) or not is_shown((one, effect, other)):
-                    continue
-                for arc, witness in (arcs, arcs[::-1]):
-                    if arc not in known:
-                        seen = self.fixed[arc].witnesses if arc in self.fixed else ()
-                        self.fixed[arc] = Orientation(Basis.DATA, (*seen, witness))
+                if other not in self.near[one]:
+                    yield one, effect, other
 
     def close(self) -> None:
         """Applies Meek's rules until they fix nothing more."""
@@ -141,9 +144,10 @@ class _Pattern:
 
     def _cannot_meet(self, one: str, middle: str, other: str) -> bool:
         """Whether arrows from both into `middle` would be a collider that the DAG lacks."""
-        near = self.near[middle]
-        linked = one in near and other in near and other not in self.near[one]
-        return linked and (one, middle, other) not in self.colliders
+        near, parents = self.near[middle], self.parents[middle]
+        if one in parents and other in parents:
+            return False
+        return one in near and other in near and other not in self.near[one]
 
     def fix_by_order(self) -> None:
         """Fixes arcs whose reverse would force a path from a later attribute to an earlier one."""
@@ -173,25 +177,30 @@ class _Pattern:
 
         Takes away one possible last node at a time (Dor and Tarsi, 1992), the highest rank first.
         """
-        after = {name: set(self.later.get(name, ())) for name in self.order}
-        for cause, effect in (*self.fixed, *also):
-            after[cause].add(effect)
-        left = dict.fromkeys(sorted(self.order, key=lambda name: rank.get(name, 0)))
+        earlier = successors(
+            (late, early)
+            for early, late in {*self.before, *self.fixed, *also}
+            if early in self.near and late in self.near
+        )
+        waiting = Counter(name for names in earlier.values() for name in names)
+        ranked = sorted(self.order, key=lambda name: rank.get(name, 0))
+        left = {name: (-place, name) for place, name in enumerate(ranked)}
+        queue = sorted(entry for name, entry in left.items() if not waiting[name])
         places: dict[str, int] = {}
-
-        def may_end(name: str) -> bool:
-            near = (each for each in self.near[name] if each in left)
-            return left.keys().isdisjoint(after[name]) and not any(
-                self._cannot_meet(one, name, other) for one, other in combinations(near, 2)
-            )
-
-        while left:
-            last = next(filter(may_end, reversed(left)), None)
-            if last is None:
-                return None
+        while queue:
+            last = heappop(queue)[1]
+            if last not in left or waiting[last]:
+                continue
+            near = [each for each in self.near[last] if each in left]
+            if any(self._cannot_meet(one, last, other) for one, other in combinations(near, 2)):
+                continue
             del left[last]
             places[last] = len(left)
-        return places
+            waiting.subtract(earlier.get(last, ()))
+            for name in (*near, *earlier.get(last, ())):
+                if not waiting[name]:
+                    heappush(queue, left[name])
+        return None if left else places
 
     def redraw(
         self, rank: Mapping[str, int], supposed: tuple[Arc, ...], first: frozenset[str]

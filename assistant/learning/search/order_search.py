@@ -21,10 +21,10 @@ _CHAINS = 2
 _RIVALS = 2
 _FIRST_CANDIDATES, _MORE_CANDIDATES = 8, 3
 """For each child, at the start and after each round (Friedman, Nachman and Pe'er, 1999)."""
-SEARCH_WORK, REPAIR_WORK, RESAMPLE_WORK = 6_000_000, 1_500_000, 150_000
-"""For one climb, in the steps that `regression_evidence` counts. A sparse graph settles sooner.
-A dense one has countless orders that fit about equally well, and more work only trades one for
-another."""
+_SEARCH_WORK, _RIVAL_WORK, SHORT_WORK = 6_000_000, 1_000_000, 150_000
+"""For one climb, in the steps that `regression_evidence` counts; the last is for a resample, and
+for each variable that a repair must move. A sparse graph settles sooner. A dense one has countless
+orders that fit about equally well, and more work only trades one for another."""
 _VARIABLES_PER_WORK = 100
 """A wider table is allowed more work in proportion."""
 
@@ -89,10 +89,11 @@ def repair(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
         start = replace(dag, order=orders[seed])
         focus = _ends(_legal_parents(knowledge, start) != dag.parents)
         shakes = _shakes(scorer, min(4 * int(focus.sum()), 2 * scorer.size))
-        found = climb(scorer, knowledge, start, shakes, job, seed, REPAIR_WORK, focus)[1]
+        work = min(SHORT_WORK * int(focus.sum()), _SEARCH_WORK // 3)
+        found = climb(scorer, knowledge, start, shakes, job, seed, work, focus)[1]
         changed = (found.parents != dag.parents).any(axis=1) | focus
         found = _with_traces(scorer, knowledge, found, changed, job)
-        return climb(scorer, knowledge, found, shakes // 4, job, seed, REPAIR_WORK // 2, focus)
+        return climb(scorer, knowledge, found, shakes // 4, job, seed, work // 2, focus)
 
     return max(job.map(mend, range(len(orders))), key=lambda result: result[0])[1]
 
@@ -104,10 +105,10 @@ def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: Job) -> list[Da
     def afresh(seed: int) -> Dag:
         order = knowledge.in_order(np.random.default_rng(seed).permutation(scorer.size))
         dag = Dag(order, best.parents | best.parents.T, best.candidates)
-        dag = climb(rough, knowledge, dag, scorer.size, job, seed, REPAIR_WORK)[1]
+        dag = climb(rough, knowledge, dag, scorer.size, job, seed, _RIVAL_WORK)[1]
         if rough is scorer:
             return dag
-        return climb(scorer, knowledge, dag, scorer.size // 4, job, seed, REPAIR_WORK // 4)[1]
+        return climb(scorer, knowledge, dag, scorer.size // 4, job, seed, _RIVAL_WORK // 4)[1]
 
     return job.map(afresh, range(_RIVALS))
 
@@ -199,7 +200,7 @@ def climb(
     shakes: int,
     job: Job,
     seed: int,
-    work: int = SEARCH_WORK,
+    work: int = _SEARCH_WORK,
     focus: Flags | None = None,
 ) -> tuple[int, Dag]:
     """One chain of local search, with the score that it reached. It moves the variables in

@@ -21,8 +21,8 @@ _EDGE_COST, _FEWEST_VARIABLES = 0.9, 5
 """Nats for each log of the number of variables, as in the extended BIC (Chen and Chen, 2008)."""
 _TOLL = 5e-4
 """Nats for each row. No model of numbers is exact, and many rows would show up its flaws."""
-_STRICT_TOLL = 5e-3
-"""About what a correlation of 0.1 gains."""
+_STRICT_TOLL = 2.5e-3
+"""About what a correlation of 0.07 gains."""
 
 _local = threading.local()
 
@@ -217,4 +217,6 @@ def _moments(data: Data) -> Floats:
             terms[term] = each.columns[0][codes[one]] * each.columns[1][codes[other]]
         squares += terms @ terms.T
         sums += terms.sum(axis=1)
-    return np.asarray((squares - np.outer(sums, sums) / data.rows) / data.rows)
+    squares -= np.outer(sums, sums / data.rows)
+    squares /= data.rows
+    return squares
