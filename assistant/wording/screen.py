@@ -61,7 +61,8 @@ def hint(view: View) -> str:
 
 def survey_title(survey: Survey) -> str:
     cases, attributes = counted(survey.unit.count, "case"), counted(len(survey.useful), "attribute")
-    return f"{survey.unit.name}: {cases}, {attributes}"
+    unit = "" if survey.unit.name == "case" else f"{survey.unit.name}: "
+    return f"{unit}{cases}, {attributes}"
 
 
 def hypothesis_title(hypothesis: Hypothesis) -> str:
