@@ -40,7 +40,10 @@ def scored(file: Path, tables: Path) -> Iterator[Scored]:
         by_table[line["table"]].append(line)
     for name, lines in by_table.items():
         path = tables / name / "data.csv"
-        engine, columns = Engine(Setup((str(path),)), unwatched), list(pd.read_csv(path, nrows=0))
+        engine, columns = (
+            Engine(Setup((str(path),)), unwatched),
+            list(map(str, pd.read_csv(path, nrows=0))),
+        )
         states = {(): engine.state}
         for line in lines:
             after = tuple(line["after"] or ())

@@ -16,6 +16,7 @@ from assistant.language.encoder.transformer import adapter, encoder
 from assistant.language.guessing.odd_lines import from_names_alone, in_two_parts
 from assistant.language.guessing.proposals import Guess, guesses, intents_of
 from assistant.language.guessing.tagged_line import UNACCOUNTED, Situation, TaggedLine, read_line
+from assistant.language.guessing.tagger import Slot
 from assistant.language.lexing.tokens import NAME_PRICE, Lattice, any_of
 from assistant.language.lexing.words import keys
 from assistant.language.meaning.left_unsaid import completed, is_by_date
@@ -85,11 +86,19 @@ def _is_plain(parsed: Parsed, lattice: Lattice) -> bool:
     plain = {word for act in parsed.readings[0] for word in keys(spell(act))}
     filled = {at for each in parsed.taken if each.values for at in range(each.start, each.end)}
     idle: tuple[str, ...] = ("FILLER", "POLITE", "WRAPPER", "JOIN", "STOP", "DOES")
-    if not parsed.unknown or parsed.quotes_the_unknown:
+    if any(act.measure for act in parsed.readings[0]) and not lattice.of_kind("EXPRESS"):
+        return False  # anything can follow "in"
+    if not parsed.unknown or parsed.quotes_the_unknown or parsed.readings[0][1:]:
         idle += ("PLAINLY",)
-    elif not _only_asks(parsed.readings[0][:1]) and parsed.readings[0][0].formula is None:
+    if parsed.unknown and not any(
+        act.verb in (Verb.HYPOTHESIS, Verb.DEFINE) for act in parsed.readings[0]
+    ):
         return False  # "exclude mouse M8" names a row
     manner = [each for each in parsed.taken if not _MANNERS.isdisjoint(each.kinds)]
+    if (
+        parsed.readings[0][0].verb is not Verb.HYPOTHESIS
+    ):  # "does it depend on age?" may be about an effect
+        manner += [each for each in parsed.taken if "NAME" in each.kinds]
     filled.update(at for each in manner for at in range(each.start, each.end))
     return all(
         at in filled or word.key in plain or not word.key or any_of([lattice.pieces[at]], *idle)
@@ -101,13 +110,17 @@ def _by_grammar(parsed: Parsed, lexicon: Lexicon, situation: Situation) -> Readi
     if parsed.unknown and parsed.readings:
         sure = SURE if _only_asks(parsed.readings[0][:1]) and not parsed.readings[0][1:] else inf
         return with_names_by_meaning(parsed, lexicon, situation.focus, sure)
-    return Reading(options=parsed.readings) if parsed.readings[1:] else Reading(*parsed.readings)
+    if parsed.readings[1:]:
+        return Reading(options=parsed.readings)
+    return Reading(next(iter(parsed.readings), ()))
 
 
 def _weighed(parsed: Parsed, line: TaggedLine) -> Reading:
     intents, support = line.tagging.intents, _support(parsed, line)
     if parsed.is_whole and not parsed.unknown and support >= _support_needed(parsed, line):
         return _by_grammar(parsed, line.lexicon, line.situation)
+    if alone := from_names_alone(line):
+        return Reading(options=tuple(alone), guessed=True)
     found = guesses(line)
     if agreed := _agreed(parsed, line, found, support):
         return Reading(agreed)
@@ -118,7 +131,7 @@ def _weighed(parsed: Parsed, line: TaggedLine) -> Reading:
     if parsed.unknown and support >= _LIKELY and (not found or found[0].probability < UNACCOUNTED):
         return _by_grammar(parsed, line.lexicon, line.situation)
     found += [Guess(acts, support / 2) for acts in parsed.readings[:1] if not parsed.unknown]
-    found += in_two_parts(line) + from_names_alone(line)
+    found += in_two_parts(line)
     ranked = sorted(found, key=lambda each: -each.probability)
     options = tuple({each.acts: None for each in ranked if each.probability > _WORTH_OFFERING})
     if options or intents["none"] > _CONCEIVABLE:
@@ -146,14 +159,17 @@ def _support_needed(parsed: Parsed, line: TaggedLine) -> float:
         return inf
     if _only_asks(acts) and parsed.readings[1:]:
         return inf  # the model may settle a near tie between names
-    return 0.5 if _only_asks(acts) and _has_unread_mentions(parsed, line) else _CONCEIVABLE
+    if _has_unread_mentions(parsed, line, Slot.VALUE):
+        return inf
+    is_loose = _only_asks(acts) and _has_unread_mentions(parsed, line, *Slot)
+    return _LIKELY if is_loose or any(act.measure for act in acts) else _CONCEIVABLE
 
 
-def _has_unread_mentions(parsed: Parsed, line: TaggedLine) -> bool:
+def _has_unread_mentions(parsed: Parsed, line: TaggedLine, *slots: Slot) -> bool:
     read = [line.lattice.span(each) for each in parsed.taken if each.values]
     return any(
         not any(each.start < end and start < each.end for start, end in read)
-        for each in line.tagging.mentions
+        for each in line.mentions(*slots)
     )
 
 
@@ -167,12 +183,13 @@ def _agreed(
     if any(each.price > NAME_PRICE and any_of([each], "NOT", "BUT") for each in parsed.passed):
         return ()
     if any(act.mentioned or act.values for act in acts) and not acts[1:]:
-        return acts if found and found[0].acts == acts and found[0].probability >= _LIKELY else ()
+        needed = _LIKELY if _only_asks(acts) else SURE
+        return acts if found and found[0].acts == acts and found[0].probability >= needed else ()
     asked = line.situation.question.names if line.situation.question else ()
     spoken_of = {*asked, *(name for act in acts for name in act.mentioned)}
     lost = any(spoken_of.isdisjoint(piece.names) for piece in line.lattice.names)
     if acts[1:] and (
-        line.tagging.intents["multiple"] < _LIKELY or _has_unread_mentions(parsed, line)
+        line.tagging.intents["multiple"] < _LIKELY or _has_unread_mentions(parsed, line, *Slot)
     ):
         return ()
     return acts if support >= SURE and not lost and not _only_asks(acts) else ()

@@ -55,7 +55,7 @@ def test_a_reading_on_offer_is_chosen_by_number(text):
 
 
 def test_a_doubtful_line_is_offered_and_not_carried_out():
-    reading = understand("I would sooner not have humidity muddying things", BAKERY, CONFIRM)
+    reading = understand("humidity only muddies things for us", BAKERY, CONFIRM)
     assert not reading.acts
     assert reading.options[0] == (Act(Verb.EXCLUDE, names=("humidity",)),)
 

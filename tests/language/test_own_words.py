@@ -11,9 +11,9 @@ from assistant.model.survey import Attribute, Entity, Survey, Unit
 from assistant.model.table import Kind, Table
 from benchmarks.language import survey_of
 
-NUMBERS = ("dose", "response", "age", "body mass", "temperature", "year", "weight_change")
+NUMBERS = ("dose", "growth", "age", "body mass", "temperature", "year", "weight_change")
 LEVELS = {"sex": ("female", "male"), "breed": ("Texel", "Romney", "Dorset"), "lame": ("0", "1")}
-STUDIED = Act(Verb.HYPOTHESIS, ("dose",), ("response",))
+STUDIED = Act(Verb.HYPOTHESIS, ("dose",), ("growth",))
 
 
 def flock():
@@ -40,7 +40,7 @@ def spelt(acts):
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
-        ("drop everything except dose and response", "only use dose and response"),
+        ("drop everything except dose and growth", "only use dose and growth"),
         ("read lab.csv", "read lab.csv"),
         ("hold dose constant", "adjust for dose"),
         ("use the logarithm of body mass", "use the log of body mass"),
@@ -60,12 +60,12 @@ def test_an_instruction_that_the_grammar_accounts_for(text, plain):
         ("Do the ewes get heavier when it's warmer?", "Does temperature cause body mass?"),
         ("are older sheep more likely to be lame", "Does age cause lame?"),
         ("Does this effect depend on the age at testing?", "does the effect differ by age?"),
-        ("Can you draw the response as a function of the dose?", "show the curve"),
+        ("Can you draw the growth as a function of the dose?", "show the curve"),
         ("Could a couple of odd animals be behind this?", "is it robust?"),
         ("how much of that comes from body mass?", "how much goes through body mass?"),
         (
-            "does heat lower the response a week later",
-            "Does temperature cause response 1 week later?",
+            "does heat lower the growth a week later",
+            "Does temperature cause growth 1 week later?",
         ),
     ],
 )
@@ -85,7 +85,7 @@ def test_a_question_is_answered_at_once(text, plain):
         ),
         ("The dose was something we picked for each animal", "we set dose"),
         ("exclude the weather", "exclude temperature"),
-        ("subtract dose from response", 'define "response minus dose" as response - dose'),
+        ("subtract dose from growth", 'define "growth minus dose" as growth - dose'),
     ],
 )
 def test_a_change_is_offered_and_not_made(text, plain):
@@ -114,7 +114,7 @@ def test_talk_changes_nothing(text):
 def test_levels_name_their_attribute():
     reading = read("Texel against Romney, how big is the gap?")
     (act,) = reading.acts or reading.options[0]
-    assert act == Act(Verb.EFFECT, ("breed",), ("response",), values=("Romney", "Texel"))
+    assert act == Act(Verb.EFFECT, ("breed",), ("growth",), values=("Romney", "Texel"))
 
 
 @pytest.mark.parametrize(

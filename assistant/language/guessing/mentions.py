@@ -53,6 +53,14 @@ def _with_whole_values(text: str, mentions: list[Mention], lattice: Lattice) -> 
                 break
         else:
             found.append(mention)
+    owned = {(token.end, name) for token in lattice.of_kind("NAME") for name in token.values}
+    found += [  # "block I"
+        _mention(text, Slot.VALUE, lattice.span(each))
+        for each in tokens
+        if each.values[1:]
+        and (each.start, each.values[1]) in owned
+        and text[slice(*lattice.span(each))] == each.values[0]
+    ]
     if not any(each.slot is Slot.VALUE for each in found):  # "compare now with never"
         pairs = (each for each in tokens if each.values[1:] and owners[each.values[1]] == 2)
         found += [

@@ -32,19 +32,19 @@ def in_two_parts(line: TaggedLine) -> list[Guess]:
     return [Guess(best[0].acts + best[1].acts, share * best[0].probability * best[1].probability)]
 
 
-def from_names_alone(line: TaggedLine) -> list[Guess]:
+def from_names_alone(line: TaggedLine) -> list[tuple[Act, ...]]:
     """The nearest readings of a line that is nothing but names."""
     names = tuple({each.names[0]: None for each in line.lattice.names})
     pieces = line.lattice.pieces
     if not names or not all(
-        each.names or any_of([each], "JOIN", "STOP", "PAUSE", "FILLER") for each in pieces
+        each.names or any_of([each], "PAUSE", "STOP", "FILLER") for each in pieces
     ):
         return []
     question = line.situation.question
     if question and question.kind is Asking.FIXED:
-        return [Guess((Act(Verb.SET, names=names),), 1)]
+        return [(Act(Verb.SET, names=names),)]
     if len(names) == 2:
         acts = [Act(Verb.HYPOTHESIS, (a,), (b,)) for a, b in (names, names[::-1])]
     else:
         acts = [Act(verb, names=names) for verb in (Verb.SHOW, Verb.CAUSES_OF, Verb.EFFECTS_OF)]
-    return [Guess((act,), 0.5 / rank) for rank, act in enumerate(acts, 1)]
+    return [(act,) for act in acts]

@@ -16,6 +16,7 @@ from assistant.language.guessing.tagged_line import (
     names_in,
 )
 from assistant.language.guessing.tagger import Slot
+from assistant.language.lexing.tokens import any_of
 from assistant.language.lexing.words import spoken_number
 from assistant.language.meaning.clause_meaning import file_in_format
 from assistant.language.names.by_meaning import Cues
@@ -40,6 +41,9 @@ from assistant.text.numbers import number_text
 
 _MOST_INTENTS = 4
 _UNLIKELY = 0.004
+_NOT_RANDOM = re.compile(r"(?i)(not|n['’]?t|never) (\w+ )?random")
+_BY = re.compile(r"(?i)\b(by|within|per)( each| the)? $")
+_OF_WHOLE_COLUMNS = (Verb.EXCLUDE, Verb.INCLUDE, Verb.ONLY)
 _DROPPING = (Comparison.UNEQUAL, Comparison.OUTSIDE, Comparison.NOT_HIGHEST, Comparison.NOT_LOWEST)
 _ANSWERS = (Verb.YES, Verb.NO, Verb.UNSURE)
 _WITHOUT_NAMES = (Verb.EXCLUDE, Verb.INCLUDE, Verb.PLACE)
@@ -61,6 +65,8 @@ class Guess(NamedTuple):
 
 def guesses(line: TaggedLine) -> list[Guess]:
     """The likeliest first."""
+    if any_of(line.lattice.pieces, "SURVIVAL"):
+        return [Guess((Act(Verb.HELP, term="censoring"),), 1)]
     found: dict[tuple[Act, ...], float] = {}
     for intent, likelihood in islice(line.tagging.intents.items(), _MOST_INTENTS):
         if likelihood > _UNLIKELY and intent in _FILLERS:
@@ -102,13 +108,15 @@ def _help(line: TaggedLine, _: str) -> Proposals:
 def _with_names(line: TaggedLine, intent: str) -> Proposals:
     """An act with the names of the line, or of its levels, or those that "it" stands for."""
     act, mentions = _bare(intent), line.named or line.levels
-    if act.verb is Verb.RANDOMISED and re.search(
-        r"(?i)(not|n['’]?t|never) (\w+ )?random", line.text
-    ):
-        act = Act(Verb.FORGET)
+    # "Drop block 2" is about rows, whatever else it resembles.
+    fit = (
+        UNACCOUNTED
+        if act.verb in _OF_WHOLE_COLUMNS and line.named and line.mentions(Slot.VALUE)
+        else 1
+    )
     for way, share in line.linked(mentions):
         if way:
-            yield (replace(act, names=names_in(way)),), share
+            yield (replace(act, names=names_in(way)),), share * fit
     if unread := line.unread_names([]):  # the model may have marked the wrong words
         yield (replace(act, names=tuple(unread)),), DOUBTFUL ** (1 + len(mentions) / 2)
     if mentions:
@@ -121,9 +129,25 @@ def _with_names(line: TaggedLine, intent: str) -> Proposals:
     elif last and act.verb in (Verb.EFFECTS_OF, Verb.RANDOMISED, Verb.SET):
         yield (replace(act, names=last.causes),), DOUBTFUL
     elif last and act.verb is Verb.RESCALE:
-        yield (replace(act, names=last.mentioned),), UNACCOUNTED
+        yield (replace(act, names=last.mentioned),), DOUBTFUL
     elif line.pointed_at:
         yield (replace(act, names=line.pointed_at),), UNACCOUNTED
+
+
+def _randomised(line: TaggedLine, intent: str) -> Proposals:
+    """The name after "by" is the cluster that was randomised as a whole."""
+    if _NOT_RANDOM.search(line.text):
+        yield from _with_names(line, Verb.FORGET)
+        return
+    clusters = [each for each in line.named[1:] if _BY.search(line.text[: each.start])]
+    if not clusters:
+        yield from _with_names(line, intent)
+    for way, share in line.linked(line.named) if clusters else ():
+        treated = names_in(tuple(each for each in way if each[0] not in clusters))
+        groups = tuple(name for name in names_in(way) if name not in treated)
+        acts = (Act(Verb.RANDOMISED, names=treated), Act(Verb.GROUP, names=groups))
+        if treated:
+            yield acts[: 1 + bool(groups)], share
 
 
 def _detailed(line: TaggedLine, intent: str) -> Proposals:
@@ -254,13 +278,14 @@ _FILLERS: dict[str, Callable[[TaggedLine, str], Proposals]] = {
         analyses: "subgroups mediation curve checks",
         links: "why remove confounded",
         filters: "filter_keep filter_drop",
-        _with_names: "exclude include adjust unadjust only set randomised selected unit group "
+        _with_names: "exclude include adjust unadjust only set selected unit group "
         "causes_of effects_of query forget",
         _detailed: "place optimise aggregate retype cut rename rescale",
         _fixed: "explore yes no unsure defaults ask_less ask_all why_rows methods experiment "
         "undo redo resume quit",
         _missing: "missing not_missing gap_level",
         _file: "read export save",
+        _randomised: "randomised",
         _define: "define",
         _show: "show",
         _help: "help",

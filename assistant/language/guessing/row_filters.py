@@ -16,7 +16,7 @@ from assistant.language.meaning.left_unsaid import is_by_date
 from assistant.language.names.by_meaning import Candidate
 from assistant.model.acts import Act, Comparison, Verb
 from assistant.text.dates import read_date
-from assistant.text.numbers import number_text
+from assistant.text.numbers import number_text, read_number
 
 _RANKS = (Comparison.HIGHEST, Comparison.LOWEST)
 _BEFORE_A_FIGURE = ("ABOVE", "BELOW", "AT_LEAST", "AT_MOST")
@@ -114,8 +114,9 @@ def _by_figures(line: TaggedLine, figures: list[Mention], comparison: Comparison
         act = replace(act, values=units[figures[0].start].values)
     for each in named or _implied(line, act):
         attribute = line.lexicon.attribute(each.name)
-        is_verbal = attribute and any(level[:1].isalpha() for level, _ in attribute.levels)
-        if not is_verbal:
+        levels = [read_number(level) for level, _ in attribute.levels] if attribute else []
+        # Of a category, only a figure among its levels can be meant.
+        if not levels or comparison in _RANKS or any(level == numbers[0] for level in levels):
             yield replace(act, names=(each.name,)), each.probability
 
 

@@ -23,6 +23,7 @@ _IDLE = 0.05
 """The least probability that a mention is none."""
 _BEFORE_ITS_TIME = 0.2
 """A finding is this much less likely to be asked about while there is none."""
+_UNSURE = (Overlap.AKIN, Overlap.CLASHES)
 _RIVALS, _BEAM = 3, 6
 _QUOTES = "\"'“”‘’` "
 _POINTS_BACK = re.compile(r"(?i)\b(it|them|they|that|this|these|those)\b")
@@ -103,12 +104,12 @@ class TaggedLine:
             following = " ".join(keys(self.text[mention.end :])[:3])
             numbers = numbers_in(f"{mention.text} {following}") or numbers_in(self.text)
             cues = Cues(self.situation.focus, numbers, self.surroundings(mention))
-            found = self.lexicon.meant(mention.text.strip(_QUOTES), cues)[:_RIVALS]
+            found = self.lexicon.meant(mention.text.strip(_QUOTES), cues)
+            if mention.slot is Slot.EFFECT:  # of "day 7" and "day 21", the later is the outcome
+                found.sort(key=lambda each: (-round(each.probability, 2), -_last_number(each.name)))
             self._candidates[mention] = [
-                each._replace(
-                    probability=each.probability * DOUBTFUL ** (each.overlap is Overlap.CLASHES)
-                )
-                for each in found
+                each._replace(probability=each.probability * DOUBTFUL ** (each.overlap in _UNSURE))
+                for each in found[:_RIVALS]
             ]
         return self._candidates[mention]
 
@@ -176,6 +177,10 @@ def _with_no_finding(tagging: Tagging) -> Tagging:
     total = sum(weights.values())
     ranked = sorted(weights, key=lambda key: -weights[key])
     return replace(tagging, intents={key: weights[key] / total for key in ranked})
+
+
+def _last_number(name: str) -> int:
+    return max(map(int, numbers_in(name)), default=0)
 
 
 def _are_opposed(one: Mention, other: Mention) -> bool:

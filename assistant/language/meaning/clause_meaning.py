@@ -67,7 +67,7 @@ _CHOICES: dict[Verb, dict[str, dict[str, Any]]] = {
         **Aggregate.__members__, "COUNT_THE": Aggregate.COUNT, "SUM_THE": Aggregate.SUM,
     }},
     Verb.RESCALE: {"scale": {"LOG_OF": Scale.LOG, "LOG_SCALE": Scale.LOG, "RAW_SCALE": Scale.RAW}},
-    Verb.INCLUDE: {"adjustment": {"ADJUST_FOR": True}},
+    Verb.INCLUDE: {"adjustment": dict.fromkeys(("ADJUST_FOR", "HELD", "AS_A_COVARIATE"), True)},
     Verb.EXCLUDE: {"adjustment": {"ADJUST_FOR": True}},
     Verb.METHODS: {"adjustment": {"WHAT_WAS_ADJUSTED": True}},
     Verb.WHY: {"doubt": {

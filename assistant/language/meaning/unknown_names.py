@@ -4,13 +4,13 @@ from dataclasses import replace
 from math import inf
 
 from assistant.language.meaning.parsed_line import Parsed
-from assistant.language.names.by_meaning import Cues, Overlap
+from assistant.language.names.by_meaning import Candidate, Cues, Overlap
 from assistant.language.names.lexicon import Lexicon
 from assistant.language.names.short_forms import numbers_in
 from assistant.model.acts import Act, Reading, Verb
 from assistant.model.formula import Formula, Operation
 
-_WORTH_OFFERING = 0.15
+_MATCHES_SOMETHING, _A_RIVAL = 0.9, 0.1
 
 
 def with_names_by_meaning(
@@ -22,9 +22,7 @@ def with_names_by_meaning(
     """
     sure = inf if parsed.quotes_the_unknown else sure
     found = {name: lexicon.meant(name, Cues(focus, numbers_in(name))) for name in parsed.unknown}
-    found = {
-        name: [each for each in found[name] if each.probability > _WORTH_OFFERING] for name in found
-    }
+    found = {name: _worth_offering(each) for name, each in found.items()}
     best = {name: each[0].name for name, each in found.items() if each}
     settled = {
         name: each[0].name
@@ -46,6 +44,12 @@ def with_names_by_meaning(
     return Reading(
         as_typed, tuple(filter(None, options))[:3], unknown or parsed.unknown, guessed=not as_typed
     )
+
+
+def _worth_offering(found: list[Candidate]) -> list[Candidate]:
+    if sum(each.probability for each in found) < _MATCHES_SOMETHING:
+        return []
+    return [each for each in found if each.probability > _A_RIVAL]
 
 
 def _renamed(acts: tuple[Act, ...], new: dict[str, str]) -> tuple[Act, ...]:

@@ -18,6 +18,8 @@ SPREAD = 0.055
 _HOPELESS = 0.1
 _SHORTENED = 0.72
 """The likeness of an abbreviation, of which the encoder can make little."""
+_SYNONYMOUS = 0.56
+"""Most pairs of related but different quantities are less alike than this."""
 _REWORDED = 0.8
 """The likeness of the same thing in other words: "health spending", "health expenditure"."""
 _CONTEXT = 0.6
@@ -52,6 +54,8 @@ class Overlap(Enum):
     CLEAN = auto()
     SAYS_MORE = auto()
     """The words add to the label, and may be something else: "weight change" for weight."""
+    AKIN = auto()
+    """They are near in meaning, but so are weight and height."""
     CLASHES = auto()
     """They have its noun with another qualifier: "room temperature" for oven temperature."""
 
@@ -63,6 +67,11 @@ class Form(NamedTuple):
     text: str
     level: str | None = None
     useful: bool = True
+
+    @property
+    def numbers(self) -> frozenset[str]:
+        """A shorter label does not shed the year of its entity."""
+        return numbers_in(self.text if self.level else self.name)
 
 
 class Candidate(NamedTuple):
@@ -103,7 +112,7 @@ class Meanings:
             )
             likeness += _IN_FOCUS * (form.name in cues.focus)
             if likeness > best.get(form.name, (_HOPELESS,))[0]:
-                best[form.name] = likeness, cosine, form
+                best[form.name] = likeness, max(cosine, float(alone @ vector)), form
         ranked = sorted(best.values(), key=lambda each: -each[0])
         shares = softmax(np.array([*(each[0] for each in ranked), NO_MATCH], np.float32) / SPREAD)
         return [
@@ -139,7 +148,7 @@ class Meanings:
 
 def _likeness(typed: str, form: Form, cosine: float) -> float:
     ours, theirs = telling_words(typed), telling_words(form.text)
-    own_numbers, other_numbers = numbers_in(typed), numbers_in(form.text)
+    own_numbers, other_numbers = numbers_in(typed), form.numbers
     if own_numbers and other_numbers and not _agree(own_numbers, other_numbers):
         return 0
     met, covered = matched(ours, theirs)
@@ -150,7 +159,7 @@ def _likeness(typed: str, form: Form, cosine: float) -> float:
 
 
 def _has_its_number(form: Form, cues: Cues) -> bool:
-    return not form.level and _agree(numbers_in(form.text), cues.numbers)
+    return not form.level and _agree(form.numbers, cues.numbers)
 
 
 def _agree(ours: Collection[str], theirs: Collection[str]) -> bool:
@@ -168,6 +177,8 @@ def _overlap(typed: str, form: Form, cosine: float) -> Overlap:
         return Overlap.CLASHES
     adds_nothing = all(at in met or word in _GENERAL for at, word in enumerate(ours))
     rewords = cosine > _REWORDED and len(ours) <= len(theirs)
+    if not met and cosine < _SYNONYMOUS:
+        return Overlap.AKIN
     if not met or adds_nothing or rewords:
         return Overlap.CLEAN
     same_head = len(ours) - 1 in met and len(theirs) - 1 in covered

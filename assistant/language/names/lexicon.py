@@ -76,9 +76,9 @@ class Lexicon:
         """The level and the attribute that a typed value stands for."""
         attributes = self.survey.attributes if self.survey else ()
         return {
-            singular(" ".join(keys(level))): (level, attribute.name)
-            for attribute in sorted(reversed(attributes), key=lambda each: each.set_aside is None)
-            for level, _ in attribute.levels
+            singular(" ".join(keys(spoken))): (level, attribute.name)
+            for attribute in sorted(attributes, key=lambda each: each.set_aside is not None)[::-1]
+            for spoken, level in _spoken_levels(attribute)
         }
 
     @cached_property
@@ -159,13 +159,11 @@ class Lexicon:
             forms += [
                 Form(name, label, None, useful) for label in (name, without_unit(name), *labels)
             ]
-            levels = [level for level, _ in attribute.levels] if attribute else []
-            if sorted(map(fold, levels)) == sorted(_SEXES):
-                forms += [Form(name, _SEXES[fold(level)], level, useful) for level in levels]
-            elif len(levels) <= _MOST_LEVELS:
-                forms += [
-                    Form(name, each, each, useful) for each in levels if not _CODE.fullmatch(each)
-                ]
+            if attribute and len(attribute.levels) <= _MOST_LEVELS:
+                spoken = (
+                    each for each in _spoken_levels(attribute) if not _CODE.fullmatch(each[0])
+                )
+                forms += [Form(name, text, level, useful) for text, level in spoken]
         return Meanings(forms)
 
     def meant(self, typed: str, cues: Cues = _NO_CUES) -> list[Candidate]:
@@ -206,3 +204,11 @@ class Lexicon:
 
 def _spelling(label: str) -> str:
     return fold(spaced(label)).replace("_", " ")
+
+
+def _spoken_levels(attribute: Attribute) -> list[tuple[str, str]]:
+    """Each way to say a level, with the level."""
+    levels = [level for level, _ in attribute.levels]
+    is_sex = sorted(map(fold, levels)) == sorted(_SEXES)
+    written_out = [(_SEXES[fold(level)], level) for level in levels] if is_sex else []
+    return [(level, level) for level in levels] + written_out

@@ -67,6 +67,7 @@ def without_unit(label: str) -> str:
     return _LAST_UNIT.sub("", label)
 
 
+@lru_cache(maxsize=20_000)
 def numbers_in(text: str) -> frozenset[str]:
     """The numbers that tell one name from its neighbour: p1 from p10, 1990 from 2019."""
     words = (word for word in identifiers.words(text) if fold(word) not in _IN_ANY_CASE)

@@ -82,7 +82,7 @@ def _longer_figures(line: str, words: list[Word], at: int) -> Iterator[Token]:
         typed = as_typed(line, words, at, at + 2)
         if (value := read_number(typed)) is not None:
             yield Token(at, at + 2, _NUMERIC, 0, (number_text(value),))
-        elif is_unit(words[at + 1].key) and read_quantity(typed):
+        elif words[at + 1].key != "s" and is_unit(words[at + 1].key) and read_quantity(typed):
             yield Token(at, at + 2, ("FIGURE",), 0, (typed,))
     for start in range(max(at - 2, 0), at):
         typed = as_typed(line, words, start, at + 1)
