@@ -12,10 +12,10 @@ import numpy as np
 import pyagrum
 
 from assistant.causal import assess
-from assistant.learning.prepare.binning import bin_column
 from assistant.model.constraints import Arc, Basis, Constraints
 from assistant.model.findings import Finding, HiddenCauseHint, Verdict
 from assistant.model.table import Column, Floats, Grouping, Kind, Table
+from assistant.stats.binning import bin_column
 from benchmarks.causal_trials import (
     arguments,
     learned,

@@ -49,12 +49,15 @@ class Discovery:
 
 
 def discover(scorer: Scorer, audit: Audit, knowledge: Knowledge, job: Job) -> Discovery:
-    run = _Run(scorer, audit, knowledge, {}, job)
     if not scorer.data.has_numbers:
+        run = _Run(scorer, audit, knowledge, {}, job)
         return run.finish(run.audited(scorer, order_search.search(scorer, knowledge, job)))
     # A Gaussian fits a flat cause better as a curve in its own effect, by enough to pay for a
     # false edge to another cause. So the order is found with strong edges alone, between pairs
     # that go together by themselves, and others are let in only where it leaves a trace of them.
+    # Factors that are exactly crossed are never let in.
+    knowledge = knowledge.barring(scorer.balanced_pairs())
+    run = _Run(scorer, audit, knowledge, {}, job)
     strict, alone = scorer.sketch.strict, order_search.gains_alone(scorer.sketch, job)
     related = order_search.related_pairs(scorer.sketch, alone)
     dag = run.audited(strict, order_search.search(strict, knowledge.barring(~related), job))

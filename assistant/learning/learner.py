@@ -14,7 +14,6 @@ from assistant.learning.kernels.kernel_arrays import MOST_VARIABLES
 from assistant.learning.kernels.kernel_threads import Job, one_thread_algebra
 from assistant.learning.kernels.machine_code import warm_up
 from assistant.learning.orient.drawing import oriented
-from assistant.learning.prepare.binning import bin_column
 from assistant.learning.prepare.canonical_order import canonical_order
 from assistant.learning.prepare.constraint_matrices import firm_knowledge
 from assistant.learning.prepare.encoding import Data, encode, in_canonical_order
@@ -27,6 +26,7 @@ from assistant.model.errors import InputError
 from assistant.model.graph import Edge, EssentialGraph, Resampling
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.table import Integers, Table
+from assistant.stats.binning import bin_column
 
 _REMEMBERED = 8
 """Sets of constraints whose results are kept, so that undoing is immediate."""

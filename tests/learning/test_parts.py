@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 
@@ -23,3 +25,21 @@ def test_the_tables_hold_the_observed_shares():
     fitted = network.net.cpt(network.variables["effect"]).tolist()
     observed = [effect[cause == each].mean() for each in (0, 1)]
     assert [row[1] for row in fitted] == pytest.approx(observed, abs=1e-3)
+
+
+def test_plain_numba_takes_over_where_the_machine_code_is_not_to_be_had(monkeypatch):
+    """The real kernels take too long to compile, so the entry point is a small one."""
+    from assistant.learning.kernels import entry_point, machine_code
+
+    def broken():
+        raise RuntimeError("no object code")
+
+    def count_arguments(at, sizes, count):
+        sizes[0] = count
+
+    monkeypatch.setattr(machine_code, "_kept_code", broken)
+    monkeypatch.setattr(machine_code, "_falling_back", threading.Event())
+    monkeypatch.setattr(entry_point, "_run", count_arguments)
+    sizes = np.zeros(1, dtype=np.int64)
+    machine_code._entry_point()(None, sizes.ctypes.data, 12)
+    assert sizes[0] == 12

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from assistant.learning.prepare.binning import Bins, bin_column
 from assistant.model.errors import InputError
 from assistant.model.graph import EssentialGraph
 from assistant.model.table import Integers, Table
+from assistant.stats.binning import Bins, bin_column
 
 MOST_CELLS = 20_000_000
 """In one attribute's table."""

@@ -1,1 +1,4 @@
-"""The compiled part of the learner: family scores and the search over orders."""
+"""The compiled part of the learner.
+
+In: coded arrays. Out: the scores of families, and the best order that a climb reaches.
+"""

@@ -15,7 +15,7 @@ from assistant.learning.kernels.kernel_arrays import Flags
 from assistant.model.errors import CancelledError
 from assistant.model.progress import Monitor
 
-Item = TypeVar("Item")
+Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 THREADS = min(os.cpu_count() or 1, 4)
@@ -70,18 +70,18 @@ class Job:
             yield step
             self.done += 1
 
-    def count(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    def count(self, work: Callable[[Task], Result], items: Sequence[Task]) -> list[Result]:
         """`map`, with the items as the measure of progress."""
         self.done, self.total = 0, len(items)
 
-        def counted(item: Item) -> Result:
+        def counted(item: Task) -> Result:
             result = work(item)
             self.done += 1
             return result
 
         return self.map(counted, items)
 
-    def map(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    def map(self, work: Callable[[Task], Result], items: Sequence[Task]) -> list[Result]:
         """The results in the items' order. Work that is already on a worker stays there."""
         self.check()
         if threading.get_ident() != self._caller:

@@ -17,13 +17,18 @@ from assistant.learning.search.scoring import Scorer
 from assistant.model.constraints import Constraints
 from assistant.model.table import Floats, Integers
 
-_ROUNDS = 4
-_SWEEPS = 4
+_ROUNDS, _SWEEPS = 4, 4
+"""Of searching for a graph, and of drawing every gap under each graph."""
 _DONORS = 8
+"""Observed values among which a number's gap chooses at each draw."""
 _MOST_ROWS = 10_000
 """For learning the model that values are drawn from."""
 _BATCH = 20_000
 _SMOOTHINGS = (0.03, 0.3, 2.0, 10.0, 50.0)
+"""Prior cases in a row of a table, from a rule to no link at all."""
+_MOST_CELLS = 1 << 20
+_ROWS_A_TERM = 25
+"""A regression that draws values must not fit its own noise."""
 
 
 def completed(data: Data, job: Job) -> Data:
@@ -66,7 +71,7 @@ class _Model(Protocol):
 
 
 class _Sampler:
-    """Draws each gap in turn, given the rest of its row (Gibbs sampling)."""
+    """Draws each gap in turn, given the rest of its row (Gibbs sampling; Geman and Geman, 1984)."""
 
     def __init__(self, data: Data) -> None:
         self.random = np.random.default_rng(0)
@@ -103,7 +108,7 @@ class _Sampler:
 
     def _fit(self, child: int, parents: list[int]) -> _Model:
         levels = [float(self.data.variables[each].levels) for each in (child, *parents)]
-        kind = _Counts if 0 < np.prod(levels) <= 1 << 20 else _Regression
+        kind = _Counts if 0 < np.prod(levels) <= _MOST_CELLS else _Regression
         return kind(self.data, child, parents, self.fitted_on[child])
 
     def _draw(self, variable: int, rows: Integers, models: list[tuple[_Model, Flags]]) -> None:
@@ -159,7 +164,7 @@ class _Regression:
 
     def __init__(self, data: Data, child: int, parents: list[int], rows: Integers) -> None:
         self.data, self.child = data, child
-        most = max(1, len(rows) // (25 * len(parents)))
+        most = max(1, len(rows) // (_ROWS_A_TERM * len(parents)))
         tables = {each: data.variables[each].leading(most) for each in parents}
         tables[child] = data.variables[child].leading(1)
         blocks = {each: table[data.codes[each, rows]] for each, table in tables.items()}

@@ -12,6 +12,7 @@ from assistant.learning.kernels.machine_code import improve
 from assistant.learning.prepare.constraint_matrices import Knowledge
 from assistant.learning.search.scoring import Scorer
 from assistant.model.table import Floats, Integers
+from assistant.stats.reachability import closure_matrix
 
 EXHAUSTIVE = 8
 """Up to this many variables, every graph is weighed."""
@@ -21,6 +22,8 @@ _CHAINS = 2
 _RIVALS = 2
 _FIRST_CANDIDATES, _MORE_CANDIDATES = 8, 3
 """For each child, at the start and after each round (Friedman, Nachman and Pe'er, 1999)."""
+_LEEWAY = 1.0
+"""Nats by which a candidate may fall short even with the cost of an edge waived."""
 _SEARCH_WORK, _RIVAL_WORK, SHORT_WORK = 6_000_000, 1_000_000, 150_000
 """For one climb, in the steps that `regression_evidence` counts; the last is for a resample, and
 for each variable that a repair must move. A sparse graph settles sooner. A dense one has countless
@@ -173,8 +176,9 @@ def _is_trace(scorer: Scorer, gains: Floats) -> Flags:
 
 
 def _with_traces(scorer: Scorer, knowledge: Knowledge, dag: Dag, children: Flags, job: Job) -> Dag:
-    places = np.argsort(dag.order)
-    wanted = knowledge.allowed & ~dag.candidates & (places[:, None] > places) & children[:, None]
+    """Lets in any parent that leaves a trace on one of these children and is not its descendant."""
+    descends = closure_matrix(dag.parents.T)
+    wanted = knowledge.allowed & ~dag.candidates & ~descends & children[:, None]
     traces = _is_trace(scorer, scorer.gains(dag.parents, wanted, job))
     return replace(dag, candidates=dag.candidates | traces | traces.T)
 
@@ -183,7 +187,7 @@ def _most_promising(gains: Floats, count: int, cost: float) -> Flags:
     best = np.argsort(-gains, axis=1, kind="stable")[:, :count]
     chosen = np.zeros(gains.shape, dtype=np.bool_)
     np.put_along_axis(chosen, best, True, axis=1)
-    chosen &= gains > -cost - 1
+    chosen &= gains > -cost - _LEEWAY
     return chosen | chosen.T
 
 

@@ -15,6 +15,8 @@ from assistant.learning.prepare.encoding import Data
 from assistant.model.table import Floats, Integers
 
 _CHUNK = 8192
+_ROUNDING = 1e-12
+_WORTH_THREADS = 1_000_000
 _SKETCH_ROWS = 15_000
 """Enough to show which way a search should go."""
 _EDGE_COST, _FEWEST_VARIABLES = 0.9, 5
@@ -98,6 +100,17 @@ class Scorer:
         scratch: Scratch = _local.scratch
         return scratch
 
+    def balanced_pairs(self) -> Flags:
+        """Those between whose terms no covariance at all is left, as only a design makes them."""
+        shapes = self.sample.shapes
+        fullest = shapes[shapes[:, kernel_arrays.ROWS].argmax(), kernel_arrays.VIEW]
+        owners = np.repeat(np.arange(self.size), shapes[:, kernel_arrays.TERMS])
+        moments = self.sample.moments[fullest, : len(owners), : len(owners)]
+        balanced = np.ones((self.size, self.size), dtype=np.bool_)
+        rows, columns = np.nonzero(np.abs(moments) > _ROUNDING)
+        balanced[owners[rows], owners[columns]] = False
+        return balanced
+
     def pack(self, children: Integers, parents: Flags) -> Integers:
         """Families as rows of a state, not yet scored."""
         words = -(-self.size // 64)
@@ -133,7 +146,7 @@ class Scorer:
         def score(part: Integers) -> None:
             score_families(self.sample, self.scratch, part, job.stop)
 
-        if len(families) * self.data.rows < 1_000_000:
+        if len(families) * self.data.rows < _WORTH_THREADS:
             score(families)
         else:
             job.map(score, np.array_split(families, 2 * THREADS))

@@ -7,7 +7,9 @@ import numpy as np
 
 from assistant.model.table import Column, Floats, Integers, Kind
 
-MOST_LEVELS = 12
+_MOST_LEVELS = 12
+_MANY_VALUES = 1000
+"""From here on a table of probabilities can bear four bins a number; before, three."""
 _OTHER = "(other)"
 
 
@@ -22,7 +24,7 @@ class Bins:
     """For a number, the mean of each bin."""
 
 
-def bin_column(column: Column, count: int | None = None, most_levels: int = MOST_LEVELS) -> Bins:
+def bin_column(column: Column, count: int | None = None, most_levels: int = _MOST_LEVELS) -> Bins:
     """Cuts a number where the expert said, or else into `count` bins of about equal size.
 
     A category keeps its levels that occur; beyond `most_levels`, the rarest are pooled.
@@ -33,8 +35,8 @@ def bin_column(column: Column, count: int | None = None, most_levels: int = MOST
     if column.kind is Kind.CATEGORY:
         labels, codes[known] = _pool(column.levels, values.astype(np.int64), most_levels)
         return Bins(labels, codes)
-    wanted = count or (3 if len(values) < 1000 else 4)
-    cuts = tuple(sorted(set(column.cuts))) or _even_cuts(values, wanted)
+    wanted = count or (3 if len(values) < _MANY_VALUES else 4)
+    cuts = tuple(sorted(set(column.cuts))) or even_cuts(values, wanted)
     codes[known] = np.searchsorted(cuts, values, side="right")
     inside = [values[codes[known] == each] for each in range(len(cuts) + 1)]
     centres = tuple(
@@ -58,8 +60,12 @@ def _pool(levels: tuple[str, ...], codes: Integers, most: int) -> tuple[tuple[st
     return (*(levels[level] for level in kept), *rest), places[codes]
 
 
-def _even_cuts(values: Floats, count: int) -> tuple[float, ...]:
-    """Ties stay together, and what a large tie leaves is shared among the other bins."""
+def even_cuts(values: Floats, count: int) -> tuple[float, ...]:
+    """Round numbers that cut the values into at most so many bins of about equal size.
+
+    A value that equals a cut belongs above it. Ties stay together, and what a large tie leaves is
+    shared among the other bins.
+    """
     distinct, counts = np.unique(values, return_counts=True)
     below = np.cumsum(counts)[:-1]
     cuts, start = [], 0
