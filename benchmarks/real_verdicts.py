@@ -22,6 +22,8 @@ from assistant.stats.reachability import closure
 from benchmarks.causal_trials import print_table
 
 MOST_PAIRS, MOST_ROWS = 6, 10_000
+MOST_LEVELS = 30
+"""Tetrad gets text with more values, such as dates, as their ranks, or it would not finish."""
 DENIALS = ("reversed", "not_supported", "cannot_check")
 FIGURES = {
     "False among unaided `supported`": ("false", "claims"),
@@ -69,6 +71,8 @@ def as_table(data: pd.DataFrame) -> Table:
             return Column(name, Kind.NUMBER, data[name].to_numpy(float))
         levels = data[name].astype("category").cat
         codes = np.where(levels.codes < 0, np.nan, levels.codes)
+        if len(levels.categories) > MOST_LEVELS:
+            return Column(name, Kind.NUMBER, codes)
         return Column(name, Kind.CATEGORY, codes, tuple(map(str, levels.categories)))
 
     return Table(tuple(map(column, data)), len(data))
