@@ -9,6 +9,7 @@ from assistant.model.graph import Edge, EssentialGraph
 from assistant.model.replies import Reply
 from assistant.model.table import Column, Floats, Integers, Kind, Table
 from assistant.stats.adjusted_sample import count_cases
+from assistant.stats.binning import even_cuts
 from assistant.stats.regression_terms import Levels
 from assistant.stats.row_structure import shifted, timeline
 
@@ -89,9 +90,6 @@ def _band_numbers(column: Column, values: Floats, bands: int, levels: int = _BAN
     if column.kind is Kind.CATEGORY:
         kept = np.sort(Levels.of(values, levels).kept)
         return np.where(np.isin(values, kept), np.searchsorted(kept, values), -1)
-    if column.cuts:
-        return np.searchsorted(column.cuts, values, side="right")
-    cuts = np.unique(values)
-    if len(cuts) > levels:
-        cuts = np.quantile(values, np.arange(1, bands) / bands)
-    return np.searchsorted(cuts, values)
+    distinct = len(np.unique(values))
+    cuts = column.cuts or even_cuts(values, distinct if distinct <= levels else bands)
+    return np.searchsorted(cuts, values, side="right")

@@ -13,6 +13,7 @@ from assistant.causal.estimate.uncertainty import Estimate, joint_p_value
 from assistant.model.acts import Verb
 from assistant.model.analyses import CannotAnalyse, Hindrance, Label, Subgroup, Subgroups
 from assistant.model.table import Column, Integers, Kind, Table
+from assistant.stats.binning import even_cuts
 from assistant.stats.distributions import f_tail
 from assistant.stats.regression_terms import FEW_VALUES
 from assistant.stats.row_structure import Mask
@@ -108,14 +109,11 @@ def _codes(table: Table, name: str, rows: Mask) -> Integers:
 
 
 def _parts_of_range(column: Column, rows: Mask) -> Integers:
-    if column.cuts:
-        return np.searchsorted(column.cuts, column.values, side="right")
-    values = np.sort(column.values[rows])
-    cuts = values[np.flatnonzero(np.diff(values))]
-    if len(cuts) >= FEW_VALUES:
-        parts = 3 if len(values) >= _CASES_FOR_THIRDS else 2
-        cuts = np.minimum(values[len(values) * np.arange(1, parts) // parts - 1], cuts[-1])
-    return np.searchsorted(cuts, column.values)
+    values = column.values[rows]
+    parts = 3 if len(values) >= _CASES_FOR_THIRDS else 2
+    distinct = len(np.unique(values))
+    cuts = column.cuts or even_cuts(values, distinct if distinct <= FEW_VALUES else parts)
+    return np.searchsorted(cuts, column.values, side="right")
 
 
 def strong_interaction(subject: AnalysisSubject) -> tuple[Subgroups | None, int]:

@@ -105,7 +105,8 @@ def test_subgroups_are_separate_regressions_compared_by_welchs_test():
 
 def test_a_number_is_split_in_parts_that_hold_every_case():
     reply = ask(world("Straight, uneven noise"), Verb.SUBGROUPS, names=("z",))
-    assert [each.cases for each in reply.strata] == [200, 200, 200]
+    cases = [each.cases for each in reply.strata]
+    assert (sum(cases), cases) == (600, pytest.approx([200] * 3, abs=20))
 
 
 def test_splitting_by_a_mediator_is_warned_of():
