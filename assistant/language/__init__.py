@@ -1,4 +1,8 @@
-"""Text to acts, and names to entities. The language itself is in grammar/."""
+"""Text to acts, and names to entities. The language of record is in grammar/.
+
+In: a typed line, the names of a survey and the open question. Out: a `Reading`.
+understanding.py weighs what the grammar makes of the line against what the learned model does.
+"""
 
 from assistant.language.names.lexicon import DEFAULT_THRESHOLD, Lexicon
 from assistant.language.names.long_lines import LONGEST_LINE

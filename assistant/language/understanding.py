@@ -76,7 +76,7 @@ def prepare(lexicon: Lexicon | None = None) -> None:
     encoder()
     adapter("sentences")
     if lexicon:
-        lexicon.meanings.prepare()
+        lexicon.prepare()
 
 
 def _is_plain(parsed: Parsed, lattice: Lattice) -> bool:

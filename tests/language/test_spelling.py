@@ -82,7 +82,8 @@ def every_act(a, b, c):
     yield Act(Verb.THRESHOLD, numbers=(0.85,))
     for text in ("<", "<=", ">", ">=", "=", "!="):
         yield Act(Verb.FILTER, comparison=text, values=("-1.5",), **one)
-    yield Act(Verb.FILTER, comparison=">", values=("1990",))
+        yield Act(Verb.FILTER, comparison=text, values=("1990",))
+    yield Act(Verb.FILTER, comparison="outside", values=("1990", "1999"))
     yield Act(Verb.FILTER, comparison="=", values=(b, "rye"), **one)
     yield Act(Verb.FILTER, comparison="between", values=("1", "2019-10-02"), **one)
     yield from (Act(Verb.MISSING, values=("0", c), **names) for names in ({}, two))

@@ -58,6 +58,7 @@ _CHOICES: dict[Verb, dict[str, dict[str, Any]]] = {
         "OR_LESS": Comparison.AT_MOST, "BETWEEN": Comparison.BETWEEN, "FROM": Comparison.BETWEEN,
         "OUTSIDE": Comparison.OUTSIDE, "MAX": Comparison.HIGHEST, "MIN": Comparison.LOWEST,
         "UNEQUAL": Comparison.UNEQUAL, "VALUE": Comparison.EQUAL, "LEVEL": Comparison.EQUAL,
+        "DATED": Comparison.EQUAL,
     }},
     Verb.MISSING: {"gaps": {"ARE_REAL": GapRule.REAL, "AS_A_LEVEL": GapRule.LEVEL}},
     Verb.RETYPE: {"treat_as": {

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from assistant.language.encoder.transformer import Vectors, adapter, encoder, softmax, unit_length
-from assistant.language.names.short_forms import matched, numbers_in, telling_words
+from assistant.language.names.short_forms import is_short_for, matched, numbers_in, telling_words
 
 NO_MATCH = 0.27
 """The likeness that unrelated words seldom pass. Every name competes with it."""
@@ -29,7 +29,7 @@ _CONTEXT = 0.6
 _OTHER_NUMBER, _IN_PART, _IN_FOCUS, _A_LEVEL, _SET_ASIDE = 0.3, 0.1, 0.07, 0.05, 0.12
 
 # These bound the time that a line takes, and the memory.
-_MOST_ENCODED, _SHORTLIST, _MOST_COMPARED, _MOST_KEPT = 80, 8, 200, 20_000
+_MOST_ENCODED, _SHORTLIST, _MOST_WORDS, _MOST_KEPT = 500, 8, 4, 20_000
 
 _GENERAL = frozenset(
     {"size", "level", "levels", "status", "rate", "score", "count", "amount", "toll"}
@@ -89,19 +89,15 @@ class Meanings:
     def prepare(self) -> None:
         """Does ahead of time the work that the first line would do."""
         adapter("names")
-        if len(self._forms) <= _MOST_ENCODED:
-            _vectors([form.text for form in self._forms])
-        else:
-            _ = self._rough, self._by_initial
+        _ = self._outline, self._holding, self._initialled
 
     def candidates(self, typed: str, cues: Cues) -> list[Candidate]:
         """The likeliest first."""
-        if not telling_words(typed) or not (
-            forms := self._shortlist(typed, cues.focus + cues.spelt_in_part)
-        ):
+        if not telling_words(typed) or not self._forms:
             return []
         alone, in_context = typed_vectors([typed, cues.surroundings or typed])
         ours = unit_length(alone + _CONTEXT * in_context)
+        forms = self._shortlist(typed, ours, cues.focus + cues.spelt_in_part)
         dated = {phrase_of(form.text) for form in forms if _has_its_number(form, cues)}
         best: dict[str, tuple[float, float, Form]] = {}
         for form, vector in zip(forms, _vectors([form.text for form in forms]), strict=True):
@@ -120,29 +116,51 @@ class Meanings:
             for (_, cosine, form), share in zip(ranked, shares.tolist(), strict=False)
         ]
 
-    def _shortlist(self, typed: str, focus: Collection[str]) -> list[Form]:
-        """Among many, only those whose words are near are worth encoding."""
-        if len(self._forms) <= _MOST_ENCODED:
+    def _shortlist(self, typed: str, meaning: Vectors, focus: Collection[str]) -> list[Form]:
+        """Among many, only the nearest and those with a like word are worth comparing."""
+        if len(self._forms) <= 2 * _SHORTLIST:
             return self._forms
-        words = telling_words(typed)
-        nearness = self._rough @ _rough_vector(typed)
-        for at in {
-            at for word in words for at in self._by_initial.get(word[0], ())[:_MOST_COMPARED]
-        }:
-            nearness[at] += len(matched(words, telling_words(self._forms[at].text))[0]) / len(words)
-        near = [self._forms[at] for at in np.argsort(-nearness, kind="stable")[:_SHORTLIST]]
+        words = telling_words(typed)[:_MOST_WORDS]
+        nearness = self._outline @ (meaning if self._is_small else _rough_vector(typed))
+        for word in words:
+            holding = self._holding.get(word[0], {})
+            for other in (
+                each for each in holding if is_short_for(word, each) or is_short_for(each, word)
+            ):
+                nearness[holding[other]] += _IN_PART
+        initials = "".join(word[0] for word in words)
+        abbreviated = self._holding.get(initials[0], {}).get(initials, []) + self._initialled.get(
+            words[0], []
+        )
+        nearness[abbreviated] += 1
+        size = _SHORTLIST * (1 + self._is_small)
+        near = [self._forms[at] for at in np.argsort(-nearness, kind="stable")[:size]]
         return near + [form for form in self._forms if form.name in focus][:_SHORTLIST]
 
-    @cached_property
-    def _rough(self) -> Vectors:
-        return np.array([_rough_vector(form.text) for form in self._forms])
+    @property
+    def _is_small(self) -> bool:
+        return len(self._forms) <= _MOST_ENCODED
 
     @cached_property
-    def _by_initial(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
+    def _outline(self) -> Vectors:
+        """The meaning of each form; where they are too many to encode, the sum of its words."""
+        texts = [form.text for form in self._forms]
+        return np.array(_vectors(texts) if self._is_small else [*map(_rough_vector, texts)])
+
+    @cached_property
+    def _holding(self) -> dict[str, dict[str, list[int]]]:
+        """The forms that hold each word, by its first letter."""
+        found: dict[str, dict[str, list[int]]] = defaultdict(dict)
         for at, form in enumerate(self._forms):
-            for initial in {word[0] for word in telling_words(form.text)}:
-                found.setdefault(initial, []).append(at)
+            for word in telling_words(form.text):
+                found[word[0]].setdefault(word, []).append(at)
+        return found
+
+    @cached_property
+    def _initialled(self) -> dict[str, list[int]]:
+        found = defaultdict(list)
+        for at, form in enumerate(self._forms):
+            found["".join(word[0] for word in telling_words(form.text))].append(at)
         return found
 
 

@@ -166,6 +166,11 @@ class Lexicon:
                 forms += [Form(name, text, level, useful) for text, level in spoken]
         return Meanings(forms)
 
+    def prepare(self) -> None:
+        """Builds the indexes ahead of need."""
+        _ = self._labels, self.levels, self._by_spelling
+        self.meanings.prepare()
+
     def meant(self, typed: str, cues: Cues = _NO_CUES) -> list[Candidate]:
         """What `typed` may name by its spelling, as a level, or by its meaning; the best first."""
         if name := self.spelt(typed):

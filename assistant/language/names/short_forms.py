@@ -36,6 +36,7 @@ _UNIT = (
     r"|gbp|pct|m?s|sec|min|h|hrs?|seconds|minutes|hours|days|weeks|months|years|yrs"
 )
 _LAST_UNIT = re.compile(rf"(?i)(?<=\w{{2}})[ _]\(?({_UNIT}|in|y|percent)\)?$")
+_MOST_WORDS = 8
 _LONGEST_ENDING = 3  # of a unit that is run into a label: the "mm" of "lengthmm"
 
 
@@ -77,6 +78,7 @@ def numbers_in(text: str) -> frozenset[str]:
 def matched(typed: Sequence[str], label: Sequence[str]) -> tuple[set[int], set[int]]:
     """The positions, on each side, of the words that the other side has in full or in short."""
     ours, theirs = set[int](), set[int]()
+    typed = typed[:_MOST_WORDS]
     for shorts, longs, short_side, long_side in (
         (typed, label, ours, theirs),
         (label, typed, theirs, ours),
@@ -88,6 +90,10 @@ def matched(typed: Sequence[str], label: Sequence[str]) -> tuple[set[int], set[i
                         short_side.add(at)
                         long_side.update(range(start, end))
     return ours, theirs
+
+
+def is_short_for(short: str, word: str) -> bool:
+    return len(short) <= len(word) and _stands_for(short, (word,))
 
 
 def _stands_for(short: str, words: Sequence[str]) -> bool:

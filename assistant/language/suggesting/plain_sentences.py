@@ -72,6 +72,16 @@ _COMPARISONS = {
     Comparison.BETWEEN: "is between",
     Comparison.OUTSIDE: "is not between",
 }
+_BY_DATE = {
+    Comparison.BELOW: "only rows before",
+    Comparison.AT_MOST: "only rows up to",
+    Comparison.ABOVE: "only rows after",
+    Comparison.AT_LEAST: "only rows from",
+    Comparison.EQUAL: "only rows in",
+    Comparison.UNEQUAL: "drop rows in",
+    Comparison.BETWEEN: "only rows between",
+    Comparison.OUTSIDE: "drop rows between",
+}
 _RANKS = {
     Comparison.HIGHEST: ("only", "highest"),
     Comparison.LOWEST: ("only", "lowest"),
@@ -129,8 +139,10 @@ def _edit(act: Act, names: str) -> list[str]:
         case Verb.FILTER if act.comparison:
             comparison = _COMPARISONS[act.comparison]
             joined = (" and " if "between" in comparison else " or ").join(values)
-            condition = f"where {names} {comparison}" if names else comparison.removeprefix("is ")
-            return ["only rows", condition, joined]
+            return [
+                f"only rows where {names} {comparison}" if names else _BY_DATE[act.comparison],
+                joined,
+            ]
         case Verb.MISSING if act.gaps is GapRule.LEVEL:
             return ["treat gaps", names and f"in {names}", "as a level"]
         case Verb.MISSING if act.gaps is GapRule.REAL:
