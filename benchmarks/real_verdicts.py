@@ -122,7 +122,7 @@ def ours(table: RealTable, verbose: bool) -> Counter[str]:
     def ask(chat: assistant.Chat, pair: Arc, wanted: bool) -> str:
         chat.say('Does "{}" cause "{}"?'.format(*pair))
         answer = chat.say("use the defaults")
-        study = chat.study.to_dict()
+        study = chat.study().to_dict()
         if is_supported := study["verdict"] == "supported":
             size = study["findings"][0]["size"]
             sizes.update({"sized": 1, "at odds": size["low"] <= 0 <= size["high"]})
@@ -133,7 +133,7 @@ def ours(table: RealTable, verbose: bool) -> Counter[str]:
     with assistant.open(table.data) as chat:
         chat.say("find all causal relations")
         chat.say("use the defaults")
-        firm = (e for e in chat.study.to_dict()["edges"] if e["basis"] not in ("open", "assumed"))
+        firm = (e for e in chat.study().to_dict()["edges"] if e["basis"] not in ("open", "assumed"))
         arrows = [(heading_of(table, e["from"]), heading_of(table, e["to"])) for e in firm]
         alone = {pair: ask(chat, pair, pair in table.true) for pair in (*table.true, *table.false)}
     with assistant.open(table.data) as chat:

@@ -293,6 +293,8 @@ class AdjustedSample:
         cells = dense(groups * (settings.max() + 1) + settings)
         if settings.max() >= FEW_VALUES or (cells.max() + 1) * 2 > self.size or groups.max() < 2:
             return False
+        if groups.max() >= FEW_VALUES:  # with so many groups it costs little to assume so
+            return True
         by_cause = orthonormal(self.residual(standardised(np.eye(settings.max() + 1)[settings])))
         left = self._sides(ranked=False)[1]
         left = left - by_cause @ (by_cause.T @ left)

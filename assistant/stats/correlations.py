@@ -23,6 +23,8 @@ from assistant.stats.row_partitions import clusters_of, dense
 
 NEAR_COPY = 0.9
 """The rank correlation from which two attributes are taken to measure one thing."""
+ALIKE = 0.8
+"""And that from which they may well do."""
 _MOST_ROWS = 10_000
 _MOST_LEVELS = 8
 _BEND_CAP = 4.0

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from assistant.causal.direction.design import design_factors, is_ladder
-from assistant.causal.direction.graph_fit import graph_directions, graph_fits
+from assistant.causal.direction.graph_fit import FEWEST_TO_TEST, graph_directions, graph_fits
 from assistant.causal.direction.past import foretelling_lag
 from assistant.causal.direction.routes import Routes, stops
 from assistant.causal.direction.stated import bar, formula_inputs, stated_direction
@@ -15,6 +15,8 @@ from assistant.model.constraints import Arc, Basis, Constraints, Method
 from assistant.model.findings import Bar
 from assistant.model.graph import Direction, Edge, EssentialGraph, Ground
 from assistant.model.table import Table
+from assistant.stats.correlations import ALIKE, correlations
+from assistant.stats.link_test import ORDINARY
 from assistant.stats.reachability import reachable, successors
 
 
@@ -139,7 +141,7 @@ def establish(
         arrows.add(found if directions.is_free(found.cause, found.effect) else None)
     for found in shown:
         arrows.add(found)
-    _add_relays(arrows, free, _evidence_in(table))
+    _add_relays(arrows, free, graph, _evidence_in(table))
     for cause, effect in both_ways:
         if effect not in fixed and cause in fixed and not directions.bar(cause, effect):
             arrows.lean((cause, effect))
@@ -147,18 +149,32 @@ def establish(
     return replace(graph, edges=tuple(redrawn[edge] for edge in graph.edges))
 
 
-def _add_relays(arrows: "_Arrows", free: list[Arc], data: _DataEvidence) -> None:
+def _add_relays(
+    arrows: "_Arrows", free: list[Arc], graph: EssentialGraph, data: _DataEvidence
+) -> None:
     """One step on from each arrow that does not itself rest on a pattern in the data."""
-    known = (each for each in arrows.found.values() if each.ground in _SOURCES)
-    sources = successors((each.effect, each.cause) for each in known)
+    every = correlations(data.table)
+    near = successors(arc for edge in graph.edges for arc in (edge.arc, edge.arc[::-1]))
+
+    def may_relay(source: str, cause: str, effect: str) -> bool:
+        """A better reading of one thing screens off a worse, and paths cancel. So a source that
+        merely comes first must start a plain chain of unlike attributes, seen on many cases."""
+        if (found := arrows.found.get((source, cause))) is None or source == effect:
+            return False
+        if found.ground not in (Ground.TIME, Ground.ORDER):
+            return found.ground in (Ground.RANDOMISED, Ground.SET, Ground.DESIGN)
+        return (
+            data.table.rows >= FEWEST_TO_TEST
+            and set(near[cause]).isdisjoint(near[effect])
+            and abs(every.between(source, effect)) >= ORDINARY
+            and abs(every.between(source, cause)) < ALIKE
+        )
+
     for cause, effect in free:
-        for source in sources.get(cause, ()) if arrows.is_open((cause, effect)) else ():
-            if source != effect and data.is_relayed(source, cause, effect):
+        for source in near[cause] if arrows.is_open((cause, effect)) else ():
+            if may_relay(source, cause, effect) and data.is_relayed(source, cause, effect):
                 arrows.add(Direction(cause, effect, Ground.RELAY, (source,)))
                 break
-
-
-_SOURCES = (Ground.TIME, Ground.ORDER, Ground.RANDOMISED, Ground.SET, Ground.DESIGN)
 
 
 class _Arrows:

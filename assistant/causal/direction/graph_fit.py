@@ -16,7 +16,7 @@ from assistant.stats.correlations import NEAR_COPY, correlations
 from assistant.stats.link_test import measure_link
 from assistant.stats.reachability import reachable, successors
 
-_FEWEST_CASES = 800
+FEWEST_TO_TEST = 800
 """Cases: with fewer, a faint link (0.1) that the graph lacks would often go unseen."""
 _FAINT = 0.1
 _TESTS_PER_EDGE = 2
@@ -30,7 +30,7 @@ def graph_fits(graph: EssentialGraph, table: Table, fixed: Collection[str]) -> b
     """It is sparse, points no arrow into what looks `fixed`, and its independences hold."""
     nodes, edges = sorted(graph.nodes), len(graph.edges)
     apart = len(nodes) * (len(nodes) - 1) // 2 - edges
-    if table.rows < _FEWEST_CASES or apart < _TESTS_PER_EDGE * edges:
+    if table.rows < FEWEST_TO_TEST or apart < _TESTS_PER_EDGE * edges:
         return False
     if edges > _MOST_EDGES * len(nodes):
         return False
@@ -74,7 +74,7 @@ def graph_directions(graph: EssentialGraph, table: Table) -> list[Direction]:
         )
 
     edges = sorted(graph.edges, key=lambda edge: (-edge.strength, edge.arc))
-    edges = [e for e in edges if not 0 < e.cases < _FEWEST_CASES and not are_copies(e)]
+    edges = [e for e in edges if not 0 < e.cases < FEWEST_TO_TEST and not are_copies(e)]
     found = {
         edge.arc: _direction(edge, Ground.COLLIDER, arms)
         for edge in edges

@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from assistant.model.table import Floats, Integers, Table
+from assistant.model.table import Floats, Grouping, Integers, Table
 from assistant.stats.correlations import Correlations, correlations
 from assistant.stats.distributions import normal_quantiles
 from assistant.stats.link_test import measure_link
@@ -25,7 +25,8 @@ _FALSE_WITNESS = 0.1
 """More are needed among many candidates, so that any falls short by chance no more often."""
 _UNRELATED_SHARE = 1 / 8
 """Of all that goes with the effect. A lone exception among many is more likely an accident."""
-_LARGE_GROUP = 10
+_NEARLY_ALL = 0.75
+_LARGE_GROUP, _LARGE_REGIME = 10, 100
 _FAINT = 0.15
 """Weaker correlations come and go with small biases, so they need more evidence."""
 _IF_DOUBTFUL = 2.5
@@ -102,10 +103,22 @@ class Witnesses:
 
 
 def witness_views(table: Table) -> list[Witnesses]:
-    """Over all the cases; and within groups, which can link attributes that are unrelated."""
-    large = [each for each in table.groupings if each.members.max() < table.rows / _LARGE_GROUP]
+    """Within groups, which can link attributes that are unrelated; and over all the cases."""
+    groupings = (*table.groupings, *_regimes(table))
+    large = [each for each in groupings if each.members.max() < table.rows / _LARGE_GROUP]
     within = [Correlations(table, each) for each in large[:1]]
     return [Witnesses(table, every) for every in (*within, correlations(table))]
+
+
+def _regimes(table: Table) -> list[Grouping]:
+    """Categories that shift nearly everything else, like the conditions of an experiment."""
+    every = correlations(table)
+    reach = dict(zip(every.names, (every.p_values < CLEAR).mean(axis=1).tolist(), strict=True))
+    return [
+        Grouping(name, np.nan_to_num(table[name].values, nan=-1).astype(np.int64))
+        for name in sorted(reach, key=lambda name: -reach[name])
+        if 2 < len(table[name].levels) <= table.rows / _LARGE_REGIME and reach[name] >= _NEARLY_ALL
+    ]
 
 
 def is_relayed(table: Table, source: str, cause: str, effect: str) -> bool:

@@ -12,14 +12,13 @@ from assistant.model.graph import Ground
 from assistant.model.study import Evidence
 from assistant.model.table import Kind
 from assistant.stats.adjusted_sample import count_cases
-from assistant.stats.correlations import NEAR_COPY, correlations
+from assistant.stats.correlations import ALIKE, NEAR_COPY, correlations
 from assistant.stats.link_test import ORDINARY
 
 _RELEVANT = 0.05
 """The p-value below which an attribute is taken to go with an end."""
 _FACTOR = 0.3
 """The same for another factor of a design, or a neighbour of the cause: to miss one costs more."""
-_CLOSE = 0.8
 _CASES_PER_NAME = 10
 _MOST_NAMES = 12
 _MOST_UNDECIDED = 6
@@ -126,7 +125,8 @@ class _Pair:
             return Motive.COMMON_EFFECT
         upstream = directions.routes.firm(name, self.cause)
         is_sound = all(
-            not e.direction or e.direction.ground is not Ground.WITNESS for e in upstream
+            not e.direction or e.direction.ground not in (Ground.WITNESS, Ground.RELAY)
+            for e in upstream
         )
         if upstream and is_sound and directions.is_free(name, self.effect):
             return self._earlier(name)
@@ -214,7 +214,7 @@ class _Pair:
 
     def leans_before(self, name: str) -> bool:
         """What closely follows the effect is more likely a part of it than a common cause."""
-        return name in self.drawn_before and abs(self.all.between(name, self.effect)) < _CLOSE
+        return name in self.drawn_before and abs(self.all.between(name, self.effect)) < ALIKE
 
     def goes_with_both(self, name: str) -> bool:
         return all(self._goes_with(name, end) for end in self.ends)

@@ -107,7 +107,7 @@ def estimate_pair(
     rivals = (_again(shown, held) for held in others if set(held) != set(shown.fit.spec.adjust_for))
     every = [shown, *filter(None, rivals)]
     clearest = min(every, key=lambda each: each.fit.link.p_value)
-    is_missed = clearest is not shown and not any(each.size.is_clear for each in every)
+    is_missed = not shown.size.is_clear and (clearest.size.p_value or 0.0) >= CLEAR
     if is_missed and not contrast and clearest.fit.link.p_value < CLEAR:
         # The contrast was picked where nothing shows, so it may miss what another adjustment does.
         ends = telling_contrast(clearest.fit)
