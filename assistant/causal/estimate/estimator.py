@@ -275,7 +275,9 @@ class Fit:
         moderators = sample.moderators(self._budget // width)
         is_large = sample.cases >= _MANY_CASES
         if by_risk := is_large and self.spec.level is not None and moderators.size > 0:
-            moderators = np.hstack([self._risks(), moderators])
+            moderators = np.hstack(
+                [self._risks(), moderators[:, : 0 if self.spec.curved else None]]
+            )
         design = np.hstack([self._main, products(self._main, moderators)])
         own = sample.residual(design)
         # A ridge worth one case makes an interaction vanish where no case shows it.
@@ -289,7 +291,9 @@ class Fit:
             f_tail(gained / max(extra * variance, 1e-300), extra, sample.cases) if extra else 1
         )
         varies = by_risk or p_value < (4 * ALPHA if is_large else ALPHA)
-        if not varies or np.trace(full[:width, :width]) > _EXTRAPOLATION * np.trace(simple):
+        is_loose = np.trace(full[:width, :width]) > _EXTRAPOLATION * np.trace(simple)
+        # The ends of a curve are loose in any case, and for a share they are wrong without these.
+        if not varies or (is_loose and not (by_risk and self.spec.curved)):
             moderators, design, own, full = moderators[:, :0], self._main, own[:, :width], simple
         self._moderators, self._own, self._inverse = moderators, own, full
         self._slopes = full @ pull[: len(full)]
