@@ -68,20 +68,32 @@ def discover(scorer: Scorer, audit: Audit, knowledge: Knowledge, job: Job) -> Di
 def rediscover(
     scorer: Scorer, audit: Audit, knowledge: Knowledge, base: Discovery, job: Job
 ) -> Discovery:
-    """Under more knowledge than `base` had. What that knowledge does not touch stays as it was."""
+    """Under more knowledge than `base` had. What that knowledge does not touch stays as it was.
+
+    To require an edge that could be drawn that way changes no link. Other knowledge may show that
+    an edge was only needed because the order was wrong.
+    """
+    keeps_edges = bool(knowledge.required.any())
+    is_small = scorer.size <= order_search.EXHAUSTIVE
     allowed = knowledge.allowed & base.knowledge.allowed | knowledge.required
     run = _Run(scorer, audit, replace(knowledge, allowed=allowed), dict(base.p_values), job)
-    if turned := turned_to_obey(scorer, base.dag, run.knowledge, job):
-        kept = turned.parents & base.dag.parents
-        unscored = (
-            None if base.unscored is None else (base.unscored | base.unscored.T) & turned.parents
-        )
-        strengths = np.where(kept, base.strengths, base.strengths.T)
+    turned = turned_to_obey(scorer, base.dag, run.knowledge, job)
+    if turned and (keeps_edges or (not is_small and _all_pay(scorer, turned, base.dag, job))):
+        unscored = base.unscored
+        if unscored is not None:
+            unscored = (unscored | unscored.T) & turned.parents
+        strengths = np.where(turned.parents & base.dag.parents, base.strengths, base.strengths.T)
         return Discovery(run.knowledge, turned, strengths, base.p_values, unscored)
-    if scorer.size <= order_search.EXHAUSTIVE:
+    if is_small:
         return discover(scorer, audit, knowledge, job)
-    dag = order_search.repair(scorer, run.knowledge, base.dag, job)
+    dag = order_search.repair(scorer, run.knowledge, turned or base.dag, job)
     return run.finish(run.audited(scorer, dag, 1))
+
+
+def _all_pay(scorer: Scorer, turned: Dag, old: Dag, job: Job) -> bool:
+    """Whether each edge into a family that has changed still adds to the score."""
+    changed = turned.parents & (turned.parents != old.parents).any(axis=1)[:, None]
+    return bool((scorer.gains(turned.parents, changed, job)[changed] > 0).all())
 
 
 @dataclass

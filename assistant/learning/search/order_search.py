@@ -65,7 +65,9 @@ def with_weak_edges(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Float
     `alone` is what each pair gains with nothing held fixed.
     """
     dag = replace(dag, candidates=dag.parents | dag.parents.T)
-    dag = _with_traces(scorer, knowledge, dag, np.ones(scorer.size, dtype=np.bool_), job)
+    others = ~np.eye(scorer.size, dtype=np.bool_)
+    watched = replace(knowledge, allowed=knowledge.allowed | scorer.balanced_pairs() & others)
+    dag = _with_traces(scorer, watched, dag, np.ones(scorer.size, dtype=np.bool_), job)
     # A trace that only shows once a parent is held fixed may belong to that parent instead.
     candidates = dag.candidates.copy()
     for child, other in np.argwhere(dag.candidates & ~_is_trace(scorer, alone)).tolist():
