@@ -188,7 +188,8 @@ class Appraiser:
             remarks += self._cautions(estimates, main.fit, verdict)
         else:
             verdict, remarks = self._denial(main, alpha)
-            if direction and (turned := disagreement or _turned(estimates, main)):
+            turned = disagreement or _left_open(estimates, main, alpha)
+            if turned and (direction or estimates.is_linked):
                 verdict, remarks = Verdict.TOO_LITTLE_DATA, [turned]
         remarks += (flaws := list(cautions.flaws_in_the_outcome(main.fit)))
         if verdict is Verdict.NOT_SUPPORTED and any(isinstance(e, Censored) for e in flaws):
@@ -308,11 +309,12 @@ def _disagreement(estimates: PairEstimates, main: Sized, alpha: float) -> Disagr
     return None
 
 
-def _turned(estimates: PairEstimates, main: Sized) -> Disagreement | None:
-    """An adjustment that changes the sign of an effect too weak to claim: Simpson's paradox."""
+def _left_open(estimates: PairEstimates, main: Sized, alpha: float) -> Disagreement | None:
+    """An adjustment that stands against a denial: it shows an effect, or turns the sign round."""
     for rival in estimates.rivals:
-        size = rival.size
-        if size.value * main.size.value < 0 and not main.size.low <= size.value <= main.size.high:
+        value = rival.size.value
+        turns = value * main.size.value < 0 and not main.size.low <= value <= main.size.high
+        if turns or (_is_shown(rival, alpha) and not main.size.is_clear):
             return _between(main, rival)
     return None
 
