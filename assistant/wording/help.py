@@ -34,6 +34,10 @@ _GLOSSARY = {
         "round, it would go with both."
     ),
     "mediat": "A mediator lies between cause and effect, and carries a part of the effect.",
+    "censoring": (
+        "I do no survival analysis. A time that is cut short for some cases (censored) would be "
+        "analysed as a plain number, which biases it; ask about the event itself instead."
+    ),
     "robust": "A finding is robust if other reasonable analyses of the same data agree with it.",
     "link": "A link joins two attributes that go together even when the others are allowed for.",
     "keep": "Keep says that you know the arrow is right. From then on it rests on your word.",

@@ -178,7 +178,8 @@ _TABLE = (
      r"(?!num|count|total|n )(\w+ )?(batch|lot|site|project|campaign|cohort|cluster|block|"
      r"plot|centre|center|hospital|school|farm|lab|laboratory|station|sensor|herd|household|patient|"
      r"subject|participant|study|trial|experiment|plate|operator|family|litter|village|"
-     r"replicate|rep|plant|animal|tree|cage|pen|tank|pair|clinic|classroom|session)"
+     r"replicate|rep|plant|animal|tree|cage|pen|tank|pair|clinic|classroom|session|"
+     r"dish|well|flask|pot|coverslip|mouse|donor)"
      r"( (id|number|no|code|name))?|run( (id|number|no))?"),
     (Hint.IDENTIFIER, "",
      r"(.* )?(id|identifier|[ug]uid|serial number|accession|checksum|md5)|id \w+"),
