@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from math import log
 
 import numpy as np
 
@@ -24,6 +25,8 @@ _FIRST_CANDIDATES, _MORE_CANDIDATES = 8, 3
 """For each child, at the start and after each round (Friedman, Nachman and Pe'er, 1999)."""
 _LEEWAY = 1.0
 """Nats by which a candidate may fall short even with the cost of an edge waived."""
+_NO_LINK, _STRONG_LINK = 1.0, 10.0
+"""Nats: before any cost, twice what noise gains; and after all costs, beyond doubt."""
 _SEARCH_WORK, _RIVAL_WORK, SHORT_WORK = 6_000_000, 1_000_000, 150_000
 """For one climb, in the steps that `regression_evidence` counts; the last is for a resample, and
 for each variable that a repair must move. A sparse graph settles sooner. A dense one has countless
@@ -75,10 +78,30 @@ def with_weak_edges(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Float
             parent = np.where(dag.parents[child], alone[other], -np.inf).argmax()
             if alone[other, parent] > alone[other, child]:
                 candidates[other, parent] = candidates[parent, other] = True
-    dag = replace(dag, candidates=candidates)
-    if scorer.size <= EXHAUSTIVE:
-        return _exhaustive(scorer, knowledge.barring(~dag.candidates), job)
-    return _best_climb(scorer, knowledge, dag, job, _shakes(scorer, scorer.size // 2))
+    for _ in range(2):
+        dag = replace(dag, candidates=candidates)
+        if scorer.size <= EXHAUSTIVE:
+            dag = _exhaustive(scorer, knowledge.barring(~candidates), job)
+        else:
+            dag = _best_climb(scorer, knowledge, dag, job, _shakes(scorer, scorer.size // 2))
+        if not (cancelled := _cancelled(scorer, knowledge, dag, alone, job)).any():
+            break
+        candidates = candidates & ~cancelled
+    return dag
+
+
+def _cancelled(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Floats, job: Job) -> Flags:
+    """Edges whose ends have no link of their own, and a strong one given a neighbour of both.
+
+    Two paths that cancel so exactly are far less likely than a common effect taken for a cause.
+    """
+    links = dag.parents | dag.parents.T
+    free_parents = dag.parents & ~knowledge.precedes.T
+    meet = free_parents.astype(np.float32) @ links.astype(np.float32) > 0
+    unlinked = alone < _NO_LINK - scorer.cost - log(scorer.data.rows) / 2
+    suspects = dag.parents & ~knowledge.required & meet & unlinked
+    cancelled = scorer.gains(dag.parents, suspects, job) > _STRONG_LINK
+    return cancelled | cancelled.T
 
 
 def repair(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
