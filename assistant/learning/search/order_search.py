@@ -25,7 +25,7 @@ _FIRST_CANDIDATES, _MORE_CANDIDATES = 8, 3
 """For each child, at the start and after each round (Friedman, Nachman and Pe'er, 1999)."""
 _LEEWAY = 1.0
 """Nats by which a candidate may fall short even with the cost of an edge waived."""
-_NO_LINK, _STRONG_LINK = 1.0, 10.0
+_NO_LINK, _STRONG_LINK = 1.0, 5.0
 """Nats: before any cost, twice what noise gains; and after all costs, beyond doubt."""
 _SEARCH_WORK, _RIVAL_WORK, SHORT_WORK = 6_000_000, 1_000_000, 150_000
 """For one climb, in the steps that `regression_evidence` counts; the last is for a resample, and
@@ -98,7 +98,9 @@ def _cancelled(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Floats, jo
     links = dag.parents | dag.parents.T
     free_parents = dag.parents & ~knowledge.precedes.T
     meet = free_parents.astype(np.float32) @ links.astype(np.float32) > 0
-    unlinked = alone < _NO_LINK - scorer.cost - log(scorer.data.rows) / 2
+    straight = scorer.straight.gains(np.zeros_like(links), dag.parents, job)
+    unlinked = straight < _NO_LINK - scorer.cost - log(scorer.data.rows) / 2
+    unlinked &= ~_is_trace(scorer, alone)
     suspects = dag.parents & ~knowledge.required & meet & unlinked
     cancelled = scorer.gains(dag.parents, suspects, job) > _STRONG_LINK
     return cancelled | cancelled.T
