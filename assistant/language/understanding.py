@@ -145,6 +145,8 @@ def _support(parsed: Parsed, line: TaggedLine) -> float:
     labels = {label for act in acts for label in intents_of(act)}
     if labels & {"keep", "yes"} and line.situation.question:
         labels |= {"keep", "yes"}
+        if any("NOT" in each.kinds for each in parsed.taken):  # "no, don't delete it"
+            labels |= {"no", "none"}
     if Verb.CHOOSE in labels:  # the model never sees the options
         return float(parsed.is_whole)
     return sum(

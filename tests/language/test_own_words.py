@@ -57,7 +57,7 @@ def test_an_instruction_that_the_grammar_accounts_for(text, plain):
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
-        ("Do the ewes get heavier when it's warmer?", "Does temperature cause body mass?"),
+        ("Does the growth suffer when it's warmer?", "Does temperature cause growth?"),
         ("are older sheep more likely to be lame", "Does age cause lame?"),
         ("Does this effect depend on the age at testing?", "does the effect differ by age?"),
         ("Can you draw the growth as a function of the dose?", "show the curve"),

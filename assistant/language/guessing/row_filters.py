@@ -175,7 +175,9 @@ def _merged(acts: list[Act]) -> tuple[Act, ...]:
     """Levels of one attribute are alternatives."""
     merged: dict[object, Act] = {}
     for act in acts:
-        earlier = merged.setdefault((act.names, act.comparison), act)
-        values = tuple(dict.fromkeys(earlier.values + act.values))
-        merged[act.names, act.comparison] = replace(act, values=values)
+        if act.comparison is Comparison.EQUAL:
+            values = merged.get(act.names, act).values + act.values
+            merged[act.names] = replace(act, values=tuple(dict.fromkeys(values)))
+        else:
+            merged[act] = act
     return tuple(merged.values())

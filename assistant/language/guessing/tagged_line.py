@@ -26,6 +26,9 @@ _BEFORE_ITS_TIME = 0.2
 _UNSURE = (Overlap.AKIN, Overlap.CLASHES)
 _RIVALS, _BEAM = 3, 6
 _QUOTES = "\"'“”‘’` "
+_IN_SO_MANY_WORDS = re.compile(
+    r"(?i)do(es)? (?!not)[^,;.?]+ cause (?!.* (through|via|by) )[^,;?]+\??"
+)
 _POINTS_BACK = re.compile(r"(?i)\b(it|them|they|that|this|these|those)\b")
 
 Linking = tuple[tuple[Mention, Candidate], ...]
@@ -164,6 +167,9 @@ def read_line(
         each.slot is not Slot.EFFECT for each in tagging.mentions
     ):
         tagging = _with_no_finding(tagging)
+    if _IN_SO_MANY_WORDS.fullmatch(text.strip()):
+        others = dict.fromkeys((each for each in tagging.intents if each != "hypothesis"), 0.0)
+        tagging = replace(tagging, intents={"hypothesis": 1.0} | others)
     line = TaggedLine(text, tagging, lattice, lexicon, situation)
     loose = [each for each in line.named + line.levels if not lexicon.spelt(each.text)]
     typed_vectors([text for each in loose for text in (each.text, line.surroundings(each))])
