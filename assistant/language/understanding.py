@@ -31,7 +31,7 @@ from assistant.model.acts import ANALYSES, Act, Reading, Verb
 from assistant.model.questions import Question
 
 SURE = 0.8
-"""The probability from which the model's word is taken. benchmarks/language.py shows the effect."""
+"""The probability from which the model's word is taken."""
 _LIKELY = 0.6
 """Enough, where the grammar has come to the same acts."""
 _CONCEIVABLE = 0.1
