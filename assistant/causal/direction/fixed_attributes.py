@@ -22,8 +22,8 @@ class FixedBy(StrEnum):
 
 
 _WORDS = {
-    FixedBy.BIRTH: "sex gender male female species genus taxon breed strain variety cultivar "
-    "genotype race ethnicity ethnic hispanic black asian birthplace nationality "
+    FixedBy.BIRTH: "sex gender species genus taxon breed strain variety cultivar "
+    "genotype race ethnicity ethnic birthplace nationality "
     "sexe sexo espèce especie",
     FixedBy.AGE: "age âge edad",
     FixedBy.PLACE: "country region continent province county district city town village island "
@@ -33,6 +33,8 @@ _WORDS = {
     "cloud dew",
 }
 _KINDS = {word: kind for kind, listed in _WORDS.items() for word in listed.split()}
+_TRAITS = frozenset(("male", "female", "hispanic", "black", "asian"))
+"""Only as a whole name: "mortality male" is a measurement."""
 _OUTDOORS = frozenset(("outside", "outdoor", "ambient", "air"))
 _OF_THE_AIR = frozenset(("temperature", "temp", "humidity", "pressure"))
 _QUALIFIERS = frozenset(("at", "per", "of", "in", "by", "since", "after", "to"))
@@ -72,6 +74,8 @@ def named_kind(name: str, outdoors: bool) -> FixedBy | None:
     head = parts[: next((i for i, part in enumerate(parts) if part in _QUALIFIERS), len(parts))]
     if not head:
         return None
+    if head[-1] in _TRAITS and head[:-1] in ([], ["is"]):
+        return FixedBy.BIRTH
     if _OF_THE_AIR.intersection(head) and (
         _OUTDOORS.intersection(head) or (outdoors and head[0] in _OF_THE_AIR)
     ):

@@ -107,6 +107,8 @@ def test_a_driver_that_reaches_one_series_sooner_makes_it_no_cause():
         ("mother age", FixedBy.AGE),
         ("age at weaning", None),
         ("sex", FixedBy.BIRTH),
+        ("is male", FixedBy.BIRTH),
+        ("mortality male", None),
         ("deaths per year", None),
         ("country income", None),
         ("outside temperature", FixedBy.WEATHER),
