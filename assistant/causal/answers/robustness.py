@@ -50,8 +50,18 @@ def robustness(subject: AnalysisSubject, monitor: Monitor) -> Robustness:
     finding, cases = subject.finding, subject.fit.sample.cases
     hidden = tuple(each for each in finding.remarks if isinstance(each, Sensitivity | Randomised))
     missed = tuple(dict.fromkeys(name for name, _ in violated if _may_confound(subject, name)))
-    checks = overlap, tested, violated, missed, tuple(_aliases(subject))
-    return Robustness(*subject.heading, finding.verdict, cases, tuple(variants), *checks, hidden)
+    return Robustness(
+        *subject.heading,
+        finding.verdict,
+        cases,
+        tuple(variants),
+        overlap,
+        tested,
+        violated,
+        missed,
+        tuple(_aliases(subject)),
+        hidden,
+    )
 
 
 def _variants(subject: AnalysisSubject, comparable: Mask | None) -> Iterator[Variant | None]:
