@@ -14,10 +14,10 @@ from scipy.special import expit
 from assistant.causal import answer, assess, establish
 from assistant.causal.answers import follow_ups, methods
 from assistant.learning import Learner
-from assistant.model import analyses as said
 from assistant.model.acts import Act, Change, Statistic, Verb
-from assistant.model.findings import EffectSize
 from assistant.model.graph import Resampling
+from assistant.model.replies import analyses as said
+from assistant.model.replies.findings import EffectSize
 from assistant.model.schema import Schema
 from assistant.model.study import Evidence, Study
 from assistant.model.survey import Survey, Unit

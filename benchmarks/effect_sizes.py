@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from assistant.causal import assess
-from assistant.model.findings import EffectSize, Verdict
+from assistant.model.replies.findings import EffectSize, Verdict
 from assistant.model.table import Floats
 from benchmarks.causal_trials import (
     Truth,

@@ -13,7 +13,7 @@ import pyagrum
 
 from assistant.causal import assess
 from assistant.model.constraints import Arc, Basis, Constraints
-from assistant.model.findings import Finding, HiddenCauseHint, Verdict
+from assistant.model.replies.findings import Finding, HiddenCauseHint, Verdict
 from assistant.model.table import Column, Floats, Grouping, Kind, Table
 from assistant.stats.binning import bin_column
 from benchmarks.causal_trials import (

@@ -11,8 +11,8 @@ from assistant.causal import assess, edges_to_ask, establish
 from assistant.causal.direction.routes import Routes
 from assistant.learning import Learner
 from assistant.model.constraints import Arc, Constraints
-from assistant.model.findings import Verdict
 from assistant.model.graph import Edge, EssentialGraph, Resampling
+from assistant.model.replies.findings import Verdict
 from assistant.model.schema import Role, Schema, SchemaClass
 from assistant.model.study import Evidence
 from benchmarks.causal_trials import (

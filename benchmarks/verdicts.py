@@ -8,7 +8,7 @@ from itertools import product
 from assistant.causal.direction.routes import Routes
 from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.constraints import Arc
-from assistant.model.findings import Verdict
+from assistant.model.replies.findings import Verdict
 from assistant.model.study import Evidence
 from benchmarks.causal_trials import (
     Truth,

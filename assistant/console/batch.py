@@ -13,8 +13,8 @@ from assistant.conversation.reopening import reopen
 from assistant.conversation.replay import replay
 from assistant.conversation.script import run_script
 from assistant.export.summary import study_object
-from assistant.model.replies import Line, Tone
-from assistant.model.talk import Notice, Summary, Topic
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import Notice, Summary, Topic
 from assistant.wording import printable, word
 
 

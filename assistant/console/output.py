@@ -9,7 +9,7 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.wording import printable
 from assistant.wording.glyphs import terminal_is_utf8, to_ascii
 

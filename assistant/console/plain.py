@@ -5,10 +5,10 @@ import sys
 
 from assistant.console.output import Progress, show
 from assistant.conversation import Conversation
-from assistant.model.replies import Line, Tone
-from assistant.model.talk import Notice, Topic
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import Notice, Topic
 from assistant.wording import printable, word
-from assistant.wording.conclusion import progress
+from assistant.wording.results.conclusion import progress
 
 PROMPT = "> "
 

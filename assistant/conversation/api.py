@@ -21,9 +21,9 @@ from assistant.model.constraints import Method
 from assistant.model.errors import InputError
 from assistant.model.progress import unwatched
 from assistant.model.questions import Question
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Conclusion
 from assistant.model.source import InlineSource, InlineTable
-from assistant.model.talk import Conclusion
 from assistant.model.view import Turn
 from assistant.wording import word
 

@@ -24,11 +24,11 @@ from assistant.learning import warm_up
 from assistant.model.acts import Act, Reading, Verb
 from assistant.model.progress import Monitor
 from assistant.model.questions import Asking, Question
-from assistant.model.replies import Line, Reply
+from assistant.model.replies.reply import Line, Reply
 from assistant.model.study import Study
 from assistant.model.view import Turn, Understood
 from assistant.wording import printable, sentence, word
-from assistant.wording.quick_answers import quick_answers
+from assistant.wording.chat.quick_answers import quick_answers
 
 _LONGEST_KEPT = 4001
 """One character more than the longest sentence, so that a longer one is refused on replay too."""

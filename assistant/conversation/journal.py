@@ -8,8 +8,8 @@ from assistant.conversation import archive, locations
 from assistant.conversation.recorder import Recorder, rewrite
 from assistant.conversation.transcript import Record, Transcript, read_lines
 from assistant.model.errors import InputError
+from assistant.model.replies.talk import Notice, Topic
 from assistant.model.source import Fingerprint
-from assistant.model.talk import Notice, Topic
 
 
 class Journal:

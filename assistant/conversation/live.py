@@ -17,10 +17,10 @@ from assistant.model.acts import Act, Verb
 from assistant.model.errors import CancelledError, InputError, internal_fault
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.questions import Asking, Question
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import ClassWanted, Notice, Topic
 from assistant.model.source import UnitNeededError
 from assistant.model.study import Study
-from assistant.model.talk import ClassWanted, Notice, Topic
 from assistant.model.view import Turn, View
 from assistant.wording import printable
 

@@ -13,9 +13,9 @@ from assistant.model.acts import Act
 from assistant.model.constraints import Method
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor
+from assistant.model.replies.talk import UndecidedJoin
 from assistant.model.source import AmbiguousJoinError, Fingerprint, InlineSource, Source
 from assistant.model.study import Prior
-from assistant.model.talk import UndecidedJoin
 
 
 @dataclass(frozen=True)

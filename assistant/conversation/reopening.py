@@ -12,8 +12,8 @@ from assistant.conversation.open_sources import Setup
 from assistant.conversation.transcript import Transcript
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor
+from assistant.model.replies.talk import Notice, Topic
 from assistant.model.source import Fingerprint
-from assistant.model.talk import Notice, Topic
 
 
 @dataclass(frozen=True)

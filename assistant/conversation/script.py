@@ -8,7 +8,7 @@ from assistant.language import spell
 from assistant.model.acts import Act, Verb
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor
-from assistant.model.replies import Tone
+from assistant.model.replies.reply import Tone
 from assistant.model.view import Turn
 from assistant.wording import sentence as as_sentence
 

@@ -8,12 +8,12 @@ from assistant.dialogue.jobs import Assess, DescribeSources, FindNearNames, Lear
 from assistant.dialogue.state import State
 from assistant.model.acts import Act, Verb
 from assistant.model.constraints import Constraints
-from assistant.model.findings import Finding, Verdict
 from assistant.model.graph import EssentialGraph, Resampling
-from assistant.model.replies import Reply
+from assistant.model.replies.findings import Finding, Verdict
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Notice, Topic
 from assistant.model.schema import Schema
 from assistant.model.study import Evidence, Study
-from assistant.model.talk import Notice, Topic
 
 
 def gather_evidence(state: State) -> Work[Evidence]:

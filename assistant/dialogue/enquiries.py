@@ -25,15 +25,15 @@ from assistant.dialogue.name_meanings import attributes_meant, candidates, usefu
 from assistant.dialogue.narration import profile
 from assistant.dialogue.short_answers import RefusedError
 from assistant.dialogue.state import State, derive
-from assistant.model import talk
 from assistant.model.acts import ANALYSES, Act, Doubt, Panel, Verb
-from assistant.model.analyses import CannotAnalyse
-from assistant.model.overview import PropertiesOmitted
 from assistant.model.questions import Asking
-from assistant.model.replies import Reply
+from assistant.model.replies import talk
+from assistant.model.replies.analyses import CannotAnalyse
+from assistant.model.replies.overview import PropertiesOmitted
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Notice, Topic
 from assistant.model.study import Analysis, Study
 from assistant.model.survey import Survey
-from assistant.model.talk import Notice, Topic
 
 _MOST_IN_FULL = 3
 """Past this many attributes, "show" gives a line for each instead of a histogram."""

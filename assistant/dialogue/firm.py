@@ -9,9 +9,9 @@ from itertools import combinations, pairwise, permutations, product
 from assistant.dialogue.precedence import yielding
 from assistant.model.acts import Act, Verb
 from assistant.model.constraints import Arc, Basis, Constraints
+from assistant.model.replies.talk import Said
 from assistant.model.schema import Role
 from assistant.model.survey import Survey
-from assistant.model.talk import Said
 from assistant.stats.reachability import closure
 
 Reasons = dict[Arc, tuple["Statement", ...]]

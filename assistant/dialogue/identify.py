@@ -7,9 +7,9 @@ from itertools import product
 from assistant.dialogue.decisions import Decisions
 from assistant.dialogue.name_meanings import candidates, entity_named, useful_attributes
 from assistant.model.constraints import Arc
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Matched, Notice, SetAside, Topic, UnknownName
 from assistant.model.survey import Survey
-from assistant.model.talk import Matched, Notice, SetAside, Topic, UnknownName
 
 Meanings = tuple[tuple[str, tuple[str, ...]], ...]
 

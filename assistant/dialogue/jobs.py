@@ -11,9 +11,9 @@ from typing import Any, Generic, TypeVar
 
 from assistant.model.acts import Act
 from assistant.model.constraints import Constraints, Method
-from assistant.model.findings import Finding
 from assistant.model.graph import Edge, EssentialGraph, Resampling
-from assistant.model.replies import Reply
+from assistant.model.replies.findings import Finding
+from assistant.model.replies.reply import Reply
 from assistant.model.study import Evidence, Study
 from assistant.model.survey import Recipe, Survey
 from assistant.model.table import Table

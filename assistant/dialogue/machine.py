@@ -25,7 +25,6 @@ from assistant.dialogue.short_answers import (
     notation_choice,
 )
 from assistant.dialogue.state import Clarification, Setting, State, advance, derive
-from assistant.model import talk
 from assistant.model.acts import (
     EDITS,
     Act,
@@ -34,9 +33,10 @@ from assistant.model.acts import (
 )
 from assistant.model.errors import InputError
 from assistant.model.questions import Question
-from assistant.model.replies import Reply
+from assistant.model.replies import talk
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Notice, Topic
 from assistant.model.study import Study
-from assistant.model.talk import Notice, Topic
 from assistant.model.view import Stage
 
 DEFAULT_EXPORT = "ontocause-report.html"

@@ -6,15 +6,15 @@ from dataclasses import replace
 from assistant.dialogue import identify, review
 from assistant.dialogue.jobs import PictureEdge, SuggestFollowUps, Work
 from assistant.dialogue.state import State
-from assistant.model import talk
 from assistant.model.acts import Act
-from assistant.model.findings import Verdict
 from assistant.model.graph import EssentialGraph
 from assistant.model.questions import Asking
-from assistant.model.replies import Reply
+from assistant.model.replies import talk
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Notice, Topic
 from assistant.model.study import Study
 from assistant.model.survey import Survey
-from assistant.model.talk import Notice, Topic
 from assistant.model.view import Stage
 
 MANY_QUESTIONS = 8

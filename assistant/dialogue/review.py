@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from assistant.dialogue.enrich import Layout
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge, EssentialGraph
+from assistant.model.replies.talk import Changes, Move, Notice, Topic
 from assistant.model.schema import Schema, SchemaClass
-from assistant.model.talk import Changes, Move, Notice, Topic
 
 CLEAR_LINK = 5.0
 """A loss of score (a log Bayes factor) from which removing an edge is worth a remark."""

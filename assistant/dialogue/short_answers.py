@@ -7,10 +7,10 @@ from assistant.dialogue.name_meanings import attributes_meant
 from assistant.dialogue.state import Clarification, State
 from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking, Question
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Choice, Notice, Profile, Said, Topic, UndecidedJoin
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute
-from assistant.model.talk import Choice, Notice, Profile, Said, Topic, UndecidedJoin
 
 Bound = tuple[Act, ...] | Clarification
 

@@ -16,7 +16,7 @@ from assistant.model.acts import Act
 from assistant.model.constraints import Method
 from assistant.model.graph import EssentialGraph
 from assistant.model.questions import Asking, Question
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.schema import Schema
 from assistant.model.source import Fingerprint
 from assistant.model.study import MOST_ATTRIBUTES, Prior, Study

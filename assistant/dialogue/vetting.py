@@ -9,8 +9,8 @@ from assistant.dialogue.short_answers import RefusedError
 from assistant.dialogue.state import State
 from assistant.model.acts import EDITS, Act, Verb
 from assistant.model.questions import Asking
-from assistant.model.replies import Reply
-from assistant.model.talk import Contradicts, Notice, SetAside, Topic
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Contradicts, Notice, SetAside, Topic
 
 _DIRECTED = (Verb.ORDER, Verb.FORBID, Verb.REQUIRE, Verb.KEEP, Verb.REVERSE, Verb.REMOVE)
 

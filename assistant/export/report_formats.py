@@ -13,9 +13,9 @@ from assistant.export.graph_drawing import graph_svg
 from assistant.export.safe_names import plain
 from assistant.export.svg_plots import chart_svg, histogram_svg, interval_svg
 from assistant.model.document import Block, Preformatted, Report
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.model.study import Study
-from assistant.wording.report_text import report
+from assistant.wording.results.report_text import report
 from assistant.wording.text_plots import chart
 
 _MARKDOWN = re.compile(

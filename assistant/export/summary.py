@@ -6,7 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 from assistant.model.acts import Verb
-from assistant.model.analyses import (
+from assistant.model.document import Interval
+from assistant.model.graph import Edge
+from assistant.model.replies.analyses import (
     CannotAnalyse,
     Contrast,
     Contrasts,
@@ -17,16 +19,14 @@ from assistant.model.analyses import (
     Robustness,
     Subgroups,
 )
-from assistant.model.document import Interval
-from assistant.model.findings import EffectSize, Finding
-from assistant.model.graph import Edge
-from assistant.model.replies import Reply
+from assistant.model.replies.findings import EffectSize, Finding
+from assistant.model.replies.reply import Reply
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
 from assistant.model.table import Kind
-from assistant.wording.analysis_replies import label_text
-from assistant.wording.robustness_replies import variant_label
-from assistant.wording.sizes import value_of
+from assistant.wording.results.analysis_replies import label_text
+from assistant.wording.results.robustness_replies import variant_label
+from assistant.wording.results.sizes import value_of
 
 JsonObject = dict[str, Any]
 

@@ -1,4 +1,4 @@
-"""A study as RDF, in the vocabulary that `knowledge.priors` reads back."""
+"""A study as RDF, in the vocabulary that `earlier_findings.py` reads back."""
 
 import hashlib
 import re
@@ -13,11 +13,11 @@ from assistant.export.summary import direction_confidence
 from assistant.knowledge.sources.earlier_findings import KNOWLEDGE, NAMESPACE
 from assistant.model.acts import Act
 from assistant.model.constraints import Arc
-from assistant.model.findings import EffectSize, Finding
 from assistant.model.graph import Edge
+from assistant.model.replies.findings import EffectSize, Finding
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
-from assistant.wording.echo import gist
+from assistant.wording.chat.echo import gist
 from assistant.wording.legends import is_dag
 
 OC = Namespace(NAMESPACE)

@@ -19,10 +19,10 @@ from assistant.knowledge.table.survey_overview import overview_of
 from assistant.knowledge.table.typed_values import EditError
 from assistant.knowledge.walk.populations import Population
 from assistant.model.acts import Act, Verb
-from assistant.model.overview import ChosenBy, WhyTheseRows
 from assistant.model.progress import Monitor, unwatched
-from assistant.model.remarks import EditRefused, Obstacle
-from assistant.model.replies import Reply
+from assistant.model.replies.overview import ChosenBy, WhyTheseRows
+from assistant.model.replies.remarks import EditRefused, Obstacle
+from assistant.model.replies.reply import Reply
 from assistant.model.survey import Recipe, Survey
 
 _Refusals = tuple[tuple[Act, Reply], ...]

@@ -7,7 +7,7 @@ import numpy as np
 
 from assistant.learning.audit.edge_audit import Audit, Given
 from assistant.learning.kernels.kernel_arrays import MOST_LEVELS, Flags
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.orient.drawing import turned_to_obey
 from assistant.learning.prepare.constraint_matrices import Knowledge
 from assistant.learning.search import order_search
@@ -48,7 +48,7 @@ class Discovery:
     """The edges that only the test of a link can show."""
 
 
-def discover(scorer: Scorer, audit: Audit, knowledge: Knowledge, job: Job) -> Discovery:
+def discover(scorer: Scorer, audit: Audit, knowledge: Knowledge, job: KernelJob) -> Discovery:
     if not scorer.data.has_numbers:
         run = _Run(scorer, audit, knowledge, {}, job)
         return run.finish(run.audited(scorer, order_search.search(scorer, knowledge, job)))
@@ -66,7 +66,7 @@ def discover(scorer: Scorer, audit: Audit, knowledge: Knowledge, job: Job) -> Di
 
 
 def rediscover(
-    scorer: Scorer, audit: Audit, knowledge: Knowledge, base: Discovery, job: Job
+    scorer: Scorer, audit: Audit, knowledge: Knowledge, base: Discovery, job: KernelJob
 ) -> Discovery:
     """Under more knowledge than `base` had. What that knowledge does not touch stays as it was.
 
@@ -90,7 +90,7 @@ def rediscover(
     return run.finish(run.audited(scorer, dag, 1))
 
 
-def _all_pay(scorer: Scorer, turned: Dag, old: Dag, job: Job) -> bool:
+def _all_pay(scorer: Scorer, turned: Dag, old: Dag, job: KernelJob) -> bool:
     """Whether each edge into a family that has changed still adds to the score."""
     changed = turned.parents & (turned.parents != old.parents).any(axis=1)[:, None]
     return bool((scorer.gains(turned.parents, changed, job)[changed] > 0).all())
@@ -102,7 +102,7 @@ class _Run:
     audit: Audit
     knowledge: Knowledge
     p_values: dict[Pair, float]
-    job: Job
+    job: KernelJob
 
     def audited(self, scorer: Scorer, dag: Dag, repairs: int = _MOST_REPAIRS) -> Dag:
         """Bars the edges that fail the audit and mends the graph, until none does."""

@@ -11,7 +11,7 @@ from assistant.learning.agrum.paper_method import hill_climb
 from assistant.learning.audit.edge_audit import Audit
 from assistant.learning.discovery import Discovery, discover, rediscover
 from assistant.learning.kernels.kernel_arrays import MOST_VARIABLES
-from assistant.learning.kernels.kernel_threads import Job, one_thread_algebra
+from assistant.learning.kernels.kernel_threads import KernelJob, one_thread_algebra
 from assistant.learning.kernels.machine_code import warm_up
 from assistant.learning.orient.drawing import oriented
 from assistant.learning.prepare.canonical_order import canonical_order
@@ -33,9 +33,9 @@ _REMEMBERED = 8
 
 
 class _Strategy(Protocol):
-    def discover(self, constraints: Constraints, job: Job) -> Discovery: ...
+    def discover(self, constraints: Constraints, job: KernelJob) -> Discovery: ...
 
-    def tally(self, found: Discovery, constraints: Constraints, job: Job) -> Tally: ...
+    def tally(self, found: Discovery, constraints: Constraints, job: KernelJob) -> Tally: ...
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Learner:
     def learn(self, constraints: Constraints, monitor: Monitor = unwatched) -> EssentialGraph:
         if not self._table.columns:
             return EssentialGraph()
-        prepared, job = self._prepare(monitor), Job(monitor, "Learning the graph")
+        prepared, job = self._prepare(monitor), KernelJob(monitor, "Learning the graph")
         found, data = self._learned(prepared, constraints, job).found, prepared.observed
         drawn = oriented(prepared.scorer, found.dag, constraints, job, self._method is Method.ORDER)
         place = {name: index for index, name in enumerate(data.names)}
@@ -82,13 +82,16 @@ class Learner:
     ) -> Resampling:
         if not graph.edges:
             return Resampling()
-        prepared, job = self._prepare(monitor), Job(monitor, "Checking how well the graph holds up")
+        prepared, job = (
+            self._prepare(monitor),
+            KernelJob(monitor, "Checking how well the graph holds up"),
+        )
         learned = self._learned(prepared, constraints, job)
         if learned.tally is None:
             learned.tally = prepared.strategy.tally(learned.found, learned.constraints, job)
         return learned.tally.figures(graph)
 
-    def _learned(self, prepared: _Prepared, constraints: Constraints, job: Job) -> _Learned:
+    def _learned(self, prepared: _Prepared, constraints: Constraints, job: KernelJob) -> _Learned:
         """Assumptions only change the drawing, except under the paper's method."""
         ranks = constraints.assumed_rank if self._method is Method.PAPER else {}
         firm = replace(constraints, assumed_rank=ranks, supposed=(), presumed_fixed=frozenset())
@@ -109,7 +112,9 @@ class Learner:
             monitor("Preparing the values")
             table = in_canonical_order(self._table)
             observed = encode(table, monitor)
-            scorer = Scorer(with_products(completed(observed, Job(monitor, "Allowing for gaps"))))
+            scorer = Scorer(
+                with_products(completed(observed, KernelJob(monitor, "Allowing for gaps")))
+            )
             strategy = (
                 _OrderSearch(scorer, Audit(table, observed))
                 if self._method is Method.ORDER
@@ -133,7 +138,7 @@ class _OrderSearch:
         self._scorer, self._audit = scorer, audit
         self._stages: dict[int, _Learned] = {}
 
-    def discover(self, constraints: Constraints, job: Job) -> Discovery:
+    def discover(self, constraints: Constraints, job: KernelJob) -> Discovery:
         """Required edges come last, so that to keep an edge that is there changes no other."""
         whole = replace(constraints, confounded=frozenset())
         steps = {arc: basis for arc, basis in whole.before.items() if basis is Basis.TIME}
@@ -143,7 +148,9 @@ class _OrderSearch:
             last = last if stage == last.constraints else self._stage(place, stage, last.found, job)
         return last.found
 
-    def _stage(self, place: int, stage: Constraints, start: Discovery | None, job: Job) -> _Learned:
+    def _stage(
+        self, place: int, stage: Constraints, start: Discovery | None, job: KernelJob
+    ) -> _Learned:
         if place not in self._stages or self._stages[place].constraints != stage:
             knowledge = firm_knowledge(self._scorer.data.names, stage)
             if start is None:
@@ -157,7 +164,7 @@ class _OrderSearch:
     def _resampler(self) -> Resampler:
         return Resampler(self._scorer, self._audit)
 
-    def tally(self, found: Discovery, constraints: Constraints, job: Job) -> Tally:
+    def tally(self, found: Discovery, constraints: Constraints, job: KernelJob) -> Tally:
         return self._resampler.tally(found, constraints, job)
 
 
@@ -169,10 +176,10 @@ class _PaperMethod:
         names, rows = canonical_order(table)
         self._codes = np.column_stack([bin_column(table[name]).codes[rows] for name in names])
 
-    def discover(self, constraints: Constraints, job: Job) -> Discovery:
+    def discover(self, constraints: Constraints, job: KernelJob) -> Discovery:
         return self._climb(constraints, [np.arange(len(self._codes))], job)[0]
 
-    def tally(self, found: Discovery, constraints: Constraints, job: Job) -> Tally:
+    def tally(self, found: Discovery, constraints: Constraints, job: KernelJob) -> Tally:
         place = {name: index for index, name in enumerate(self._scorer.data.names)}
         graphs = []
         for each in self._climb(constraints, draws(self._scorer.data), job):
@@ -182,7 +189,9 @@ class _PaperMethod:
             )
         return Tally.of(graphs)
 
-    def _climb(self, constraints: Constraints, parts: list[Integers], job: Job) -> list[Discovery]:
+    def _climb(
+        self, constraints: Constraints, parts: list[Integers], job: KernelJob
+    ) -> list[Discovery]:
         names = self._scorer.data.names
         knowledge = firm_knowledge(names, constraints)
         ranks = np.array([constraints.assumed_rank.get(name, np.nan) for name in names])

@@ -9,7 +9,7 @@ import numpy as np
 
 from assistant.learning.audit.edge_audit import Audit
 from assistant.learning.discovery import Discovery
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.orient.drawing import oriented
 from assistant.learning.orient.essential_graph import Orientation
 from assistant.learning.prepare.encoding import Data
@@ -65,7 +65,7 @@ class Resampler:
         self._rows = draws(scorer.data)
         self._kept: dict[int, Scorer] = {}
 
-    def tally(self, found: Discovery, constraints: Constraints, job: Job) -> Tally:
+    def tally(self, found: Discovery, constraints: Constraints, job: KernelJob) -> Tally:
         knowledge = found.knowledge
         if found.unscored is not None and found.unscored.any():
             knowledge = knowledge.requiring(found.unscored)
@@ -97,7 +97,7 @@ class Resampler:
         return scorer
 
 
-def _unbacked(scorer: Scorer, dag: Dag, found: Discovery, job: Job) -> Iterable[Arc]:
+def _unbacked(scorer: Scorer, dag: Dag, found: Discovery, job: KernelJob) -> Iterable[Arc]:
     """The required arcs that these rows would not have chosen."""
     required, names = found.knowledge.required, scorer.data.names
     if not required.any():

@@ -8,7 +8,7 @@ from assistant.model import acts
 from assistant.model.acts import Act, Lag, TimeUnit, Verb
 from assistant.model.formula import Formula, Operation, Operator
 from assistant.model.questions import Asking
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.model.schema import Role
 from assistant.model.table import Scale
 

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 from assistant.model.formula import Formula
 from assistant.model.questions import Asking
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.model.schema import Role
 from assistant.model.table import Scale
 

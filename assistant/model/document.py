@@ -6,8 +6,8 @@ Every string is plain text.
 from dataclasses import dataclass
 from statistics import median
 
-from assistant.model.findings import Verdict
-from assistant.model.replies import Line
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Line
 from assistant.model.table import Column, Floats
 
 Interval = tuple[float, float, float]

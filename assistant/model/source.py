@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any
 
 from assistant.model.errors import InputError
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 
 FILE_PROPERTY = "<urn:ontocause:source:file>"
 """Gives the file or sheet that a case came from, where several of one shape were stacked."""

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from assistant.model.acts import Act, Lag
 from assistant.model.constraints import Arc, Constraints, Method
-from assistant.model.findings import Finding, Verdict
 from assistant.model.graph import EssentialGraph, Resampling
-from assistant.model.replies import Reply
+from assistant.model.replies.findings import Finding, Verdict
+from assistant.model.replies.reply import Reply
 from assistant.model.schema import Schema
 from assistant.model.source import Fingerprint
 from assistant.model.survey import Attribute, Survey

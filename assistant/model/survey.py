@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from assistant.model.acts import Act
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.schema import Role
 from assistant.model.table import Kind, Table
 

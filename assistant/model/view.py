@@ -5,10 +5,10 @@ from enum import IntEnum
 
 from assistant.model.acts import Act
 from assistant.model.constraints import Arc
-from assistant.model.findings import Verdict
 from assistant.model.graph import EssentialGraph
 from assistant.model.questions import Question
-from assistant.model.replies import Line, Reply
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Line, Reply
 from assistant.model.schema import Schema
 from assistant.model.study import Hypothesis
 from assistant.model.survey import Survey

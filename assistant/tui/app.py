@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from assistant.language import spell
 from assistant.model.acts import Act, Verb
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.model.view import View
 from assistant.tui import background_turns, theme
 from assistant.tui.chat import ChatLog
@@ -26,7 +26,7 @@ from assistant.tui.prompt import InputLine
 from assistant.tui.status import Status
 from assistant.tui.terminal import AsciiOnly
 from assistant.wording import screen
-from assistant.wording.quick_answers import quick_answers
+from assistant.wording.chat.quick_answers import quick_answers
 
 if TYPE_CHECKING:
     from assistant.conversation import Conversation

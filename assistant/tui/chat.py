@@ -10,7 +10,7 @@ from textual.message import Message
 from textual.selection import Selection
 from textual.strip import Strip
 
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.tui import theme
 from assistant.tui.key_bindings import Shortcut
 from assistant.tui.rows import Rows

@@ -7,8 +7,8 @@ Only the terminal's own palette is used, so the screen suits a light or a dark b
 from rich.style import Style
 from textual.theme import Theme
 
-from assistant.model.findings import Verdict
-from assistant.model.replies import Tone
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Tone
 
 PLAIN = Style()
 FAINT = Style(dim=True)

@@ -8,5 +8,5 @@ from assistant.wording.speech import printable, sentence, word
 __all__ = ["printable", "sentence", "word"]
 
 # Importing a topic's module registers its replies with `speech.phrase`.
-for _module in pkgutil.iter_modules(__path__):
-    importlib.import_module(f"{__name__}.{_module.name}")
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)

@@ -1,8 +1,8 @@
 """Short names for things, shared by the chat, the panels and the reports."""
 
 from assistant.model.constraints import Basis
-from assistant.model.findings import Verdict
 from assistant.model.graph import Edge
+from assistant.model.replies.findings import Verdict
 from assistant.model.schema import SchemaClass
 from assistant.model.view import Stage
 

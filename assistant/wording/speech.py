@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable
 from functools import singledispatch
 
-from assistant.model.replies import Line, Reply
+from assistant.model.replies.reply import Line, Reply
 
 _BIDI_CONTROLS = frozenset(
     "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from rich.cells import cell_len, set_cell_size
 
 from assistant.model.document import Chart, ChartAxis, Forest, Interval
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.model.table import Floats
 from assistant.wording.phrases import number, percent
 

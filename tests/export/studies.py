@@ -7,8 +7,8 @@ import numpy as np
 
 from assistant.model.acts import Act, Verb
 from assistant.model.constraints import Basis, Constraints
-from assistant.model.findings import EffectSize, Finding, Verdict
 from assistant.model.graph import Edge, EssentialGraph, Resampling
+from assistant.model.replies.findings import EffectSize, Finding, Verdict
 from assistant.model.schema import Role, Schema, SchemaClass
 from assistant.model.source import Fingerprint
 from assistant.model.study import Evidence, Hypothesis, Study

@@ -2,7 +2,7 @@ import pytest
 
 from assistant.language import Lexicon, understand
 from assistant.model.acts import Act, Comparison, Reading, Verb
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.survey import Attribute, Entity, Survey, Unit
 from assistant.model.table import Kind, Table
 

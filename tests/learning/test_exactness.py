@@ -7,7 +7,7 @@ import pytest
 
 from assistant.learning import Learner, warm_up
 from assistant.learning.kernels import kernel_threads
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.orient.essential_graph import orient
 from assistant.learning.prepare.constraint_matrices import firm_knowledge
 from assistant.learning.prepare.encoding import encode, in_canonical_order
@@ -20,7 +20,7 @@ from assistant.model.table import Column, Kind, Table
 from benchmarks.networks import STYLES, random_network, tiered, with_gaps
 from tests.learning.oracles import all_dags, compelled_arcs, dag_of, obeys
 
-JOB = Job(unwatched, "")
+JOB = KernelJob(unwatched, "")
 
 
 def constraints_along(order, draw, arcs=None):

@@ -7,7 +7,7 @@ from scipy import special
 
 from assistant.learning import warm_up
 from assistant.learning.kernels import machine_code
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.prepare.encoding import encode
 from assistant.learning.search.scoring import Scorer
 from assistant.model.progress import unwatched
@@ -26,7 +26,7 @@ def scorer_of(**values):
 
 def score(scorer, child, *parents):
     flags = np.isin(np.arange(scorer.size), parents)[None]
-    return scorer.scores(scorer.pack(np.array([child]), flags), Job(unwatched, ""))[0]
+    return scorer.scores(scorer.pack(np.array([child]), flags), KernelJob(unwatched, ""))[0]
 
 
 def indicators(codes):

@@ -10,10 +10,10 @@ from textual import events
 
 from assistant.model.constraints import Basis
 from assistant.model.errors import CancelledError
-from assistant.model.findings import Verdict
 from assistant.model.graph import Edge, EssentialGraph
 from assistant.model.questions import Asking, Question
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Line, Tone
 from assistant.model.schema import Role, Schema, SchemaClass
 from assistant.model.study import Hypothesis
 from assistant.model.survey import Attribute, Entity, Survey, Unit

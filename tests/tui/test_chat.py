@@ -1,4 +1,4 @@
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.model.view import Turn
 from assistant.tui import chat
 from tests.tui import scenes

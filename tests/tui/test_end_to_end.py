@@ -1,7 +1,7 @@
 """The app on the real conversation."""
 
 from assistant.conversation import Conversation, Setup
-from assistant.model.findings import Verdict
+from assistant.model.replies.findings import Verdict
 from assistant.model.view import Stage
 from assistant.wording.short_labels import VERDICT_NAMES
 from tests.tui.scenes import calm, chatting, screen_text, type_fast, until

@@ -7,7 +7,7 @@ import pytest
 
 from assistant.model.act_json import text_of
 from assistant.model.constraints import Basis
-from assistant.model.findings import Verdict
+from assistant.model.replies.findings import Verdict
 from assistant.model.view import QuickAnswer, Stage
 from assistant.tui import app, heading, palette
 from assistant.wording import screen

@@ -3,7 +3,7 @@ from textual import events
 
 from assistant.model.questions import Asking, Question
 from assistant.model.view import View
-from assistant.wording.quick_answers import quick_answers
+from assistant.wording.chat.quick_answers import quick_answers
 from tests.tui.scenes import JUDGING, Scripted, calm, chatting, screen_text, type_fast, until
 
 

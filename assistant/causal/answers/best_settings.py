@@ -9,9 +9,9 @@ from assistant.causal.estimate.contrasts import clipped, round_values, shown_val
 from assistant.causal.estimate.estimator import Fit, Specification, fit
 from assistant.causal.estimate.uncertainty import ALPHA, Estimate
 from assistant.causal.verdict.verdict_rule import Appraiser
-from assistant.model.explanations import BestSettings, BestValue, TooFewCases, UnknownValue
-from assistant.model.findings import Verdict
-from assistant.model.replies import Reply
+from assistant.model.replies.explanations import BestSettings, BestValue, TooFewCases, UnknownValue
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Column, Kind
 from assistant.stats.adjusted_sample import count_cases
 from assistant.stats.regression_terms import FEWEST_IN_LEVEL, Levels, normal_scores

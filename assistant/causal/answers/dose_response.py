@@ -10,7 +10,7 @@ from assistant.causal.estimate.contrasts import round_values, shown_value
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.uncertainty import Estimate
 from assistant.model.acts import Verb
-from assistant.model.analyses import (
+from assistant.model.replies.analyses import (
     CannotAnalyse,
     CurveShape,
     DoseCurve,

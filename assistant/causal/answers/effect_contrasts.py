@@ -14,12 +14,12 @@ from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.uncertainty import Estimate
 from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.acts import Act, Change, Statistic, Verb
-from assistant.model.analyses import Contrast, Contrasts, Hindrance
 from assistant.model.constraints import Arc
 from assistant.model.document import Interval
-from assistant.model.explanations import Chances, NoEffect, OutOfRange, UnknownValue
-from assistant.model.findings import EffectSize, Verdict
-from assistant.model.replies import Reply
+from assistant.model.replies.analyses import Contrast, Contrasts, Hindrance
+from assistant.model.replies.explanations import Chances, NoEffect, OutOfRange, UnknownValue
+from assistant.model.replies.findings import EffectSize, Verdict
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Kind
 from assistant.stats.regression_terms import Levels
 from assistant.text.numbers import read_quantity

@@ -15,11 +15,11 @@ from assistant.causal.answers.subgroups import subgroups
 from assistant.causal.answers.subject import AnalysisSubject, leading, subject_of
 from assistant.causal.verdict.verdict_rule import Appraiser, appraiser_of
 from assistant.model.acts import ANALYSES, Act, Doubt, Goal, Verb
-from assistant.model.analyses import Hindrance
 from assistant.model.constraints import Arc
-from assistant.model.explanations import Lack, NeedsNames
 from assistant.model.progress import Monitor, unwatched
-from assistant.model.replies import Reply
+from assistant.model.replies.analyses import Hindrance
+from assistant.model.replies.explanations import Lack, NeedsNames
+from assistant.model.replies.reply import Reply
 from assistant.model.study import Evidence
 
 

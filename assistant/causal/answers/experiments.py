@@ -3,8 +3,8 @@
 from assistant.causal.direction.routes import Routes
 from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.constraints import Arc
-from assistant.model.explanations import Experiment
 from assistant.model.graph import Edge, EssentialGraph
+from assistant.model.replies.explanations import Experiment
 
 
 def best_experiment(appraiser: Appraiser) -> Experiment:

@@ -10,8 +10,8 @@ from assistant.causal.answers.subject import AnalysisSubject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.uncertainty import ALPHA, Estimate
 from assistant.model.acts import Verb
-from assistant.model.analyses import CannotAnalyse, Hindrance, Mediation
 from assistant.model.document import Interval
+from assistant.model.replies.analyses import CannotAnalyse, Hindrance, Mediation
 from assistant.stats.correlations import correlations
 
 

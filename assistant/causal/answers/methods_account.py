@@ -5,9 +5,9 @@ from importlib.metadata import version
 from assistant.causal.answers.subject import AnalysisSubject, leading, subject_of
 from assistant.causal.verdict.verdict_rule import appraiser_of
 from assistant.model.acts import Act, Verb
-from assistant.model.analyses import AdjustmentAccount, Methods, Technique
-from assistant.model.findings import Finding
-from assistant.model.replies import Reply
+from assistant.model.replies.analyses import AdjustmentAccount, Methods, Technique
+from assistant.model.replies.findings import Finding
+from assistant.model.replies.reply import Reply
 from assistant.model.study import Study
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from assistant.causal.estimate.estimator import Specification, fit
-from assistant.model.explanations import Band, Picture, Scatter
-from assistant.model.findings import Finding
 from assistant.model.graph import Edge, EssentialGraph
-from assistant.model.replies import Reply
+from assistant.model.replies.explanations import Band, Picture, Scatter
+from assistant.model.replies.findings import Finding
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Column, Floats, Integers, Kind, Table
 from assistant.stats.adjusted_sample import count_cases
 from assistant.stats.binning import even_cuts

@@ -6,9 +6,9 @@ from assistant.causal.direction.routes import stops
 from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.constraints import Arc
-from assistant.model.explanations import Influence, Ranking
-from assistant.model.findings import Verdict
 from assistant.model.progress import Monitor
+from assistant.model.replies.explanations import Influence, Ranking
+from assistant.model.replies.findings import Verdict
 from assistant.model.table import Table
 from assistant.stats.correlations import correlations
 

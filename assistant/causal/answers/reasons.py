@@ -13,11 +13,11 @@ from assistant.causal.verdict.accounting import accounted_for
 from assistant.causal.verdict.verdict_rule import Appraiser
 from assistant.model.acts import Verb
 from assistant.model.constraints import Arc
-from assistant.model.explanations import EdgeAccount, NoEdge, TooFewCases, Unrelated
-from assistant.model.findings import Detectable, Unbacked, Unexplained, Verdict
 from assistant.model.graph import Edge
 from assistant.model.progress import Monitor
-from assistant.model.replies import Reply
+from assistant.model.replies.explanations import EdgeAccount, NoEdge, TooFewCases, Unrelated
+from assistant.model.replies.findings import Detectable, Unbacked, Unexplained, Verdict
+from assistant.model.replies.reply import Reply
 from assistant.model.study import Evidence
 from assistant.stats.adjusted_sample import FEWEST_CASES, count_cases
 from assistant.stats.link_test import ORDINARY, measure_link

@@ -10,10 +10,10 @@ from assistant.causal.answers.subject import AnalysisSubject
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit, fit, with_scales
 from assistant.causal.estimate.uncertainty import ALPHA
-from assistant.model.analyses import Agreement, Robustness, Variant, Variation
 from assistant.model.constraints import Arc
-from assistant.model.findings import EffectSize, Randomised, Sensitivity
 from assistant.model.progress import Monitor
+from assistant.model.replies.analyses import Agreement, Robustness, Variant, Variation
+from assistant.model.replies.findings import EffectSize, Randomised, Sensitivity
 from assistant.model.table import Kind, Scale
 from assistant.stats.correlations import correlations
 from assistant.stats.link_test import measure_link

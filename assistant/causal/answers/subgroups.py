@@ -11,7 +11,7 @@ from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.uncertainty import Estimate, joint_p_value
 from assistant.model.acts import Verb
-from assistant.model.analyses import CannotAnalyse, Hindrance, Label, Subgroup, Subgroups
+from assistant.model.replies.analyses import CannotAnalyse, Hindrance, Label, Subgroup, Subgroups
 from assistant.model.table import Column, Integers, Kind, Table
 from assistant.stats.binning import even_cuts
 from assistant.stats.distributions import f_tail

@@ -15,10 +15,10 @@ from assistant.causal.estimate.estimator import Fit, Specification, fit
 from assistant.causal.estimate.uncertainty import Estimate
 from assistant.causal.verdict.verdict_rule import Appraisal, Appraiser
 from assistant.model.acts import Verb
-from assistant.model.analyses import CannotAnalyse, Hindrance
 from assistant.model.constraints import Arc
 from assistant.model.document import Interval
-from assistant.model.findings import (
+from assistant.model.replies.analyses import CannotAnalyse, Hindrance
+from assistant.model.replies.findings import (
     EffectSize,
     Finding,
     Motive,

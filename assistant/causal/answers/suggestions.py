@@ -7,8 +7,8 @@ from assistant.causal.answers.subgroups import strong_interaction
 from assistant.causal.answers.subject import AnalysisSubject, leading, subject_of
 from assistant.causal.verdict.verdict_rule import appraiser_of
 from assistant.model.acts import Act, Change, Statistic, Verb
-from assistant.model.analyses import FollowUps
-from assistant.model.findings import Verdict
+from assistant.model.replies.analyses import FollowUps
+from assistant.model.replies.findings import Verdict
 from assistant.model.study import Study
 from assistant.stats.regression_terms import Curve, Levels
 

@@ -12,8 +12,8 @@ from assistant.causal.direction.routes import Routes, stops
 from assistant.causal.direction.stated import bar, formula_inputs, stated_direction
 from assistant.causal.direction.witnesses import Witnesses, is_relayed, witness_views
 from assistant.model.constraints import Arc, Basis, Constraints, Method
-from assistant.model.findings import Bar
 from assistant.model.graph import Direction, Edge, EssentialGraph, Ground
+from assistant.model.replies.findings import Bar
 from assistant.model.table import Table
 from assistant.stats.correlations import ALIKE, correlations
 from assistant.stats.link_test import ORDINARY

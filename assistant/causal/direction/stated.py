@@ -1,8 +1,8 @@
 """What firm knowledge says of a pair: time order, the expert's word and formulas."""
 
 from assistant.model.constraints import Basis, Constraints
-from assistant.model.findings import Bar
 from assistant.model.graph import Direction, Ground
+from assistant.model.replies.findings import Bar
 from assistant.model.table import Table
 
 

@@ -7,8 +7,8 @@ from assistant.causal.direction.established import Directions
 from assistant.causal.direction.stated import formula_inputs
 from assistant.causal.direction.witnesses import CLEAR
 from assistant.model.constraints import Basis
-from assistant.model.findings import Adjustment, Motive
 from assistant.model.graph import Ground
+from assistant.model.replies.findings import Adjustment, Motive
 from assistant.model.study import Evidence
 from assistant.model.table import Kind
 from assistant.stats.adjusted_sample import count_cases

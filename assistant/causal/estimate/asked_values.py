@@ -7,9 +7,9 @@ from rapidfuzz import fuzz, process, utils
 
 from assistant.causal.estimate.contrasts import round_values
 from assistant.model.acts import Lag, TimeUnit
-from assistant.model.explanations import OutOfRange, UnknownValue
-from assistant.model.findings import UnusableLag
-from assistant.model.replies import Reply
+from assistant.model.replies.explanations import OutOfRange, UnknownValue
+from assistant.model.replies.findings import UnusableLag
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Column, Kind, Table
 from assistant.stats.regression_terms import Levels
 from assistant.stats.row_structure import DAYS, timeline

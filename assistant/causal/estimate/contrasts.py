@@ -10,7 +10,7 @@ import numpy as np
 
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.uncertainty import ALPHA, Estimate
-from assistant.model.findings import EffectSize
+from assistant.model.replies.findings import EffectSize
 from assistant.model.table import Column, Floats, Kind, Scale
 from assistant.stats.regression_terms import FEW_VALUES, Levels
 

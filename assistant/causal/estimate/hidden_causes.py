@@ -8,7 +8,7 @@ from assistant.causal.direction.routes import Routes
 from assistant.causal.estimate.contrasts import effect_size
 from assistant.causal.estimate.estimator import Fit, Specification, fit
 from assistant.model.constraints import Arc
-from assistant.model.findings import EffectSize
+from assistant.model.replies.findings import EffectSize
 from assistant.model.study import Evidence
 from assistant.model.table import Column, Kind, Scale
 

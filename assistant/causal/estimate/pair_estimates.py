@@ -19,7 +19,7 @@ from assistant.causal.estimate.contrasts import (
 from assistant.causal.estimate.estimator import Fit, Specification, fit
 from assistant.causal.estimate.hidden_causes import front_door_size, identify
 from assistant.causal.estimate.uncertainty import ALPHA
-from assistant.model.findings import EffectSize, Stratum
+from assistant.model.replies.findings import EffectSize, Stratum
 from assistant.model.study import Evidence
 from assistant.model.table import Column, Kind, Table
 from assistant.stats.correlations import correlations

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.uncertainty import ALPHA
-from assistant.model.findings import AccountedFor, Unexplained
-from assistant.model.replies import Reply
+from assistant.model.replies.findings import AccountedFor, Unexplained
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Table
 from assistant.stats.adjusted_sample import AdjustedSample
 from assistant.stats.correlations import correlations

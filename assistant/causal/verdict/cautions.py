@@ -10,7 +10,7 @@ from assistant.causal.direction.established import Directions
 from assistant.causal.direction.witnesses import ABSENT, CLEAR
 from assistant.causal.estimate.estimator import Fit
 from assistant.causal.estimate.pair_estimates import PairEstimates
-from assistant.model.findings import (
+from assistant.model.replies.findings import (
     Censored,
     HiddenCauseHint,
     LeftOutCause,
@@ -22,7 +22,7 @@ from assistant.model.findings import (
     StatedHiddenCause,
     UnevenGaps,
 )
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.study import Evidence
 from assistant.model.table import Column, Kind, Table
 from assistant.stats.correlations import NEAR_COPY, correlations

@@ -18,7 +18,9 @@ from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.causal.verdict import cautions
 from assistant.causal.verdict.accounting import lost_correlation
 from assistant.model.constraints import Basis
-from assistant.model.findings import (
+from assistant.model.graph import Direction, Ground
+from assistant.model.progress import Monitor, unwatched
+from assistant.model.replies.findings import (
     Adjustment,
     Bar,
     ByDefinition,
@@ -40,9 +42,7 @@ from assistant.model.findings import (
     UnwiseAdjustment,
     Verdict,
 )
-from assistant.model.graph import Direction, Ground
-from assistant.model.progress import Monitor, unwatched
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.study import Evidence
 from assistant.stats.adjusted_sample import FEWEST_CASES, count_cases
 from assistant.stats.correlations import correlations

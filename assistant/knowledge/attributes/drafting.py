@@ -20,14 +20,14 @@ from assistant.knowledge.store.integer_sets import changes, distinct, distinct_p
 from assistant.knowledge.values.cells import CellReader, Cells, Notation
 from assistant.knowledge.values.stated_units import find_beside
 from assistant.knowledge.walk.class_partitions import are_traits, partitions
-from assistant.model.remarks import (
+from assistant.model.replies.remarks import (
     Aggregate,
     FreeText,
     Identifier,
     OnRequest,
     Reserve,
 )
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Floats
 from assistant.text.identifiers import words
 

@@ -14,14 +14,14 @@ from assistant.knowledge.store.integer_sets import Index, changes, distinct, dis
 from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.values.cells import Cells
 from assistant.model.formula import Formula, written
-from assistant.model.remarks import (
+from assistant.model.replies.remarks import (
     AbsenceCounts,
     Aggregate,
     Aggregated,
     GapCodes,
     ZerosAsGaps,
 )
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Floats, Integers, Scale
 
 FLAG_LEVELS = ("no", "yes")

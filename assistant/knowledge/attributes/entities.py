@@ -12,7 +12,7 @@ from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.property_paths import Reach
 from assistant.knowledge.rdf.vocabulary_hints import FLOW_TO_STEP, Hint
 from assistant.knowledge.store.rdf_terms import Term, folded, tidy
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.model.survey import Entity
 
 MOST_FOREIGN_NAMES = 5_000

@@ -19,8 +19,15 @@ from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.walk.populations import BLANK, Population, gather
 from assistant.knowledge.walk.walker import LONGEST_PATH, MOST_ATTRIBUTES, walk
 from assistant.model.progress import Monitor
-from assistant.model.remarks import CutShort, Keyless, OnRequest, OrderDisputed, Reserve, Sampled
-from assistant.model.replies import Reply
+from assistant.model.replies.remarks import (
+    CutShort,
+    Keyless,
+    OnRequest,
+    OrderDisputed,
+    Reserve,
+    Sampled,
+)
+from assistant.model.replies.reply import Reply
 
 
 class FirstReading:

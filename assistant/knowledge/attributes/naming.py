@@ -20,7 +20,7 @@ from assistant.knowledge.store.rdf_terms import (
     tidy,
 )
 from assistant.knowledge.walk.statement_twins import STATEMENT_KEYS
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.text.identifiers import words
 
 _LONG_PART = 30

@@ -9,7 +9,7 @@ from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.vocabulary_hints import Hint, expand
 from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.walk.walker import Walk
-from assistant.model.overview import Omission, PropertiesOmitted
+from assistant.model.replies.overview import Omission, PropertiesOmitted
 
 _PUT_TO_USE = Hint.TYPE | Hint.LABEL | Hint.SYNONYM | Hint.ORDER | Hint.FLOW | Hint.DATA_SET
 

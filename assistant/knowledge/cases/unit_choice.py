@@ -26,8 +26,8 @@ from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.integer_sets import distinct, union
 from assistant.knowledge.store.rdf_terms import Term, folded, is_opaque, namespace_of
 from assistant.knowledge.walk.populations import Cases, Population, cases_of
-from assistant.model.overview import Trait, UnitScore
 from assistant.model.progress import Monitor
+from assistant.model.replies.overview import Trait, UnitScore
 from assistant.model.survey import Unit
 
 _MOST_RIVALS = 3

@@ -11,8 +11,8 @@ from assistant.knowledge.rdf.vocabulary_hints import Hint, expand
 from assistant.knowledge.store.rdf_terms import Term
 from assistant.knowledge.walk.populations import Cases, Population
 from assistant.knowledge.walk.walker import walk
-from assistant.model.overview import Trait
 from assistant.model.progress import Monitor
+from assistant.model.replies.overview import Trait
 
 FACTORS = {
     Trait.STANDS_ALONE: 1.15,

@@ -8,7 +8,7 @@ import numpy as np
 from assistant.knowledge.screening.copies import correlations, ranks, unit_rows
 from assistant.knowledge.screening.determination import spaced
 from assistant.knowledge.store.integer_sets import Index
-from assistant.model.remarks import Redundant, Relation
+from assistant.model.replies.remarks import Redundant, Relation
 from assistant.model.table import Column, Floats
 
 _ROWS = 600

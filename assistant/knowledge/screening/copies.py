@@ -9,7 +9,7 @@ import numpy as np
 from assistant.knowledge.attributes.drafts import Draft
 from assistant.knowledge.screening.determination import Screen, determines, disagreement, spaced
 from assistant.knowledge.store.rdf_terms import local_name
-from assistant.model.remarks import Relation
+from assistant.model.replies.remarks import Relation
 from assistant.model.table import Column, Floats, Kind
 from assistant.text.identifiers import words
 

@@ -9,7 +9,7 @@ import numpy as np
 from assistant.knowledge.attributes.drafts import Draft
 from assistant.knowledge.rdf.ontology import Ontology
 from assistant.knowledge.rdf.vocabulary_hints import Hint
-from assistant.model.remarks import ZerosAsGaps
+from assistant.model.replies.remarks import ZerosAsGaps
 from assistant.model.table import Floats
 
 _MEASURED = 10

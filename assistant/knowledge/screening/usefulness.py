@@ -18,9 +18,9 @@ from assistant.knowledge.screening.false_zeros import zeros_stand_apart
 from assistant.knowledge.store.integer_sets import distinct
 from assistant.knowledge.values.cells import why_unique
 from assistant.knowledge.walk.class_partitions import are_traits
-from assistant.model import remarks as said
-from assistant.model.remarks import Redundant, Relation
-from assistant.model.replies import Reply
+from assistant.model.replies import remarks as said
+from assistant.model.replies.remarks import Redundant, Relation
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Column, Floats, Kind
 
 _AMPLE = 30

@@ -11,7 +11,7 @@ from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.store.interface import Loaded
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor, unwatched
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import NotRead, Source, Stacked, Unlinked
 
 

@@ -9,7 +9,7 @@ from assistant.knowledge.sources.documents import Document, find_documents
 from assistant.knowledge.sources.source_errors import SourceError
 from assistant.knowledge.sources.syntax import TableFormat, holds_data, recognise, table_format
 from assistant.model.progress import Monitor
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import Fingerprint, InlineSource, InlineTable, NotRead, Source, Unread
 
 if TYPE_CHECKING:

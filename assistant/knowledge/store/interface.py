@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import Fingerprint
 
 TYPING = (

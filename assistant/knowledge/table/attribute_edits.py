@@ -26,7 +26,7 @@ from assistant.knowledge.values.levels import natural_order
 from assistant.knowledge.values.units_of_measure import Conversion, written_measure
 from assistant.model.acts import Act, GapRule, Treatment, Verb
 from assistant.model.formula import Formula, Operation, Operator
-from assistant.model.remarks import Aggregate, BeyondLimit, Converted, Gaps, Obstacle
+from assistant.model.replies.remarks import Aggregate, BeyondLimit, Converted, Gaps, Obstacle
 from assistant.model.table import Floats, Scale
 from assistant.text.numbers import number_text, read_quantity
 

@@ -23,7 +23,7 @@ from assistant.knowledge.table.cleaning_query import double, value_of
 from assistant.knowledge.table.edits import EditedReading
 from assistant.knowledge.table.filters import Condition
 from assistant.model.formula import Formula, Operation, Operator
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.model.table import Scale
 from assistant.text.numbers import LARGEST
 

@@ -12,7 +12,7 @@ from assistant.knowledge.table.typed_values import EditError
 from assistant.knowledge.values.cells import Cells
 from assistant.knowledge.values.units_of_measure import Conversion, conversions, written_measure
 from assistant.model.formula import Formula, Operation, Operator, inputs_of
-from assistant.model.remarks import Aggregate, Obstacle, OutsideDomain
+from assistant.model.replies.remarks import Aggregate, Obstacle, OutsideDomain
 from assistant.model.table import Floats
 from assistant.text.numbers import LARGEST
 

@@ -21,7 +21,7 @@ from assistant.knowledge.table.groupings import members_of
 from assistant.knowledge.table.typed_values import EditError, span_of, typed_in, within
 from assistant.knowledge.values.cells import Notation
 from assistant.model.acts import Act, GapRule, Treatment, Verb
-from assistant.model.remarks import Obstacle, ZerosAsGaps
+from assistant.model.replies.remarks import Obstacle, ZerosAsGaps
 from assistant.text.numbers import Mark
 
 _MARKS = {Treatment.DECIMAL_POINT: Mark.POINT, Treatment.DECIMAL_COMMA: Mark.COMMA}

@@ -15,7 +15,7 @@ from assistant.knowledge.table.typed_values import (
     within,
 )
 from assistant.model.acts import Act, Comparison
-from assistant.model.remarks import Obstacle, Tied
+from assistant.model.replies.remarks import Obstacle, Tied
 from assistant.text.numbers import read_number
 
 _HIGH = (Comparison.HIGHEST, Comparison.NOT_HIGHEST)

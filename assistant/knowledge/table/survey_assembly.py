@@ -15,15 +15,15 @@ from assistant.knowledge.table.clock import find_clock
 from assistant.knowledge.table.columns import all_inputs, column_of
 from assistant.knowledge.table.edits import EditedReading
 from assistant.knowledge.table.groupings import find_groupings, makes_pairs, members_of, with_owners
-from assistant.model import remarks as said
 from assistant.model.acts import Act, Verb
 from assistant.model.formula import written
-from assistant.model.remarks import Redundant
-from assistant.model.replies import Reply
+from assistant.model.replies import remarks as said
+from assistant.model.replies.remarks import Redundant
+from assistant.model.replies.reply import Reply
+from assistant.model.replies.talk import Profile
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Entity, Survey, Unit
 from assistant.model.table import Grouping, Kind, Scale, Table
-from assistant.model.talk import Profile
 
 _MOST_PROFILES = 3
 

@@ -12,9 +12,9 @@ from assistant.knowledge.rdf.property_paths import FEW_UNITS
 from assistant.knowledge.screening.copies import ranks
 from assistant.knowledge.screening.determination import spaced
 from assistant.knowledge.store.rdf_terms import is_opaque
-from assistant.model.overview import Omission, Overview, PropertiesOmitted
-from assistant.model.remarks import AbsenceCounts, Groups, Identifier
-from assistant.model.replies import Reply
+from assistant.model.replies.overview import Omission, Overview, PropertiesOmitted
+from assistant.model.replies.remarks import AbsenceCounts, Groups, Identifier
+from assistant.model.replies.reply import Reply
 from assistant.model.schema import Role
 from assistant.model.survey import Attribute, Survey, Unit
 from assistant.model.table import Column, Integers, Kind

@@ -13,7 +13,7 @@ from assistant.knowledge.values.units_of_measure import (
     written_measure,
 )
 from assistant.model.acts import Act
-from assistant.model.remarks import EditRefused, Obstacle
+from assistant.model.replies.remarks import EditRefused, Obstacle
 from assistant.model.table import Floats
 from assistant.text.dates import HOUR, read_time_of_day
 from assistant.text.numbers import number_text, read_number, read_quantity

@@ -23,9 +23,9 @@ from assistant.knowledge.values.stated_units import Beside, stated_units
 from assistant.knowledge.values.units_of_measure import Conversion
 from assistant.knowledge.values.written_dates import Calendar, Dates, period_texts, read_dates
 from assistant.knowledge.values.written_numbers import Numbers, read_numbers, trimmed
-from assistant.model import remarks as said
 from assistant.model.acts import Treatment
-from assistant.model.replies import Reply
+from assistant.model.replies import remarks as said
+from assistant.model.replies.reply import Reply
 from assistant.model.source import FILE_PROPERTY
 from assistant.model.table import Floats
 from assistant.text.dates import read_date

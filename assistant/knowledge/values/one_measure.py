@@ -7,8 +7,8 @@ import numpy as np
 
 from assistant.knowledge.store.integer_sets import Index
 from assistant.knowledge.values.units_of_measure import Conversion, Measure, conversions
-from assistant.model.remarks import Converted, OtherMeasures
-from assistant.model.replies import Reply
+from assistant.model.replies.remarks import Converted, OtherMeasures
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Floats
 
 

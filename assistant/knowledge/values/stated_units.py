@@ -20,8 +20,8 @@ from assistant.knowledge.values.units_of_measure import (
     written_measure,
 )
 from assistant.knowledge.values.written_numbers import Numbers, read_numbers
-from assistant.model.remarks import Multiplied
-from assistant.model.replies import Reply
+from assistant.model.replies.remarks import Multiplied
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Floats
 from assistant.text.numbers import read_number
 

@@ -34,7 +34,7 @@ from assistant.model.acts import (
     Verb,
 )
 from assistant.model.formula import Formula, Operation, Operator, inputs_of, written
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.model.schema import Role
 from assistant.model.table import Scale
 from assistant.text.numbers import number_text

@@ -25,7 +25,7 @@ from assistant.model.acts import (
     Verb,
 )
 from assistant.model.formula import inputs_of
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.model.schema import Role
 from assistant.model.table import Scale
 from assistant.text.numbers import read_number

@@ -17,7 +17,7 @@ from assistant.model.acts import (
     Verb,
 )
 from assistant.model.formula import written
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.model.table import Scale
 from assistant.text.numbers import number_text
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from assistant.learning.agrum.probability_tables import write_codes
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.kernels.processes import run_module
 from assistant.learning.prepare.constraint_matrices import Knowledge
 from assistant.learning.search.order_search import Dag
@@ -27,7 +27,7 @@ def without_gaps(codes: Integers) -> Integers:
 
 
 def hill_climb(
-    samples: list[Integers], knowledge: Knowledge, ranks: Floats, job: Job
+    samples: list[Integers], knowledge: Knowledge, ranks: Floats, job: KernelJob
 ) -> list[tuple[Dag, Floats]]:
     """For each sample, the DAG and what each arc adds to the score. A rank of NaN binds nothing."""
     allowed = knowledge.allowed & ~(ranks[:, None] < ranks) | knowledge.required

@@ -48,7 +48,7 @@ def one_thread_algebra() -> Iterator[None]:
 
 
 @dataclass
-class Job:
+class KernelJob:
     monitor: Monitor
     activity: str
     done: float = 0

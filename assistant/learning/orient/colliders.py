@@ -6,7 +6,7 @@ round. The mark of a real one is that its causes go together more once their eff
 
 import numpy as np
 
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.search.order_search import Dag
 from assistant.learning.search.scoring import Scorer
 from assistant.model.table import Integers
@@ -15,7 +15,7 @@ _COLLIDER_COST = 0.5
 """Nats: what noise gains for one coefficient."""
 
 
-def shown_colliders(scorer: Scorer, dag: Dag, job: Job) -> Integers:
+def shown_colliders(scorer: Scorer, dag: Dag, job: KernelJob) -> Integers:
     """Rows of a cause, the common effect and the other cause."""
     triples = _colliders(dag)
     early, effect, late = triples.T

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.orient.colliders import shown_colliders
 from assistant.learning.orient.essential_graph import (
     Collider,
@@ -19,13 +19,13 @@ from assistant.model.constraints import Arc, Constraints
 
 
 def oriented(
-    scorer: Scorer, dag: Dag, constraints: Constraints, job: Job, redraw: bool = False
+    scorer: Scorer, dag: Dag, constraints: Constraints, job: KernelJob, redraw: bool = False
 ) -> dict[Arc, Orientation]:
     order, arcs, shown = _named(scorer, dag, job)
     return orient(order, arcs, constraints, shown, redraw, scorer.data.backdrop)
 
 
-def turned_to_obey(scorer: Scorer, dag: Dag, knowledge: Knowledge, job: Job) -> Dag | None:
+def turned_to_obey(scorer: Scorer, dag: Dag, knowledge: Knowledge, job: KernelJob) -> Dag | None:
     """The same edges under this knowledge, if at most some open ones need to be turned."""
     if knowledge.admits(dag.parents):
         return replace(dag, order=knowledge.in_order(dag.order, dag.parents))
@@ -40,7 +40,9 @@ def turned_to_obey(scorer: Scorer, dag: Dag, knowledge: Knowledge, job: Job) -> 
     return Dag(np.argsort(places), links & (places[:, None] > places), dag.candidates)
 
 
-def _named(scorer: Scorer, dag: Dag, job: Job) -> tuple[tuple[str, ...], list[Arc], list[Collider]]:
+def _named(
+    scorer: Scorer, dag: Dag, job: KernelJob
+) -> tuple[tuple[str, ...], list[Arc], list[Collider]]:
     """The order, the arcs, and the colliders that the data show."""
     names = scorer.data.names
     arcs = [(names[parent], names[child]) for child, parent in np.argwhere(dag.parents).tolist()]

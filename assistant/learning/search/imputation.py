@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from assistant.learning.kernels.kernel_arrays import Codes, Flags
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.prepare.constraint_matrices import firm_knowledge
 from assistant.learning.prepare.encoding import Data
 from assistant.learning.search.order_search import first_guess, refine
@@ -31,7 +31,7 @@ _ROWS_A_TERM = 25
 """A regression that draws values must not fit its own noise."""
 
 
-def completed(data: Data, job: Job) -> Data:
+def completed(data: Data, job: KernelJob) -> Data:
     """Structural EM (Friedman, 1998) with drawn values. A sparse variable gets a code for gaps."""
     dense = [place for place, each in enumerate(data.variables) if not each.sparse]
     codes = data.codes.copy()
@@ -49,7 +49,7 @@ def completed(data: Data, job: Job) -> Data:
     return replace(data, variables=tuple(variables), codes=codes)
 
 
-def _drawn(data: Data, job: Job) -> Codes:
+def _drawn(data: Data, job: KernelJob) -> Codes:
     part = data.take(np.arange(min(data.rows, _MOST_ROWS)))
     sampler = _Sampler(part)
     knowledge, dag = firm_knowledge(data.names, Constraints()), None
@@ -85,7 +85,7 @@ class _Sampler:
         rows = self.random.choice(self.fitted_on[variable], size)
         return np.asarray(self.data.codes[variable, rows])
 
-    def sweep(self, parents: Flags, job: Job) -> None:
+    def sweep(self, parents: Flags, job: KernelJob) -> None:
         families = [
             [child, *np.flatnonzero(row).tolist()] for child, row in enumerate(parents) if row.any()
         ]

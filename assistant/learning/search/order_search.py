@@ -8,7 +8,7 @@ import numpy as np
 
 from assistant.learning.kernels import kernel_arrays
 from assistant.learning.kernels.kernel_arrays import Flags, Rules
-from assistant.learning.kernels.kernel_threads import Job
+from assistant.learning.kernels.kernel_threads import KernelJob
 from assistant.learning.kernels.machine_code import improve
 from assistant.learning.prepare.constraint_matrices import Knowledge
 from assistant.learning.search.scoring import Scorer
@@ -44,7 +44,7 @@ class Dag:
     """The pairs that the search thought worth trying."""
 
 
-def search(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
+def search(scorer: Scorer, knowledge: Knowledge, job: KernelJob) -> Dag:
     if scorer.size <= EXHAUSTIVE:
         return _exhaustive(scorer, knowledge, job)
     if scorer.sketch is not scorer:
@@ -62,7 +62,9 @@ def search(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
     return _best_climb(scorer, knowledge, dag, job, 0)
 
 
-def with_weak_edges(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Floats, job: Job) -> Dag:
+def with_weak_edges(
+    scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Floats, job: KernelJob
+) -> Dag:
     """The search taken up again, among the pairs of which the graph leaves a trace.
 
     `alone` is what each pair gains with nothing held fixed.
@@ -90,7 +92,9 @@ def with_weak_edges(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Float
     return dag
 
 
-def _cancelled(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Floats, job: Job) -> Flags:
+def _cancelled(
+    scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Floats, job: KernelJob
+) -> Flags:
     """Edges whose ends have no link of their own, and a strong one given a neighbour of both.
 
     Two paths that cancel so exactly are far less likely than a common effect taken for a cause.
@@ -106,7 +110,7 @@ def _cancelled(scorer: Scorer, knowledge: Knowledge, dag: Dag, alone: Floats, jo
     return cancelled | cancelled.T
 
 
-def repair(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
+def repair(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: KernelJob) -> Dag:
     """A graph that obeys more knowledge than `dag` was found under, and is otherwise like it.
 
     Only variables whose edges must change are moved, and then those that the moves disturb.
@@ -128,7 +132,7 @@ def repair(scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job) -> Dag:
     return max(job.map(mend, range(len(orders))), key=lambda result: result[0])[1]
 
 
-def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: Job) -> list[Dag]:
+def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: KernelJob) -> list[Dag]:
     """Where other searches end that set out from the same links in a random order."""
     scorer, rough = scorer.sketch, scorer.sketch.rough
 
@@ -143,14 +147,14 @@ def rivals(scorer: Scorer, knowledge: Knowledge, best: Dag, job: Job) -> list[Da
     return job.map(afresh, range(_RIVALS))
 
 
-def first_guess(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
+def first_guess(scorer: Scorer, knowledge: Knowledge, job: KernelJob) -> Dag:
     alone = scorer.gains(np.zeros_like(knowledge.allowed), knowledge.allowed, job)
     order = np.argsort(knowledge.precedes.sum(axis=0), kind="stable")
     candidates = _most_promising(alone, _FIRST_CANDIDATES, scorer.cost) | _in_products(scorer)
     return Dag(order, knowledge.required, candidates)
 
 
-def gains_alone(scorer: Scorer, job: Job) -> Floats:
+def gains_alone(scorer: Scorer, job: KernelJob) -> Floats:
     """What each pair gains with nothing held fixed, from the end that shows it best."""
     others = ~np.eye(scorer.size, dtype=np.bool_)
     gains = scorer.gains(np.zeros_like(others), others, job)
@@ -163,7 +167,7 @@ def related_pairs(scorer: Scorer, alone: Floats) -> Flags:
 
 
 def refine(
-    scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job, shakes: int, turn: int = 0
+    scorer: Scorer, knowledge: Knowledge, dag: Dag, job: KernelJob, shakes: int, turn: int = 0
 ) -> Dag:
     """Chains set out from the graph; the best is kept, and more pairs are let in."""
     dag = _best_climb(scorer, knowledge, dag, job, shakes, turn)
@@ -174,7 +178,7 @@ def refine(
 
 
 def _best_climb(
-    scorer: Scorer, knowledge: Knowledge, dag: Dag, job: Job, shakes: int, turn: int = 0
+    scorer: Scorer, knowledge: Knowledge, dag: Dag, job: KernelJob, shakes: int, turn: int = 0
 ) -> Dag:
     seeds = range(turn * _CHAINS, (turn + 1) * _CHAINS)
     results = job.map(partial(climb, scorer, knowledge, dag, shakes, job), seeds)
@@ -202,7 +206,9 @@ def _is_trace(scorer: Scorer, gains: Floats) -> Flags:
     return gains > -scorer.cost / 2
 
 
-def _with_traces(scorer: Scorer, knowledge: Knowledge, dag: Dag, children: Flags, job: Job) -> Dag:
+def _with_traces(
+    scorer: Scorer, knowledge: Knowledge, dag: Dag, children: Flags, job: KernelJob
+) -> Dag:
     """Lets in any parent that leaves a trace on one of these children and is not its descendant."""
     descends = closure_matrix(dag.parents.T)
     wanted = knowledge.allowed & ~dag.candidates & ~descends & children[:, None]
@@ -229,7 +235,7 @@ def climb(
     knowledge: Knowledge,
     dag: Dag,
     shakes: int,
-    job: Job,
+    job: KernelJob,
     seed: int,
     work: int = _SEARCH_WORK,
     focus: Flags | None = None,
@@ -252,7 +258,7 @@ def climb(
     return int(best[:, kernel_arrays.SCORE].sum()), found
 
 
-def _exhaustive(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
+def _exhaustive(scorer: Scorer, knowledge: Knowledge, job: KernelJob) -> Dag:
     """Dynamic programming over subsets (Silander and Myllymäki, 2006)."""
     size = scorer.size
     members = np.arange(1 << size)[:, None] >> np.arange(size) & 1 == 1
@@ -273,7 +279,7 @@ def _exhaustive(scorer: Scorer, knowledge: Knowledge, job: Job) -> Dag:
 
 
 def _best_within(
-    scorer: Scorer, knowledge: Knowledge, members: Flags, job: Job
+    scorer: Scorer, knowledge: Knowledge, members: Flags, job: KernelJob
 ) -> tuple[Floats, Integers]:
     """By child and subset: the best score of parents from that subset, and those parents."""
     children, subsets = np.nonzero(

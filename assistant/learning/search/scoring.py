@@ -9,7 +9,7 @@ import numpy as np
 
 from assistant.learning.kernels import kernel_arrays
 from assistant.learning.kernels.kernel_arrays import Flags, Sample, Scratch
-from assistant.learning.kernels.kernel_threads import THREADS, Job
+from assistant.learning.kernels.kernel_threads import THREADS, KernelJob
 from assistant.learning.kernels.machine_code import score_families
 from assistant.learning.prepare.encoding import Data
 from assistant.model.table import Floats, Integers
@@ -140,7 +140,7 @@ class Scorer:
         )
         return parents
 
-    def scores(self, families: Integers, job: Job) -> Floats:
+    def scores(self, families: Integers, job: KernelJob) -> Floats:
         """In nats."""
 
         def score(part: Integers) -> None:
@@ -152,7 +152,7 @@ class Scorer:
             job.map(score, np.array_split(families, 2 * THREADS))
         return families[:, kernel_arrays.SCORE] / kernel_arrays.UNIT
 
-    def gains(self, parents: Flags, wanted: Flags, job: Job) -> Floats:
+    def gains(self, parents: Flags, wanted: Flags, job: KernelJob) -> Floats:
         """By child and parent, what each wanted arc adds to the child's other parents."""
         children, others = np.nonzero(wanted)
         families = self.pack(np.arange(self.size), parents)

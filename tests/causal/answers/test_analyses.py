@@ -12,11 +12,11 @@ from statsmodels.stats.oneway import anova_generic
 
 from assistant.causal import answer
 from assistant.causal.answers import follow_ups, methods
-from assistant.model import analyses as said
 from assistant.model.acts import Act, Change, Statistic, Verb
-from assistant.model.analyses import Agreement, CurveShape, Hindrance, Variation
 from assistant.model.constraints import Constraints
-from assistant.model.replies import Tone
+from assistant.model.replies import analyses as said
+from assistant.model.replies.analyses import Agreement, CurveShape, Hindrance, Variation
+from assistant.model.replies.reply import Tone
 from assistant.model.study import AnalysisPlan
 from assistant.wording import sentence, word
 from assistant.wording.glyphs import to_ascii

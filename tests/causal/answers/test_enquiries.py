@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from assistant.causal import edges_to_ask
-from assistant.model import explanations as said
 from assistant.model.acts import Doubt, Goal
-from assistant.model.analyses import Contrasts
 from assistant.model.constraints import Constraints
-from assistant.model.findings import AccountedFor
+from assistant.model.replies import explanations as said
+from assistant.model.replies.analyses import Contrasts
+from assistant.model.replies.findings import AccountedFor
 from assistant.model.schema import Role, Schema, SchemaClass
 from assistant.wording import sentence
 from benchmarks.causal_trials import learned

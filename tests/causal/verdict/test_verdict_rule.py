@@ -6,11 +6,11 @@ import pytest
 
 from assistant.causal import assess
 from assistant.causal.verdict.verdict_rule import Appraiser
-from assistant.model import findings
 from assistant.model.acts import Lag, TimeUnit
 from assistant.model.constraints import Basis, Constraints
-from assistant.model.findings import Verdict
 from assistant.model.graph import EssentialGraph, Resampling
+from assistant.model.replies import findings
+from assistant.model.replies.findings import Verdict
 from assistant.model.study import AnalysisPlan, Evidence
 from assistant.wording import sentence
 from benchmarks import false_links, verdicts

@@ -1,7 +1,7 @@
 import pytest
 
 from assistant.examples import EXAMPLES, generate
-from assistant.model.remarks import OrderDisputed
+from assistant.model.replies.remarks import OrderDisputed
 from assistant.model.schema import Role
 from tests.knowledge.graphs import MASS, cells, check_query, each, open_graph, oracle, survey_of
 

@@ -5,7 +5,7 @@ import pytest
 from assistant.knowledge import KnowledgeBase
 from assistant.knowledge.sources import load
 from assistant.model.errors import InputError
-from assistant.model.overview import ChosenBy, Trait
+from assistant.model.replies.overview import ChosenBy, Trait
 from assistant.model.source import InlineSource
 from assistant.wording import sentence
 from tests.knowledge.graphs import PREFIXES, SIZE, cells, each, open_graph, survey_of

@@ -8,9 +8,9 @@ import pytest
 from assistant.knowledge import KnowledgeBase
 from assistant.knowledge.sources import load
 from assistant.knowledge.walk.walker import LONGEST_PATH, MOST_ATTRIBUTES
-from assistant.model import remarks as said
 from assistant.model.acts import Act, Verb
 from assistant.model.errors import CancelledError, InputError
+from assistant.model.replies import remarks as said
 from assistant.model.source import InlineSource
 from assistant.model.survey import Recipe
 from assistant.wording import sentence

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from assistant.model.acts import Act, GapRule, Verb
-from assistant.model.remarks import ZerosAsGaps
+from assistant.model.replies.remarks import ZerosAsGaps
 from tests.knowledge.graphs import each, survey_of
 
 ROWS = 120

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from assistant.model import remarks as said
-from assistant.model.remarks import Redundant, Relation
+from assistant.model.replies import remarks as said
+from assistant.model.replies.remarks import Redundant, Relation
 from tests.knowledge.graphs import HEIGHT, MASS, SIZE, each, survey_of
 
 NOISE = np.random.RandomState(3).normal(size=SIZE)

@@ -6,7 +6,7 @@ import pytest
 
 from assistant.model.acts import Act, Comparison, GapRule, Treatment, Verb
 from assistant.model.formula import Operation, Operator
-from assistant.model.remarks import Aggregate
+from assistant.model.replies.remarks import Aggregate
 from assistant.model.survey import Recipe
 from assistant.model.table import Scale
 from assistant.wording import sentence

@@ -4,7 +4,7 @@ import pytest
 
 from assistant.model.act_json import with_text
 from assistant.model.acts import Act, Verb
-from assistant.model.remarks import Filtered, Obstacle
+from assistant.model.replies.remarks import Filtered, Obstacle
 from assistant.model.survey import Recipe
 from assistant.model.table import Kind
 from assistant.wording import sentence

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from assistant.model import remarks as said
 from assistant.model.acts import Act, Comparison, GapRule, Treatment, Verb
 from assistant.model.formula import Operation, Operator
-from assistant.model.remarks import Obstacle
+from assistant.model.replies import remarks as said
+from assistant.model.replies.remarks import Obstacle
 from assistant.model.survey import Recipe
 from assistant.model.table import Scale
 from assistant.wording import sentence

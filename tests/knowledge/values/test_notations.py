@@ -5,8 +5,8 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
-from assistant.model import remarks as said
 from assistant.model.acts import Act, GapRule, Treatment, Verb
+from assistant.model.replies import remarks as said
 from assistant.model.survey import Recipe
 from assistant.wording import sentence
 from tests.knowledge.graphs import cells, check_query, each, open_graph, oracle, survey_of

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from assistant.model import remarks as said
+from assistant.model.replies import remarks as said
 from assistant.model.table import Kind
 from tests.knowledge.graphs import cells, check_query, each, open_graph, oracle, survey_of
 

@@ -37,7 +37,7 @@ from assistant.knowledge.store.arrow_columns import strings, to_numpy
 from assistant.knowledge.store.interface import TYPING, Triples
 from assistant.knowledge.store.rdf_terms import local_name
 from assistant.model.progress import Monitor
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import EndpointSampled, Fingerprint, LinksNotFetched, UnitNeededError
 
 UNIT_LIMIT = 50_000

@@ -31,7 +31,7 @@ from assistant.knowledge.store.arrow_columns import to_arrow
 from assistant.knowledge.store.integer_sets import Index, distinct
 from assistant.knowledge.store.interface import TYPING
 from assistant.knowledge.store.rdf_terms import folded
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import FILE_PROPERTY, Joined, NotRead, Unlinked, Unread
 from assistant.text.identifiers import words
 

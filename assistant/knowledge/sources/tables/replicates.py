@@ -14,7 +14,7 @@ from assistant.knowledge.sources.tables.source_table import (
     end_to_end,
 )
 from assistant.knowledge.store.arrow_columns import strings, to_arrow
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import ReplicatesStacked
 
 _REPLICATE = re.compile(

@@ -17,7 +17,7 @@ from assistant.knowledge.sources.tables.source_table import (
 from assistant.knowledge.store.arrow_columns import scalar, to_mask
 from assistant.knowledge.store.integer_sets import Index, Mask
 from assistant.knowledge.store.literals import matching
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import NoHeadings, RowsPassedOver
 
 _TOP_ROWS = 200

@@ -12,7 +12,7 @@ from assistant.knowledge.sources.tables.source_table import (
     end_to_end,
 )
 from assistant.knowledge.store.arrow_columns import positions, strings, to_arrow
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import NotRead, Stacked, Unread
 
 _NEARLY_ALL = 0.9

@@ -8,7 +8,7 @@ from assistant.knowledge.sources.tables.replicates import stack_replicates
 from assistant.knowledge.sources.tables.sheet_layout import find_table
 from assistant.knowledge.sources.tables.source_table import SourceTable, title_of
 from assistant.model.progress import Monitor
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import InlineTable, NotRead, Unread
 
 _NO_TABLE = "it holds no table: I need a row of headings and at least two rows below it"

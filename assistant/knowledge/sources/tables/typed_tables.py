@@ -17,7 +17,7 @@ from assistant.knowledge.sources.tables.source_table import (
     title_of,
 )
 from assistant.knowledge.store.arrow_columns import concatenated, scalar, to_arrow, to_numpy
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.source import NotRead, Unread
 
 _PANDAS_INDEX = "__index_level_"

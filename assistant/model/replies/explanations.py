@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from assistant.model.findings import EffectSize
 from assistant.model.graph import Edge
-from assistant.model.replies import Reply
+from assistant.model.replies.findings import EffectSize
+from assistant.model.replies.reply import Reply
 from assistant.model.table import Floats
 
 Value = float | str

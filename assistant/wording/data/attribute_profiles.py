@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from assistant.model.overview import PropertiesOmitted
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.overview import PropertiesOmitted
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import Inventory, Matched, Profile, Query, SetAside, UnitChosen
 from assistant.model.survey import Attribute
 from assistant.model.table import Column, Floats, Kind
-from assistant.model.talk import Inventory, Matched, Profile, Query, SetAside, UnitChosen
 from assistant.wording.phrases import counted, listing, number
 from assistant.wording.speech import phrase, sentence
 from assistant.wording.text_plots import bars, spark

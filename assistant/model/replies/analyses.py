@@ -5,8 +5,8 @@ from enum import StrEnum, auto
 
 from assistant.model.acts import Act, Change, Statistic, Verb
 from assistant.model.document import Interval
-from assistant.model.findings import Adjustment, EffectSize, Finding, Verdict
-from assistant.model.replies import Reply
+from assistant.model.replies.findings import Adjustment, EffectSize, Finding, Verdict
+from assistant.model.replies.reply import Reply
 from assistant.model.study import Study
 
 Label = str | tuple[float, float]

@@ -1,9 +1,9 @@
 """Effect sizes, correlations and directions in words."""
 
 from assistant.model.constraints import Basis
-from assistant.model.explanations import Value
-from assistant.model.findings import EffectSize, Stratum
 from assistant.model.graph import Direction, Edge, Ground
+from assistant.model.replies.explanations import Value
+from assistant.model.replies.findings import EffectSize, Stratum
 from assistant.wording.phrases import counted, listing, number
 
 _GROUNDS = {

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from assistant.model import remarks as said
 from assistant.model.acts import Treatment
-from assistant.model.remarks import Aggregate, Obstacle, Relation, Reserve
-from assistant.model.replies import Line, Tone
+from assistant.model.replies import remarks as said
+from assistant.model.replies.remarks import Aggregate, Obstacle, Relation, Reserve
+from assistant.model.replies.reply import Line, Tone
 from assistant.text.numbers import Mark, number_text, read_quantity
 from assistant.wording.phrases import counted, listing, number
 from assistant.wording.speech import phrase

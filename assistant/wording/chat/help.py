@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from assistant.model.questions import Asking
-from assistant.model.replies import Line, Tone
-from assistant.model.talk import Help
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import Help
 from assistant.wording.speech import phrase
 
 _GLOSSARY = {

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from assistant.model.findings import (
+from assistant.model.graph import Ground
+from assistant.model.replies.findings import (
     AccountedFor,
     Bar,
     Detectable,
@@ -18,16 +19,15 @@ from assistant.model.findings import (
     UnwiseAdjustment,
     Verdict,
 )
-from assistant.model.graph import Ground
-from assistant.model.replies import Line, Reply, Tone
+from assistant.model.replies.reply import Line, Reply, Tone
 from assistant.wording.phrases import counted, listing
-from assistant.wording.short_labels import arrow
-from assistant.wording.sizes import (
+from assistant.wording.results.sizes import (
     correlation,
     grounds,
     intervention,
     what_fixed,
 )
+from assistant.wording.short_labels import arrow
 from assistant.wording.speech import phrase
 
 _CLAIMS = {

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from assistant.model.acts import Lag
 from assistant.model.graph import Direction, Edge
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 
 
 class Verdict(StrEnum):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from assistant.model import source as said
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.model.source import Unread
 from assistant.wording.phrases import counted, listing
 from assistant.wording.speech import phrase

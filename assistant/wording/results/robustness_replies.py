@@ -3,12 +3,12 @@
 import re
 
 from assistant.knowledge.store.rdf_terms import local_name
-from assistant.model.analyses import Agreement, Robustness, Variant, Variation
 from assistant.model.document import Forest
-from assistant.model.findings import Verdict
-from assistant.model.replies import Line, Tone
-from assistant.wording.analysis_replies import Parts, change_heading, parts, size_row
+from assistant.model.replies.analyses import Agreement, Robustness, Variant, Variation
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Line, Tone
 from assistant.wording.phrases import counted, listing, percent
+from assistant.wording.results.analysis_replies import Parts, change_heading, parts, size_row
 from assistant.wording.speech import phrase
 
 _MOST_NAMED = 6

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from assistant.model.constraints import Method
-from assistant.model.findings import Finding, RuledOut, Verdict
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.findings import Finding, RuledOut, Verdict
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import Conclusion, Links
 from assistant.model.study import Study
-from assistant.model.talk import Conclusion, Links
 from assistant.model.view import View
-from assistant.wording.finding_replies import is_direct
 from assistant.wording.phrases import counted, listing
+from assistant.wording.results.finding_replies import is_direct
 from assistant.wording.short_labels import VERDICT_NAMES
 from assistant.wording.speech import phrase
 

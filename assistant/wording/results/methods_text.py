@@ -7,19 +7,19 @@ from pathlib import Path
 
 from assistant import language
 from assistant.model.acts import Verb
-from assistant.model.analyses import AdjustmentAccount, Methods, Technique
 from assistant.model.constraints import Method
-from assistant.model.findings import Adjustment, Finding, Motive, Verdict
 from assistant.model.formula import Formula, written
-from assistant.model.remarks import Filtered, Groups
-from assistant.model.replies import Line, Reply, Tone
+from assistant.model.replies.analyses import AdjustmentAccount, Methods, Technique
+from assistant.model.replies.findings import Adjustment, Finding, Motive, Verdict
+from assistant.model.replies.remarks import Filtered, Groups
+from assistant.model.replies.reply import Line, Reply, Tone
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
 from assistant.model.table import Kind
 from assistant.stats.adjusted_sample import MOST_ROWS
-from assistant.wording.analysis_replies import adjusted_name, line_on_logs, p_text
 from assistant.wording.phrases import counted, listing
-from assistant.wording.sizes import grounds, intervention, stratum
+from assistant.wording.results.analysis_replies import adjusted_name, line_on_logs, p_text
+from assistant.wording.results.sizes import grounds, intervention, stratum
 from assistant.wording.speech import phrase, sentence
 
 _MOST_NAMED = 1000

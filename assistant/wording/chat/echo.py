@@ -6,8 +6,8 @@ from pathlib import Path
 from assistant.language import spell
 from assistant.model.acts import Act, Verb
 from assistant.model.questions import Asking
-from assistant.model.replies import Line, Tone
-from assistant.model.talk import Choice, Contradicts, Decided, Echo, Said, TakenAs, Unfit
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import Choice, Contradicts, Decided, Echo, Said, TakenAs, Unfit
 from assistant.wording.phrases import listing
 from assistant.wording.speech import phrase
 

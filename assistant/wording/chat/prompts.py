@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from assistant.model.constraints import Basis
 from assistant.model.graph import Edge
 from assistant.model.questions import Asking
-from assistant.model.replies import Line, Tone
-from assistant.model.schema import Role, SchemaClass
-from assistant.model.talk import (
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import (
     Changes,
     ClassWanted,
     Enriching,
@@ -18,9 +17,10 @@ from assistant.model.talk import (
     Stack,
     UndecidedJoin,
 )
+from assistant.model.schema import Role, SchemaClass
 from assistant.wording.phrases import counted, listing
+from assistant.wording.results.sizes import what_fixed
 from assistant.wording.short_labels import BASIS_NAMES, arrow, class_title
-from assistant.wording.sizes import what_fixed
 from assistant.wording.speech import phrase
 
 _NOT_ESTABLISHED = {

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 
 
 class Aggregate(StrEnum):

@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from assistant.causal.estimate.uncertainty import ALPHA
-from assistant.model.analyses import CurveShape, DoseCurve, DoseResponse
 from assistant.model.document import Chart, ChartAxis, Forest, ForestRow, Trace
-from assistant.model.findings import EffectSize
-from assistant.model.replies import Line, Tone
-from assistant.wording.analysis_replies import (
+from assistant.model.replies.analyses import CurveShape, DoseCurve, DoseResponse
+from assistant.model.replies.findings import EffectSize
+from assistant.model.replies.reply import Line, Tone
+from assistant.wording.phrases import counted
+from assistant.wording.results.analysis_replies import (
     Parts,
     label_text,
     line_on_logs,
@@ -15,8 +16,7 @@ from assistant.wording.analysis_replies import (
     p_text,
     parts,
 )
-from assistant.wording.phrases import counted
-from assistant.wording.sizes import amount, outcome, value_of
+from assistant.wording.results.sizes import amount, outcome, value_of
 
 _QUOTED_DOSES = 4
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from assistant.model.findings import Verdict
-from assistant.model.replies import Line, Tone
-from assistant.model.talk import Inherited, Notice, Refusal, Topic, UnknownName
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import Inherited, Notice, Refusal, Topic, UnknownName
 from assistant.wording.phrases import counted, listing
 from assistant.wording.short_labels import VERDICT_NAMES
 from assistant.wording.speech import phrase

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from assistant.model.explanations import (
+from assistant.model.replies.explanations import (
     Band,
     BestSettings,
     Chances,
@@ -20,10 +20,9 @@ from assistant.model.explanations import (
     UnknownValue,
     Unrelated,
 )
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.wording.phrases import counted, listing, number, percent
-from assistant.wording.short_labels import arrow
-from assistant.wording.sizes import (
+from assistant.wording.results.sizes import (
     amount,
     correlation,
     interval,
@@ -33,6 +32,7 @@ from assistant.wording.sizes import (
     value_of,
     what_fixed,
 )
+from assistant.wording.short_labels import arrow
 from assistant.wording.speech import phrase
 from assistant.wording.text_plots import bars
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from assistant.model.acts import TimeUnit
-from assistant.model.findings import (
+from assistant.model.replies.findings import (
     ByDefinition,
     Censored,
     CurveTurns,
@@ -24,9 +24,9 @@ from assistant.model.findings import (
     UnusableLag,
     UnwiseAdjustment,
 )
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.wording.phrases import listing, percent
-from assistant.wording.sizes import (
+from assistant.wording.results.sizes import (
     change_of,
     correlation,
     extent,

@@ -7,7 +7,8 @@ from functools import singledispatch
 from assistant import language
 from assistant.causal.estimate.uncertainty import ALPHA
 from assistant.model.acts import Act, Change, Statistic, Verb
-from assistant.model.analyses import (
+from assistant.model.document import Chart, Forest, ForestRow, Interval
+from assistant.model.replies.analyses import (
     CannotAnalyse,
     Contrast,
     Contrasts,
@@ -18,11 +19,10 @@ from assistant.model.analyses import (
     PairAnalysis,
     Subgroups,
 )
-from assistant.model.document import Chart, Forest, ForestRow, Interval
-from assistant.model.findings import Adjustment, EffectSize, Motive
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.findings import Adjustment, EffectSize, Motive
+from assistant.model.replies.reply import Line, Tone
 from assistant.wording.phrases import counted, listing, number, percent
-from assistant.wording.sizes import intervention, outcome, span, value_of
+from assistant.wording.results.sizes import intervention, outcome, span, value_of
 from assistant.wording.speech import phrase
 from assistant.wording.text_plots import as_lines
 

@@ -11,7 +11,6 @@ import numpy as np
 from assistant import language
 from assistant.causal.answers import scatter, write_methods
 from assistant.model.acts import EDITS, Act, Verb
-from assistant.model.analyses import PairAnalysis
 from assistant.model.constraints import Method
 from assistant.model.document import (
     Block,
@@ -26,22 +25,23 @@ from assistant.model.document import (
     Steps,
     Trace,
 )
-from assistant.model.findings import EffectSize, Finding, Verdict
 from assistant.model.graph import Edge
-from assistant.model.replies import Line, Reply, Tone
+from assistant.model.replies.analyses import PairAnalysis
+from assistant.model.replies.findings import EffectSize, Finding, Verdict
+from assistant.model.replies.reply import Line, Reply, Tone
 from assistant.model.study import Study
 from assistant.model.survey import Attribute
 from assistant.model.table import Kind
-from assistant.wording.analysis_replies import blocks, p_text
-from assistant.wording.attribute_profiles import values_of
-from assistant.wording.conclusion import ASSUMPTIONS, headline
-from assistant.wording.curve_replies import chart_axis
-from assistant.wording.echo import gist
+from assistant.wording.chat.echo import gist
+from assistant.wording.data.attribute_profiles import values_of
 from assistant.wording.legends import graph_kind
-from assistant.wording.methods_text import ends, reasons, why_none
 from assistant.wording.phrases import counted, listing, percent
+from assistant.wording.results.analysis_replies import blocks, p_text
+from assistant.wording.results.conclusion import ASSUMPTIONS, headline
+from assistant.wording.results.curve_replies import chart_axis
+from assistant.wording.results.methods_text import ends, reasons, why_none
+from assistant.wording.results.sizes import amount, extent, interval, outcome, span, stratum
 from assistant.wording.short_labels import BASIS_NAMES, VERDICT_NAMES, arrow, class_title
-from assistant.wording.sizes import amount, extent, interval, outcome, span, stratum
 from assistant.wording.speech import sentence, word
 
 _MOST_DRAWN_AT_FIRST = 16

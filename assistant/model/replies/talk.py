@@ -6,7 +6,7 @@ from enum import Enum, auto
 from assistant.model.acts import Act
 from assistant.model.graph import Edge, EssentialGraph
 from assistant.model.questions import Question
-from assistant.model.replies import Reply
+from assistant.model.replies.reply import Reply
 from assistant.model.schema import Schema, SchemaClass
 from assistant.model.study import Study
 from assistant.model.survey import Attribute, Survey

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from assistant.model.overview import (
+from assistant.model.replies.overview import (
     ChosenBy,
     Omission,
     Overview,
@@ -11,7 +11,7 @@ from assistant.model.overview import (
     UnitScore,
     WhyTheseRows,
 )
-from assistant.model.replies import Line, Tone
+from assistant.model.replies.reply import Line, Tone
 from assistant.wording.phrases import counted, listing
 from assistant.wording.speech import phrase
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from assistant.model.findings import Verdict
-from assistant.model.replies import Line, Tone
-from assistant.model.talk import Conclusion, Notice, Summary, Topic, UnitChosen
+from assistant.model.replies.findings import Verdict
+from assistant.model.replies.reply import Line, Tone
+from assistant.model.replies.talk import Conclusion, Notice, Summary, Topic, UnitChosen
 from assistant.wording.speech import phrase, sentence
 
 

@@ -1,0 +1,4 @@
+"""The conversation itself.
+
+In: the dialogue's replies. Out: questions, echoes, notices and help.
+"""

@@ -1,0 +1,4 @@
+"""What was read.
+
+In: remarks on sources, rows and attributes. Out: lines.
+"""
