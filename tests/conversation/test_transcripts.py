@@ -12,6 +12,7 @@ from assistant.conversation.transcript import Record, Transcript
 from assistant.model.acts import Act, Comparison, Lag, TimeUnit, Verb
 from assistant.model.errors import InputError
 from assistant.model.formula import Operation, Operator
+from assistant.model.progress import unwatched
 from assistant.model.schema import Role
 from assistant.model.source import Fingerprint
 
@@ -56,6 +57,20 @@ def test_the_frozen_transcript_of_format_1_opens_whole(join, tmp_path):
     expert.say("we set flour type").conversation.close()
     assert Path(copy).read_text(encoding="utf-8").startswith("ontocause transcript 2\n")
     assert [record.typed for record in transcript.read(Path(copy)).records][:-1] == typed
+
+
+def test_the_frozen_transcript_of_format_2_opens_whole(join, tmp_path):
+    """Never update these files either."""
+    for path in Path(__file__).parent.glob("format_2*"):
+        shutil.copy(path, tmp_path)
+    expert = join(Conversation.resuming(tmp_path / "format_2.chat"))
+    study = expert.conversation.engine.full_study(unwatched)
+    verbs = "read define rescale filter group exclude include set selected"
+    assert " ".join(dict.fromkeys(act.verb for act in study.decisions)) == verbs
+    assert "do not fit" not in expert.text
+    assert {"crumb", "yield"} < set(expert.classes)
+    assert study.survey.unit.count == 595
+    assert [each.act.verb for each in study.analyses] == ["curve", "subgroups"]
 
 
 def test_an_act_with_details_that_do_not_belong_to_it_does_no_harm(join, written):
