@@ -163,7 +163,10 @@ def _support_needed(parsed: Parsed, line: TaggedLine) -> float:
         return inf  # the model may settle a near tie between names
     if _has_unread_mentions(parsed, line, Slot.VALUE):
         return inf
-    is_loose = _only_asks(acts) and _has_unread_mentions(parsed, line, *Slot)
+    is_loose = _has_unread_mentions(parsed, line, *Slot)
+    if is_loose and _aggregates(acts):
+        return inf
+    is_loose = is_loose and _only_asks(acts)
     return _LIKELY if is_loose or any(act.measure for act in acts) else _CONCEIVABLE
 
 
@@ -184,6 +187,8 @@ def _agreed(
     (acts,) = parsed.readings
     if any(each.price > NAME_PRICE and any_of([each], "NOT", "BUT") for each in parsed.passed):
         return ()
+    if _aggregates(acts) and _has_unread_mentions(parsed, line, *Slot):
+        return ()
     if any(act.mentioned or act.values for act in acts) and not acts[1:]:
         needed = _LIKELY if _only_asks(acts) else SURE
         return acts if found and found[0].acts == acts and found[0].probability >= needed else ()
@@ -195,6 +200,11 @@ def _agreed(
     ):
         return ()
     return acts if support >= SURE and not lost and not _only_asks(acts) else ()
+
+
+def _aggregates(acts: tuple[Act, ...]) -> bool:
+    """With a second name, "the mean of" may ask for a new attribute instead."""
+    return any(act.verb is Verb.AGGREGATE for act in acts)
 
 
 def _only_asks(acts: tuple[Act, ...]) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 
-from assistant.knowledge.store.rdf_terms import local_name
 from assistant.model.document import Forest
 from assistant.model.replies.analyses import Agreement, Robustness, Variant, Variation
 from assistant.model.replies.findings import Verdict
@@ -67,6 +66,8 @@ def _robustness(reply: Robustness) -> Parts:
 
 def _case_name(label: str) -> str:
     """A label is an IRI, or several keys; each IRI is cut to its last part."""
+    from assistant.knowledge.store.rdf_terms import local_name  # the first screen must not wait
+
     return _IRI.sub(lambda found: local_name(f"<{found[0]}>") or found[0], label).replace(
         "row_", "row "
     )
