@@ -166,6 +166,8 @@ def rows(case: Case, interfaces: list[str], files: Iterator[Path]) -> Iterator[t
         ]
         if interface == "ask":
             said = ["ask", case.source, "--say", sentences[0]]
+            # An edit is refused where there are no zeros, and that stops `ask`.
+            del sentences[list(FEATURES).index("edit")]
             times = [
                 command_time(*said),
                 command_time(

@@ -18,6 +18,12 @@ def test_the_papers_question_is_not_supported_and_the_true_graph_is_found(ask, m
     assert {(edge["from"], edge["to"]) for edge in oriented} <= truth
 
 
+@pytest.mark.parametrize("seed", [3, 9, 11])
+def test_chance_and_common_effects_do_not_make_ample_data_too_little(command, ask, seed):
+    command("example", "process", "--seed", seed, "-o", "process.ttl")
+    assert ask("process.ttl", PAPERS_QUESTION)["verdict"] == "not_supported"
+
+
 @pytest.mark.parametrize(
     ("folder", "question"),
     [("dbpedia_films", "Does budget cause gross?"), ("mammographic", "Does age influence shape?")],

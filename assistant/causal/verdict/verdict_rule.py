@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from assistant.causal.direction.established import Directions
+from assistant.causal.direction.graph_fit import graph_fits
 from assistant.causal.direction.past import lead
 from assistant.causal.direction.routes import stops
 from assistant.causal.direction.stated import formula_inputs, is_removed
@@ -189,7 +190,7 @@ class Appraiser:
         else:
             verdict, remarks = self._denial(main, alpha)
             turned = disagreement or _left_open(estimates, main, alpha)
-            if turned and (direction or estimates.is_linked):
+            if turned and (direction or estimates.is_linked) and not self._is_apart(cause, effect):
                 verdict, remarks = Verdict.TOO_LITTLE_DATA, [turned]
         remarks += (flaws := list(cautions.flaws_in_the_outcome(main.fit)))
         if verdict is Verdict.NOT_SUPPORTED and any(isinstance(e, Censored) for e in flaws):
@@ -203,6 +204,15 @@ class Appraiser:
         )
         return Appraisal(
             finding, main.fit, tuple(each.fit for each in estimates.rivals), estimates.through
+        )
+
+    def _is_apart(self, cause: str, effect: str) -> bool:
+        """A graph that fits allows no path. A link that only an adjustment brings out is then the
+        mark of a common effect held fixed (Berkson's paradox), and no reason to doubt a denial."""
+        constraints = self.evidence.constraints
+        fixed = constraints.fixed | constraints.presumed_fixed
+        return not self.routes.possible(cause, effect) and graph_fits(
+            self.evidence.graph, self.table, fixed
         )
 
     def _level(self, direction: Direction | None, fit: Fit) -> float:
@@ -233,7 +243,8 @@ class Appraiser:
         edge = self.evidence.graph.between(spec.cause, spec.effect)
         if edge and edge.arc in self.evidence.constraints.required:
             remarks.insert(0, Unbacked(edge))
-        if main.size.is_clear:
+        # Among several pairs, one interval that misses zero is to be expected by chance.
+        if main.size.is_clear and (self.pairs == 1 or _is_shown(main, self.alpha)):
             return Verdict.TOO_LITTLE_DATA, [largest, Suggestive(main.size.p_value or 0.0, alpha)]
         # Ranks show a link that a few wild values hide from an average.
         ranked = measure_link(

@@ -4,7 +4,8 @@ The score is quick because it takes short cuts: stand-ins for gaps, additive cur
 rows. Each can make an edge that is not there. The test of a link takes none of them.
 """
 
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 from math import sqrt
 
 import numpy as np
@@ -12,6 +13,7 @@ import numpy as np
 from assistant.learning.kernels.kernel_arrays import Flags
 from assistant.learning.prepare.encoding import Data
 from assistant.model.table import Floats, Table
+from assistant.stats.adjusted_sample import MOST_ROWS
 from assistant.stats.distributions import normal_below, normal_quantiles
 from assistant.stats.link_test import measure_link
 
@@ -37,6 +39,15 @@ class Audit:
         self._table, self.data = table, data
         self.level = _FALSE_EDGES / max(len(data.variables), _FEWEST_VARIABLES)
         self._test = cache(self._test_on)
+
+    @cached_property
+    def _head(self) -> Table:
+        """As many rows as a test takes, so that no terms are worked out for the others."""
+        columns = (
+            replace(each, values=each.values[:MOST_ROWS], owners=None)
+            for each in self._table.columns
+        )
+        return Table(tuple(columns), MOST_ROWS)
 
     def rows_depend(self, *variables: int) -> bool:
         shared = any(self.data.variables[each].owners is not None for each in variables)
@@ -91,8 +102,10 @@ class Audit:
         names = self.data.names
         if self.data.variables[child].levels > max(self.data.variables[parent].levels, _FEW_LEVELS):
             child, parent = parent, child
-        held = [names[each] for each in given]
-        return measure_link(self._table, names[parent], names[child], held, rows=rows).p_value
+        held, table = [names[each] for each in given], self._table
+        if table.rows > MOST_ROWS and self.is_plain(child, parent, *given):
+            table, rows = self._head, None if rows is None else rows[:MOST_ROWS]
+        return measure_link(table, names[parent], names[child], held, rows=rows).p_value
 
     def _is_due_to_sparse(self, child: int, parent: int, given: Given) -> bool:
         """Whether, where a sparse attribute is known, the link shows without it but not with."""
