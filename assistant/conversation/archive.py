@@ -12,11 +12,12 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from assistant.conversation import transcript
-from assistant.conversation.locations import is_url, resolved
+from assistant.conversation.locations import resolved
 from assistant.conversation.transcript import Transcript
 from assistant.dialogue.history import DECISIONS
 from assistant.files import is_private, private_folder
 from assistant.model.errors import InputError
+from assistant.model.source import is_url
 
 _RECENT = 20
 """How many of the latest chats are looked through for one to offer."""

@@ -5,15 +5,11 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from assistant.model.errors import InputError
-from assistant.model.source import Fingerprint
+from assistant.model.source import Fingerprint, is_url
 
 EXAMPLE = "example:"
 PYTHON = "python:"
 """Marks a graph that was passed in memory."""
-
-
-def is_url(location: str) -> bool:
-    return location.lower().startswith(("http://", "https://"))
 
 
 def is_path(location: str) -> bool:

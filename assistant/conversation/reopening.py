@@ -13,7 +13,7 @@ from assistant.conversation.transcript import Transcript
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor
 from assistant.model.replies.talk import Notice, Topic
-from assistant.model.source import Fingerprint
+from assistant.model.source import Fingerprint, is_url
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def recorded_sources(engine: Engine, path: Path) -> list[Fingerprint]:
 
 
 def _recorded_source(location: str, path: Path) -> str:
-    if locations.is_url(location) and not archive.may_contact(location, path):
+    if is_url(location) and not archive.may_contact(location, path):
         raise InputError(
             f"{path} reads the endpoint {location}. You have never named it, so nothing was sent "
             f"there; to allow it, add --source {location}"

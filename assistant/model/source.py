@@ -138,3 +138,7 @@ class LinksNotFetched(Reply):
     """Properties that lead to too many things on an endpoint."""
 
     properties: tuple[str, ...]
+
+
+def is_url(location: str) -> bool:
+    return location.lower().startswith(("http://", "https://"))

@@ -12,7 +12,7 @@ from assistant.knowledge.store.interface import Loaded
 from assistant.model.errors import InputError
 from assistant.model.progress import Monitor, unwatched
 from assistant.model.replies.reply import Reply
-from assistant.model.source import NotRead, Source, Stacked, Unlinked
+from assistant.model.source import NotRead, Source, Stacked, Unlinked, is_url
 
 
 def load(
@@ -31,7 +31,7 @@ def load(
     if not sources:
         raise InputError("Name a file, a folder or a SPARQL endpoint to open.")
     addresses = list(
-        dict.fromkeys(each for each in sources if isinstance(each, str) and _is_url(each))
+        dict.fromkeys(each for each in sources if isinstance(each, str) and is_url(each))
     )
     if len(addresses) > 1:
         raise InputError("I can open one SPARQL endpoint at a time, with any files beside it.")
@@ -69,10 +69,6 @@ def load(
         tuple(each.path for each in findings if each.path and not each.member),
         tuple(remarks),
     )
-
-
-def _is_url(location: str) -> bool:
-    return location.lower().startswith(("http://", "https://"))
 
 
 def _with_tables(
